@@ -1,0 +1,108 @@
+//! Values in the athlete's own units, and durations as text.
+
+use feedzone_model::{DistanceUnit, HeightUnit, Units, WeightUnit};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::numbers::round;
+
+const MILES_PER_KM: f64 = 0.621371;
+pub(crate) const POUNDS_PER_KG: f64 = 2.20462;
+
+/// A number to quote as it is, with its unit.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct DisplayValue {
+    pub value: f64,
+    pub unit: &'static str,
+}
+
+impl DisplayValue {
+    pub fn distance(km: f64, units: Units) -> Self {
+        Self::of_length(km, units, 2, "km", (MILES_PER_KM, "mi"))
+    }
+
+    pub fn elevation(metres: f64, units: Units) -> Self {
+        Self::of_length(metres, units, 0, "m", (3.28084, "ft"))
+    }
+
+    pub(crate) fn elevation_per_distance(metres_per_km: f64, units: Units) -> Self {
+        Self::of_length(metres_per_km, units, 0, "m/km", (5.28, "ft/mi"))
+    }
+
+    pub(crate) fn speed(km_per_hour: f64, units: Units) -> Self {
+        Self::of_length(km_per_hour, units, 1, "km/h", (MILES_PER_KM, "mph"))
+    }
+
+    pub fn weight(kg: f64, units: Units) -> Self {
+        match units.weight {
+            WeightUnit::Kilograms => Self::new(kg, 1, "kg"),
+            WeightUnit::Pounds => Self::new(kg * POUNDS_PER_KG, 1, "lb"),
+        }
+    }
+
+    pub(crate) fn height(metres: f64, units: Units) -> Self {
+        match units.height {
+            HeightUnit::Centimetres => Self::new(metres * 100.0, 0, "cm"),
+            HeightUnit::Inches => Self::new(metres * 39.3701, 0, "in"),
+        }
+    }
+
+    pub(crate) fn new(value: f64, decimals: usize, unit: &'static str) -> Self {
+        Self { value: round(value, decimals), unit }
+    }
+
+    fn of_length(
+        value: f64,
+        units: Units,
+        decimals: usize,
+        metric: &'static str,
+        (factor, imperial): (f64, &'static str),
+    ) -> Self {
+        match units.distance {
+            DistanceUnit::Metric => Self::new(value, decimals, metric),
+            DistanceUnit::Imperial => Self::new(value * factor, decimals, imperial),
+        }
+    }
+}
+
+/// A `display` object that holds a body weight.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct WeightDisplay {
+    pub weight: Option<DisplayValue>,
+}
+
+impl WeightDisplay {
+    pub(crate) fn new(kg: Option<f64>, units: Units) -> Self {
+        Self { weight: kg.map(|kg| DisplayValue::weight(kg, units)) }
+    }
+}
+
+/// Whole seconds as `1h5m30s`, without the parts that are zero.
+pub(crate) fn duration(seconds: f64) -> String {
+    let seconds = seconds as i64;
+    if seconds <= 0 {
+        return "0s".to_owned();
+    }
+    [(seconds / 3600, 'h'), (seconds / 60 % 60, 'm'), (seconds % 60, 's')]
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, unit)| format!("{count}{unit}"))
+        .collect()
+}
+
+/// As `duration`, cut down to a whole minute.
+pub(crate) fn duration_in_minutes(seconds: f64) -> String {
+    duration((seconds / 60.0).trunc() * 60.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn durations_leave_out_zero_parts() {
+        let texts = [-5.0, 45.0, 90.0, 3600.0, 3605.0, 27900.0, 93600.0].map(duration);
+        assert_eq!(texts, ["0s", "45s", "1m30s", "1h", "1h5s", "7h45m", "26h"]);
+        assert_eq!([3659.0, 59.0].map(duration_in_minutes), ["1h", "0s"]);
+    }
+}

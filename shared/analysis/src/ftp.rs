@@ -1,0 +1,3 @@
+//! dfa
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct FtpLog {}

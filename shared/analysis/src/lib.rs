@@ -1,0 +1,37 @@
+//! Every coaching number, computed from an athlete's records: a module per concept.
+//!
+//! Invariant: no network, clock or environment. Equal inputs give equal bytes.
+//!
+//! The documents keep the keys and numbers of Section 11's files.
+
+pub mod activities;
+pub mod alerts;
+pub mod capability;
+pub mod details;
+pub mod dfa;
+pub mod display;
+pub mod fitness;
+pub mod ftp;
+pub mod health;
+pub mod history;
+mod inputs;
+pub mod intervals;
+pub mod json;
+pub mod latest;
+pub mod load;
+mod numbers;
+pub mod phase;
+pub mod planned;
+pub mod races;
+pub mod readiness;
+pub mod routes;
+pub mod saved_workouts;
+pub mod terrain;
+pub mod thresholds;
+pub mod wellness;
+pub mod zones;
+
+pub use inputs::{Basis, Inputs, Options, Source, StaleSource};
+
+/// The version that the documents name as their producer's.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,0 +1,73 @@
+//! Rounding and statistics, as Section 11's files have them.
+
+/// Rounds the exact binary value; only an exact tie goes to the even digit. Scaling by a power of
+/// ten first would turn 2.675, which is really 2.67499..., into 2.68.
+pub(crate) fn round(value: f64, decimals: usize) -> f64 {
+    format!("{value:.decimals$}").parse().unwrap_or(value)
+}
+
+pub(crate) fn whole(value: f64) -> i64 {
+    value.round_ties_even() as i64
+}
+
+/// The value, unless it is missing or 0.
+pub(crate) fn set(value: Option<f64>) -> Option<f64> {
+    value.filter(|value| *value != 0.0)
+}
+
+/// Seconds as hours, to two decimals.
+pub(crate) fn hours(seconds: f64) -> f64 {
+    round(seconds / 3600.0, 2)
+}
+
+/// The left-to-right sum over the count.
+pub(crate) fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let (sum, count) =
+        values.into_iter().fold((0.0, 0_u32), |(sum, count), value| (sum + value, count + 1));
+    (count > 0).then(|| sum / f64::from(count))
+}
+
+/// The mean without the error that adding up in floating point leaves, which can tip a rounding.
+pub(crate) fn exact_mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let (mut sum, mut lost, mut count) = (0.0_f64, 0.0, 0.0);
+    for value in values {
+        // Knuth's two-sum: `lost` gathers exactly what each addition rounds away.
+        let next = sum + value;
+        let kept = next - sum;
+        lost += (sum - (next - kept)) + (value - kept);
+        sum = next;
+        count += 1.0;
+    }
+    let rough = sum / count;
+    (count > 0.0).then(|| rough + (rough.mul_add(-count, sum) + lost) / count)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_sees_the_binary_value() {
+        // As Python's `round` gives them.
+        for (value, decimals, expected) in [
+            (2.675, 2, 2.67),
+            (1.005, 2, 1.0),
+            (1.125, 2, 1.12),
+            (0.375, 2, 0.38),
+            (60.25, 1, 60.2),
+            (0.35, 1, 0.3),
+            (0.45, 1, 0.5),
+        ] {
+            assert_eq!(round(value, decimals), expected, "{value}");
+        }
+        assert_eq!([whole(2.5), whole(3.5), whole(144.5)], [2, 4, 144]);
+    }
+
+    #[test]
+    fn the_two_means_can_round_apart() {
+        let values = [79.7, 74.4, 44.8, 53.3];
+        assert_eq!(exact_mean(values).map(|mean| round(mean, 1)), Some(63.0));
+        assert_eq!(mean(values).map(|mean| round(mean, 1)), Some(63.1));
+        assert_eq!((mean([]), exact_mean([])), (None, None));
+    }
+}

@@ -1,0 +1,1 @@
+//! A made-up athlete, as Intervals.icu would send it.

@@ -1,0 +1,1 @@
+//! The jobs: where input and output meet the pure crates.

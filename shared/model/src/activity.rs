@@ -1,0 +1,170 @@
+//! Training that was done.
+
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+use crate::{Family, LocalTime};
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Activity {
+    pub id: Option<String>,
+    pub start: LocalTime,
+    /// The activity type: `Ride`, `Run`, ...
+    pub sport: Option<String>,
+    pub name: Option<String>,
+    pub description: Option<String>,
+    /// Where it was uploaded from: `GARMIN_CONNECT`, `STRAVA`, ...
+    pub source: Option<String>,
+    pub trainer: Option<bool>,
+    pub paired_event_id: Option<i64>,
+    /// Changes whenever the recording or its intervals do.
+    pub revision: Option<String>,
+    /// Set once the activity has messages.
+    pub chat_id: Option<i64>,
+    pub stream_types: Option<Vec<String>>,
+    pub interval_summary: Option<Vec<String>>,
+
+    pub moving_time: Option<f64>,
+    pub distance: Option<f64>,
+    pub elevation_gain: Option<f64>,
+    pub load: Option<f64>,
+    /// Percent of threshold.
+    pub intensity: Option<f64>,
+    pub average_watts: Option<f64>,
+    pub normalized_watts: Option<f64>,
+    pub average_hr: Option<f64>,
+    pub max_hr: Option<f64>,
+    pub average_cadence: Option<f64>,
+    pub average_speed: Option<f64>,
+    pub max_speed: Option<f64>,
+    pub joules: Option<f64>,
+    pub calories: Option<f64>,
+    pub carbs_used: Option<f64>,
+    pub carbs_ingested: Option<f64>,
+    pub variability_index: Option<f64>,
+    pub decoupling: Option<f64>,
+    pub efficiency_factor: Option<f64>,
+    /// The largest fall in heart rate over a minute after a hard effort.
+    pub hr_recovery: Option<f64>,
+    /// 1 (strong) to 5 (weak).
+    pub feel: Option<f64>,
+    /// 1 (easiest) to 10.
+    pub rpe: Option<f64>,
+
+    /// May hold a sweet-spot entry that overlaps `Z3` and `Z4`.
+    pub power_zone_times: Option<Vec<ZoneTime>>,
+    pub hr_zone_times: Option<Vec<Option<f64>>>,
+    pub pace_zone_times: Option<Vec<Option<f64>>>,
+    /// Zones of gradient-adjusted pace.
+    pub gap_zone_times: Option<Vec<Option<f64>>>,
+
+    /// The device's own reading.
+    pub device_temp: Option<f64>,
+    pub has_weather: Option<bool>,
+    pub average_air_temp: Option<f64>,
+    pub min_air_temp: Option<f64>,
+    pub max_air_temp: Option<f64>,
+    pub average_feels_like: Option<f64>,
+    pub min_feels_like: Option<f64>,
+    pub max_feels_like: Option<f64>,
+    pub average_wind_speed: Option<f64>,
+    pub average_wind_gust: Option<f64>,
+    pub prevailing_wind_deg: Option<f64>,
+    pub headwind_percent: Option<f64>,
+    pub tailwind_percent: Option<f64>,
+    pub average_clouds: Option<f64>,
+    pub max_rain: Option<f64>,
+    pub max_snow: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ZoneTime {
+    /// `Z1` to `Z7`, or `SS`.
+    pub id: Option<String>,
+    pub secs: Option<f64>,
+}
+
+impl Activity {
+    pub fn date(&self) -> NaiveDate {
+        self.start.date()
+    }
+
+    pub fn family(&self) -> Family {
+        Family::of(self.sport.as_deref())
+    }
+
+    /// Strava hides everything but the id and start of the activities that came through it.
+    pub fn is_stub(&self) -> bool {
+        self.sport.is_none() && self.source.as_deref() == Some("STRAVA")
+    }
+
+    /// Of a type that is done outside, and not on a trainer.
+    pub fn is_outdoor(&self) -> bool {
+        const OUTDOOR: [&str; 9] = [
+            "Ride",
+            "MountainBikeRide",
+            "GravelRide",
+            "EBikeRide",
+            "Run",
+            "TrailRun",
+            "NordicSki",
+            "Walk",
+            "Hike",
+        ];
+        self.trainer != Some(true)
+            && self.sport.as_deref().is_some_and(|sport| OUTDOOR.contains(&sport))
+    }
+
+    pub fn is_indoor_cycling(&self) -> bool {
+        self.sport.as_deref() == Some("VirtualRide")
+            || (self.family() == Family::Cycling && self.trainer == Some(true))
+    }
+
+    pub fn has_stream(&self, name: &str) -> bool {
+        self.stream_types.iter().flatten().any(|stream| stream == name)
+    }
+}
+
+/// A stretch of an activity: an effort, or the recovery between two.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Interval {
+    /// `WORK` or `RECOVERY`.
+    pub kind: Option<String>,
+    /// The service's key for similar intervals.
+    pub group: Option<String>,
+    /// What the athlete called it.
+    pub name: Option<String>,
+    pub elapsed_time: Option<f64>,
+    pub moving_time: Option<f64>,
+    /// Elapsed seconds into the activity.
+    pub start_time: Option<f64>,
+    pub end_time: Option<f64>,
+    pub average_watts: Option<f64>,
+    pub max_watts: Option<f64>,
+    pub average_hr: Option<f64>,
+    pub max_hr: Option<f64>,
+    pub min_hr: Option<f64>,
+    pub average_cadence: Option<f64>,
+    pub zone: Option<f64>,
+    pub zone_min_watts: Option<f64>,
+    pub zone_max_watts: Option<f64>,
+    pub w_bal_start: Option<f64>,
+    pub w_bal_end: Option<f64>,
+    pub load: Option<f64>,
+}
+
+/// Recorded samples. A stream that was not recorded is empty; a sample that is not a finite
+/// number is `None`. Too large to keep: only what is measured from them is stored.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Streams {
+    pub latitude: Vec<Option<f64>>,
+    pub longitude: Vec<Option<f64>>,
+    pub altitude: Vec<Option<f64>>,
+    pub dfa_a1: Vec<Option<f64>>,
+    pub artifacts: Vec<Option<f64>>,
+    pub heart_rate: Vec<Option<f64>>,
+    pub watts: Vec<Option<f64>>,
+}

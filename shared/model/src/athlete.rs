@@ -1,0 +1,72 @@
+//! Everything that is known of one athlete.
+
+use chrono::NaiveDate;
+
+use crate::{Activity, Curves, Event, Profile, Wellness, Window};
+
+/// The lists are always in one order, whatever order the source sent: activities newest first,
+/// wellness and events oldest first.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Athlete {
+    pub profile: Profile,
+    pub curves: Curves,
+    activities: Vec<Activity>,
+    wellness: Vec<Wellness>,
+    events: Vec<Event>,
+}
+
+impl Athlete {
+    /// Sorts the records. A record that was sent twice counts once.
+    pub fn new(
+        profile: Profile,
+        mut activities: Vec<Activity>,
+        mut wellness: Vec<Wellness>,
+        mut events: Vec<Event>,
+    ) -> Self {
+        activities.sort_by(|a, b| (&b.start, &b.id).cmp(&(&a.start, &a.id)));
+        activities.dedup_by(|a, b| a.id.is_some() && a.id == b.id);
+        wellness.sort_by_key(|day| day.date);
+        wellness.dedup_by_key(|day| day.date);
+        events.sort_by(|a, b| (&a.start, a.id).cmp(&(&b.start, b.id)));
+        events.dedup_by(|a, b| a.id.is_some() && a.id == b.id);
+        Self { profile, curves: Curves::default(), activities, wellness, events }
+    }
+
+    pub fn activities(&self) -> &[Activity] {
+        &self.activities
+    }
+
+    pub fn wellness(&self) -> &[Wellness] {
+        &self.wellness
+    }
+
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// Newest first.
+    pub fn activities_in(&self, window: Window) -> &[Activity] {
+        let from = self.activities.partition_point(|activity| activity.date() > window.last);
+        let rest = &self.activities[from..];
+        &rest[..rest.partition_point(|activity| activity.date() >= window.first)]
+    }
+
+    /// Oldest first.
+    pub fn wellness_in(&self, window: Window) -> &[Wellness] {
+        ascending_within(&self.wellness, window, |day| day.date)
+    }
+
+    pub fn wellness_on(&self, date: NaiveDate) -> Option<&Wellness> {
+        self.wellness_in(Window::new(date, date)).first()
+    }
+
+    /// The events that start in the window, oldest first.
+    pub fn events_in(&self, window: Window) -> &[Event] {
+        ascending_within(&self.events, window, Event::date)
+    }
+}
+
+fn ascending_within<T>(records: &[T], window: Window, date: impl Fn(&T) -> NaiveDate) -> &[T] {
+    let rest = &records[records.partition_point(|record| date(record) < window.first)..];
+    &rest[..rest.partition_point(|record| date(record) <= window.last)]
+}

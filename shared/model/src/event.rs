@@ -1,0 +1,170 @@
+//! Entries of the athlete's calendar.
+
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+use crate::{DateExt, Family, LocalTime, parse_date};
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    pub id: Option<i64>,
+    pub start: LocalTime,
+    /// Exclusive, and unchecked: read it through `last_day`.
+    pub end: Option<String>,
+    pub category: Option<Category>,
+    /// The activity type.
+    pub sport: Option<String>,
+    pub name: Option<String>,
+    pub description: Option<String>,
+    pub indoor: Option<bool>,
+    pub moving_time: Option<f64>,
+    pub distance: Option<f64>,
+    pub load: Option<f64>,
+    /// Percent of threshold.
+    pub intensity: Option<f64>,
+    pub paired_activity_id: Option<String>,
+    /// The steps that the service read from the description.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<Step>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attachments: Vec<Attachment>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub enum Category {
+    Workout,
+    RaceA,
+    RaceB,
+    RaceC,
+    Sick,
+    Injured,
+    /// Notes, holidays, targets and whatever the service adds next.
+    Other(String),
+}
+
+/// A step of a workout, or a repeat of several.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    /// Present on a repeat.
+    pub steps: Option<Vec<Step>>,
+    pub reps: Option<f64>,
+    pub duration: Option<f64>,
+    pub distance: Option<f64>,
+    /// Targets as the athlete wrote them.
+    pub power: Option<Target>,
+    pub hr: Option<Target>,
+    pub pace: Option<Target>,
+    /// The same, worked out by the service in watts, beats a minute and metres a second.
+    pub watts: Option<Target>,
+    pub bpm: Option<Target>,
+    pub speed: Option<Target>,
+}
+
+/// One `value`, or a range or ramp from `start` to `end`.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Target {
+    pub value: Option<f64>,
+    pub start: Option<f64>,
+    pub end: Option<f64>,
+    /// `%ftp`, `w`, `power_zone`, ...
+    pub units: Option<String>,
+}
+
+/// A file on an event. One that lacks an id, a name or a link is not listed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Attachment {
+    pub id: String,
+    pub filename: String,
+    /// Opens the file without credentials and may expire, so it is never stored.
+    #[serde(skip)]
+    pub url: Option<String>,
+}
+
+impl Category {
+    pub fn as_str(&self) -> &str {
+        match self {
+            Self::Workout => "WORKOUT",
+            Self::RaceA => "RACE_A",
+            Self::RaceB => "RACE_B",
+            Self::RaceC => "RACE_C",
+            Self::Sick => "SICK",
+            Self::Injured => "INJURED",
+            Self::Other(name) => name,
+        }
+    }
+}
+
+impl From<String> for Category {
+    fn from(name: String) -> Self {
+        [Self::Workout, Self::RaceA, Self::RaceB, Self::RaceC, Self::Sick, Self::Injured]
+            .into_iter()
+            .find(|known| known.as_str() == name)
+            .unwrap_or(Self::Other(name))
+    }
+}
+
+impl From<Category> for String {
+    fn from(category: Category) -> Self {
+        category.as_str().to_owned()
+    }
+}
+
+impl Event {
+    pub fn date(&self) -> NaiveDate {
+        self.start.date()
+    }
+
+    /// The last day that the entry covers. Its end is exclusive, so one day ends at the next midnight.
+    pub fn last_day(&self) -> NaiveDate {
+        let last = self.end.as_deref().and_then(|end| {
+            let date = parse_date(end.get(..10)?)?;
+            let midnight = end.get(11..16).is_none_or(|time| time == "00:00");
+            Some(if midnight { date.plus(-1) } else { date })
+        });
+        last.map_or(self.date(), |last| last.max(self.date()))
+    }
+
+    pub fn family(&self) -> Family {
+        Family::of(self.sport.as_deref())
+    }
+
+    pub fn is_race(&self) -> bool {
+        matches!(self.category, Some(Category::RaceA | Category::RaceB | Category::RaceC))
+    }
+
+    /// A workout or a race.
+    pub fn is_training(&self) -> bool {
+        self.is_race() || self.category == Some(Category::Workout)
+    }
+
+    /// An illness or an injury.
+    pub fn is_health(&self) -> bool {
+        matches!(self.category, Some(Category::Sick | Category::Injured))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_end_is_exclusive() {
+        let check = |end: Option<&str>, expected: &str| {
+            let event = serde_json::json!({"start": "2026-03-02T00:00:00", "end": end});
+            let event: Event = serde_json::from_value(event).unwrap();
+            assert_eq!(event.last_day().to_string(), expected, "{end:?}");
+        };
+        check(Some("2026-03-12T00:00:00"), "2026-03-11");
+        check(Some("2026-03-12T00:00:30"), "2026-03-11");
+        check(Some("2026-03-12"), "2026-03-11");
+        check(Some("2026-03-12T09:00:00"), "2026-03-12");
+        check(Some("2026-03-01T00:00:00"), "2026-03-02");
+        check(Some("soon"), "2026-03-02");
+        check(None, "2026-03-02");
+    }
+}

@@ -1,0 +1,29 @@
+//! An athlete's records, units and calendar, free of any service's field names.
+//!
+//! Invariant: no network, clock or environment. Measurements are metric (metres, seconds, m/s,
+//! kilograms, °C), and a missing one is `None`, never 0.
+//!
+//! These types are also the format of the caches in the store: a new field must be optional.
+
+mod activity;
+mod athlete;
+mod calendar;
+mod curve;
+mod event;
+mod library;
+mod profile;
+mod sport;
+pub mod text;
+mod units;
+mod wellness;
+
+pub use activity::{Activity, Interval, Streams, ZoneTime};
+pub use athlete::Athlete;
+pub use calendar::{DateExt, LocalTime, Timezone, Window, parse_date};
+pub use curve::{Curve, CurveChange, Curves, SportCurves};
+pub use event::{Attachment, Category, Event, Step, Target};
+pub use library::*;
+pub use profile::{Profile, SportSettings};
+pub use sport::Family;
+pub use units::{DistanceUnit, HeightUnit, RainUnit, TemperatureUnit, Units, WeightUnit, WindUnit};
+pub use wellness::{PowerModel, Wellness};

@@ -1,0 +1,6 @@
+//! The athlete's saved workouts.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Library {}

@@ -1,0 +1,33 @@
+//! The units in which the athlete likes to read. Stored values are always metric.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Units {
+    pub wind: WindUnit,
+    pub temp: TemperatureUnit,
+    pub rain: RainUnit,
+    pub distance: DistanceUnit,
+    pub weight: WeightUnit,
+    pub height: HeightUnit,
+}
+
+macro_rules! unit {
+    ($name:ident { $default:ident = $default_label:literal $(, $other:ident = $label:literal)+ }) => {
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+        pub enum $name {
+            #[default]
+            #[serde(rename = $default_label)]
+            $default,
+            $(#[serde(rename = $label)] $other,)+
+        }
+    };
+}
+
+unit!(WindUnit { MetresPerSecond = "m/s", KilometresPerHour = "km/h", MilesPerHour = "mph" });
+unit!(TemperatureUnit { Celsius = "c", Fahrenheit = "f" });
+unit!(RainUnit { Millimetres = "mm", Inches = "in" });
+unit!(DistanceUnit { Metric = "metric", Imperial = "imperial" });
+unit!(WeightUnit { Kilograms = "kg", Pounds = "lb" });
+unit!(HeightUnit { Centimetres = "cm", Inches = "in" });

@@ -1,0 +1,1 @@
+//! Text for people and chats, rendered from the documents.

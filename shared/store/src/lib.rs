@@ -1,0 +1,53 @@
+//! Where the files live. The store is feedzone's only memory.
+//!
+//! Paths are relative, with `/` between their parts.
+
+use std::collections::BTreeMap;
+
+use async_trait::async_trait;
+
+/// The contents of the files that exist, by path.
+pub type Files = BTreeMap<String, Vec<u8>>;
+
+#[async_trait]
+pub trait Store: Send + Sync {
+    /// How to name the store to its owner: a path, or `github://OWNER/REPO`.
+    fn location(&self) -> String;
+
+    /// Reads some files and lists some folders (`""` is the root), in as few requests as it can.
+    async fn look(&self, files: &[&str], folders: &[&str]) -> Result<View, StoreError>;
+
+    /// Makes the change if everything that it expects still holds, else gives `Conflict`.
+    /// A file that already has the wanted contents is not written; if none is left, nothing is.
+    async fn commit(&self, change: &Change) -> Result<Committed, StoreError>;
+
+    /// Keeps other runs on this machine out until the guard is dropped. `None` if one is at work
+    /// and has not finished within `patience`. A remote store relies on `commit` alone.
+    async fn take_turn(&self, patience: std::time::Duration) -> Result<Option<Turn>, StoreError>;
+}
+
+/// What a store holds at one moment.
+#[derive(Clone, Debug, Default)]
+pub struct View {
+    /// Anyone can read the store.
+    pub public: bool,
+    pub files: Files,
+    /// The files directly inside the listed folders, by path.
+    pub listed: BTreeMap<String, ContentId>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Change {
+    pub message: String,
+    /// What these paths must hold for the change to be made; `None` means no file.
+    pub expect: BTreeMap<String, Option<ContentId>>,
+    /// New contents, or `None` to delete. Where a store cannot write all at once, it writes in
+    /// this order: put last what points to the rest.
+    pub writes: Vec<(String, Option<Vec<u8>>)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Committed {
+    Written,
+    NothingChanged,
+}
