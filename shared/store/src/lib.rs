@@ -2,9 +2,28 @@
 //!
 //! Paths are relative, with `/` between their parts.
 
+mod change;
+mod content_id;
+mod error;
+mod folder;
+mod github;
+mod path;
+#[cfg(any(test, feature = "suite"))]
+pub mod suite;
+#[cfg(test)]
+mod tests;
+
 use std::collections::BTreeMap;
 
 use async_trait::async_trait;
+
+pub use content_id::ContentId;
+pub use error::StoreError;
+pub use folder::{FolderStore, Turn};
+pub use github::{BadRepository, GitHub, GitHubError, GitHubStore, Repository};
+
+/// No store reads or writes a file of more bytes than this.
+pub const FILE_LIMIT: usize = 32 * feedzone_http::MEGABYTE;
 
 /// The contents of the files that exist, by path.
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -15,6 +34,11 @@ pub trait Store: Send + Sync {
     fn location(&self) -> String;
 
     /// Reads some files and lists some folders (`""` is the root), in as few requests as it can.
+    ///
+    /// An entry of `folders` that names a file lists that file alone, which is the cheapest way
+    /// to learn its id. The root may be full of the athlete's own files, so its listing has only
+    /// the kinds that feedzone publishes (`.json`, `.txt`, `.md`, `.toml`, `.ics`). A file above
+    /// [`FILE_LIMIT`] is never listed; to read, expect or replace it gives `TooLarge`.
     async fn look(&self, files: &[&str], folders: &[&str]) -> Result<View, StoreError>;
 
     /// Makes the change if everything that it expects still holds, else gives `Conflict`.

@@ -1,1 +1,3 @@
 //! Loopback stand-ins for the services that feedzone talks to.
+
+pub mod github;

@@ -1,0 +1,45 @@
+//! What a change means, whichever store makes it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::{Change, ContentId, FILE_LIMIT, StoreError, path};
+
+/// A path and its new contents, or `None` to delete it.
+pub(crate) type Write<'a> = (&'a str, Option<&'a [u8]>);
+
+impl Change {
+    /// Every path that it expects or writes.
+    pub(crate) fn paths(&self) -> BTreeSet<&str> {
+        let written = self.writes.iter().map(|(path, _)| path);
+        self.expect.keys().chain(written).map(String::as_str).collect()
+    }
+
+    /// Refuses what could not be read back.
+    pub(crate) fn check(&self) -> Result<(), StoreError> {
+        self.paths().into_iter().try_for_each(path::check)?;
+        let is_too_large = |contents: &Vec<u8>| contents.len() > FILE_LIMIT;
+        match self.writes.iter().find(|(_, contents)| contents.as_ref().is_some_and(is_too_large)) {
+            Some((path, _)) => Err(StoreError::too_large(path)),
+            None => Ok(()),
+        }
+    }
+
+    /// The writes left to do, in order, given the ids of those of its paths that exist.
+    /// Of two writes to one path the later counts.
+    pub(crate) fn pending(
+        &self,
+        current: &BTreeMap<String, ContentId>,
+    ) -> Result<Vec<Write<'_>>, StoreError> {
+        if self.expect.iter().any(|(path, id)| current.get(path) != id.as_ref()) {
+            return Err(StoreError::Conflict);
+        }
+        let mut seen = BTreeSet::new();
+        let mut pending: Vec<Write<'_>> = (self.writes.iter().rev())
+            .map(|(path, contents)| (path.as_str(), contents.as_deref()))
+            .filter(|(path, _)| seen.insert(*path))
+            .filter(|(path, contents)| current.get(*path) != contents.map(ContentId::of).as_ref())
+            .collect();
+        pending.reverse();
+        Ok(pending)
+    }
+}

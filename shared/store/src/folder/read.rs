@@ -1,0 +1,72 @@
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+
+use super::{failed_to, if_present};
+use crate::{ContentId, FILE_LIMIT, StoreError, View, path};
+
+pub(super) fn view(root: &Path, files: &[&str], folders: &[&str]) -> Result<View, StoreError> {
+    let mut view = View::default();
+    for &path in files {
+        view.files.extend(contents(root, path)?.map(|contents| (path.to_owned(), contents)));
+    }
+    for folder in folders {
+        for path in paths_in(root, folder)? {
+            let id = match view.files.get(&path) {
+                Some(contents) => Some(ContentId::of(contents)),
+                // What cannot be read may be the athlete's own. If not, `commit` will name it.
+                None => id_of(root, &path).ok().flatten(),
+            };
+            view.listed.extend(id.map(|id| (path, id)));
+        }
+    }
+    Ok(view)
+}
+
+/// The ids of those of the files that exist.
+pub(super) fn ids<'a>(
+    root: &Path,
+    paths: impl IntoIterator<Item = &'a str>,
+) -> Result<BTreeMap<String, ContentId>, StoreError> {
+    let mut ids = BTreeMap::new();
+    for path in paths {
+        ids.extend(id_of(root, path)?.map(|id| (path.to_owned(), id)));
+    }
+    Ok(ids)
+}
+
+fn id_of(root: &Path, path: &str) -> Result<Option<ContentId>, StoreError> {
+    Ok(contents(root, path)?.map(|contents| ContentId::of(&contents)))
+}
+
+fn contents(root: &Path, path: &str) -> Result<Option<Vec<u8>>, StoreError> {
+    let place = root.join(path);
+    let failed = failed_to("read", &place);
+    let Some(metadata) = if_present(fs::metadata(&place)).map_err(&failed)? else {
+        return Ok(None);
+    };
+    if !metadata.is_file() {
+        return Err(StoreError::NotAFile { path: path.to_owned() });
+    }
+    let size = usize::try_from(metadata.len()).ok().filter(|size| *size <= FILE_LIMIT);
+    let mut contents = Vec::with_capacity(size.ok_or_else(|| StoreError::too_large(path))?);
+    let file = File::open(&place).map_err(&failed)?;
+    // The file may have grown since it was measured.
+    file.take(FILE_LIMIT as u64 + 1).read_to_end(&mut contents).map_err(&failed)?;
+    if contents.len() > FILE_LIMIT { Err(StoreError::too_large(path)) } else { Ok(Some(contents)) }
+}
+
+fn paths_in(root: &Path, folder: &str) -> Result<Vec<String>, StoreError> {
+    let place = root.join(folder);
+    if place.is_file() {
+        return Ok(vec![folder.to_owned()]);
+    }
+    let failed = failed_to("list", &place);
+    let mut paths = Vec::new();
+    for entry in if_present(fs::read_dir(&place)).map_err(&failed)?.into_iter().flatten() {
+        let name = entry.map_err(&failed)?.file_name();
+        paths.extend(name.to_str().and_then(|name| path::listed(folder, name)));
+    }
+    Ok(paths)
+}

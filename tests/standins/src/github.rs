@@ -1,0 +1,125 @@
+//! A strict stand-in for GitHub's API: one repository, in memory, on loopback.
+//!
+//! Each group of routes is a file with an `answer` function, named in `server::ROUTES`.
+
+mod faults;
+mod git_data;
+mod graphql;
+mod graphql_syntax;
+mod repository;
+mod server;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use tokio::sync::oneshot;
+
+pub use faults::{Fault, Target};
+use repository::Repository;
+
+pub const REPOSITORY: &str = "athlete/data";
+pub const TOKEN: &str = "standin-token";
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub public: bool,
+    /// No commits. Otherwise there is one, with a `README.md`.
+    pub empty: bool,
+    pub branch: &'static str,
+    /// The token lacks `contents: write`.
+    pub read_only: bool,
+    /// The branch takes pull requests only.
+    pub protected: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { public: false, empty: false, branch: "main", read_only: false, protected: false }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Logged {
+    pub method: String,
+    /// With its query.
+    pub path: String,
+    pub body_bytes: usize,
+    /// Anything but a `GET` or a GraphQL query.
+    pub is_write: bool,
+}
+
+struct World {
+    options: Options,
+    repository: Repository,
+    faults: faults::Faults,
+    log: Vec<Logged>,
+}
+
+type Shared = Arc<Mutex<World>>;
+
+/// Serves on a thread of its own until it is dropped.
+pub struct GitHubStandin {
+    url: String,
+    world: Shared,
+    _stop: oneshot::Sender<()>,
+}
+
+impl GitHubStandin {
+    pub fn start(options: Options) -> Self {
+        let mut repository = Repository::default();
+        if !options.empty {
+            repository.commit_files("Initial commit", [("README.md", Some(&b"# Data\n"[..]))]);
+        }
+        let world = World { options, repository, faults: Default::default(), log: Vec::new() };
+        let world = Arc::new(Mutex::new(world));
+        let (stop, stopped) = oneshot::channel();
+        let url = server::spawn(Arc::clone(&world), stopped).expect("loopback has a free port");
+        Self { url, world, _stop: stop }
+    }
+
+    /// The value for `GITHUB_API_URL`.
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    /// Every file on the default branch.
+    pub fn files(&self) -> BTreeMap<String, Vec<u8>> {
+        lock(&self.world).repository.files()
+    }
+
+    pub fn file(&self, path: &str) -> Option<Vec<u8>> {
+        self.files().remove(path)
+    }
+
+    pub fn commit_count(&self) -> usize {
+        self.commit_messages().len()
+    }
+
+    /// Of the default branch, newest first.
+    pub fn commit_messages(&self) -> Vec<String> {
+        lock(&self.world).repository.messages()
+    }
+
+    /// Someone else writes a file, or with `None` deletes it.
+    pub fn commit_from_outside(&self, path: &str, contents: Option<&[u8]>) {
+        lock(&self.world).repository.commit_from_outside(path, contents);
+    }
+
+    /// The requests since the last call.
+    pub fn take_requests(&self) -> Vec<Logged> {
+        std::mem::take(&mut lock(&self.world).log)
+    }
+
+    pub fn add_fault(&self, fault: Fault, target: Target) {
+        lock(&self.world).faults.add(fault, target);
+    }
+
+    /// Removes the faults and tells how often they struck. One that never did proves nothing.
+    pub fn clear_faults(&self) -> usize {
+        std::mem::take(&mut lock(&self.world).faults).struck()
+    }
+}
+
+fn lock(world: &Shared) -> MutexGuard<'_, World> {
+    world.lock().unwrap_or_else(PoisonError::into_inner)
+}
