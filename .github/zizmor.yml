@@ -1,0 +1,9 @@
+rules:
+  unpinned-uses:
+    config:
+      policies:
+        # GitHub's own actions are trusted as far as its runners are.
+        "actions/*": ref-pin
+        # The action finds its release by its tag.
+        "OWNER/feedzone": ref-pin
+        "*": hash-pin

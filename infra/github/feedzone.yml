@@ -1,0 +1,90 @@
+# Keep this file as .github/workflows/feedzone.yml in a PRIVATE repository.
+# It needs one secret, INTERVALS_KEY (Settings > Secrets and variables > Actions).
+name: feedzone
+
+on:
+  schedule:
+    # Hourly from 05:17 to 22:17: about 560 billed minutes a month. GitHub often starts it late.
+    - cron: "17 5-22 * * *"
+      # Put your own here, such as Europe/Paris or America/Denver.
+      timezone: Etc/UTC
+  workflow_dispatch:
+    inputs:
+      command:
+        description: Leave everything as it is to sync. Or push, list, move, delete, set-threshold, annotate
+        type: string
+      workouts:
+        description: "push: the workouts, as JSON"
+        type: string
+      event_id:
+        description: "move, delete, annotate: the planned workout's id"
+        type: string
+      date:
+        description: "move: the new date (YYYY-MM-DD)"
+        type: string
+      oldest:
+        description: "list: the first date"
+        type: string
+      newest:
+        description: "list: the last date"
+        type: string
+      sport:
+        description: "set-threshold: the sport"
+        type: string
+      ftp:
+        description: "set-threshold: FTP in watts"
+        type: string
+      indoor_ftp:
+        description: "set-threshold: indoor FTP in watts"
+        type: string
+      lthr:
+        description: "set-threshold: threshold heart rate"
+        type: string
+      max_hr:
+        description: "set-threshold: maximum heart rate"
+        type: string
+      activity_id:
+        description: "annotate: the completed activity's id"
+        type: string
+      message:
+        description: "annotate: the note"
+        type: string
+      chat:
+        description: "annotate: true posts the note to the activity's chat"
+        type: string
+        default: "false"
+      confirm:
+        description: true makes the change; false only shows it
+        type: string
+        default: "false"
+  repository_dispatch:
+  issues:
+    types: [opened, edited]
+  # Nothing is checked out, and a comment's text reaches feedzone as data, never a shell.
+  issue_comment: # zizmor: ignore[dangerous-triggers]
+    types: [created]
+
+permissions: {}
+
+# There is no concurrency group, because one drops waiting requests. Runs may safely overlap.
+jobs:
+  feedzone:
+    name: feedzone
+    # Other issues and comments start no job, so they cost no minute.
+    if: >-
+      (github.event_name != 'issues' || startsWith(github.event.issue.title, 'feedzone:')) &&
+      (github.event_name != 'issue_comment' || startsWith(github.event.comment.body, '/'))
+    runs-on: ubuntu-slim
+    timeout-minutes: 15
+    permissions:
+      contents: write # commits the data
+      issues: write # reports problems and answers requests
+    steps:
+      - uses: OWNER/feedzone@REF
+        env:
+          INTERVALS_KEY: ${{ secrets.INTERVALS_KEY }}
+          # The rest are optional.
+          ATHLETE_ID: ${{ secrets.ATHLETE_ID }}
+          WEEK_START: ${{ secrets.WEEK_START }}
+          ZONE_PREFERENCE: ${{ secrets.ZONE_PREFERENCE }}
+          FEEDZONE_GIST_TOKEN: ${{ secrets.FEEDZONE_GIST_TOKEN }}
