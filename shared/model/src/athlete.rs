@@ -32,6 +32,44 @@ impl Athlete {
         Self { profile, curves: Curves::default(), activities, wellness, events }
     }
 
+    /// What `new` was given, sorted.
+    pub fn into_parts(self) -> (Profile, Vec<Activity>, Vec<Wellness>, Vec<Event>) {
+        (self.profile, self.activities, self.wellness, self.events)
+    }
+
+    /// Removes what only the athlete may read. Whatever leaves the store is made from the rest.
+    pub fn redact(&mut self) {
+        let profile = &mut self.profile;
+        for private in [
+            &mut profile.date_of_birth,
+            &mut profile.city,
+            &mut profile.state,
+            &mut profile.country,
+            &mut profile.notes,
+        ] {
+            *private = None;
+        }
+        for day in &mut self.wellness {
+            for reading in [
+                &mut day.systolic,
+                &mut day.diastolic,
+                &mut day.blood_glucose,
+                &mut day.spo2,
+                &mut day.lactate,
+                &mut day.body_fat,
+                &mut day.abdomen,
+            ] {
+                *reading = None;
+            }
+            (day.menstrual_phase, day.menstrual_phase_predicted) = (None, None);
+        }
+        for event in self.events.iter_mut().filter(|event| event.is_health()) {
+            (event.name, event.description) = (None, None);
+            event.steps.clear();
+            event.attachments.clear();
+        }
+    }
+
     pub fn activities(&self) -> &[Activity] {
         &self.activities
     }

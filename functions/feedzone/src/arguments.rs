@@ -1,0 +1,105 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+/// Syncs your Intervals.icu data to files that any AI chat can read.
+///
+/// Start with `feedzone demo`, which needs no account.
+#[derive(Parser)]
+#[command(name = "feedzone", version)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    /// Your Intervals.icu athlete id [variable: ATHLETE_ID; default: the key's owner]
+    #[arg(long, global = true, value_name = "ID", help_heading = "Everywhere")]
+    pub(crate) athlete_id: Option<String>,
+    /// Your Intervals.icu API key [variable: INTERVALS_KEY]
+    #[arg(
+        long,
+        visible_alias = "api-key",
+        global = true,
+        value_name = "KEY",
+        help_heading = "Everywhere"
+    )]
+    pub(crate) intervals_key: Option<String>,
+    /// Say more on standard error
+    #[arg(long, global = true, help_heading = "Everywhere")]
+    pub(crate) debug: bool,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Run the whole sync on a made-up athlete: no account, no network
+    Demo {
+        /// The folder for the files
+        #[arg(long, value_name = "DIR", default_value = "feedzone-demo")]
+        out: PathBuf,
+        /// Print the result as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Fetch your data, work out the numbers and publish the files
+    Sync(Sync),
+    /// Analyse a GPX or TCX file, and print its terrain summary as JSON
+    Route {
+        file: PathBuf,
+        /// Changes nothing: the result is always JSON
+        #[arg(long, hide = true)]
+        json: bool,
+    },
+    /// Print an activity's recorded samples as JSON
+    Trace {
+        #[arg(long, value_name = "ID")]
+        activity_id: String,
+        /// Only these streams, such as watts,heartrate
+        #[arg(long, value_name = "A,B")]
+        types: Option<String>,
+        /// Write to this file instead
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
+    /// Print your unit settings as JSON
+    Units {
+        /// Write to this file instead
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
+    /// Do what the GitHub Actions event asks
+    Dispatch,
+}
+
+#[derive(Args)]
+pub(crate) struct Sync {
+    /// Publish to this folder [variable: FEEDZONE_STORE, which also takes github://OWNER/REPO]
+    #[arg(long, value_name = "DIR", conflicts_with = "output")]
+    pub(crate) out: Option<PathBuf>,
+    /// Write latest.json to this path, and the other files beside it
+    #[arg(long, value_name = "PATH")]
+    pub(crate) output: Option<PathBuf>,
+    /// Publish to this private repository [variable: GITHUB_REPO]
+    #[arg(long, value_name = "OWNER/REPO")]
+    pub(crate) github_repo: Option<String>,
+    /// A token that may write to it [variable: GITHUB_TOKEN]
+    #[arg(long, value_name = "TOKEN")]
+    pub(crate) github_token: Option<String>,
+    /// The days that wellness_data and summary cover [default: 7]
+    #[arg(long, value_name = "N")]
+    pub(crate) days: Option<u32>,
+    /// The first day of your training week [variable: WEEK_START; default: mon]
+    #[arg(long, value_name = "DAY")]
+    pub(crate) week_start: Option<String>,
+    /// Fetch all three years now, as the first run of each day does
+    #[arg(long)]
+    pub(crate) generate_history: bool,
+    /// Fetch your workout library now
+    #[arg(long)]
+    pub(crate) refresh_saved_workouts: bool,
+    /// If another run is at work on the folder, do nothing
+    #[arg(long)]
+    pub(crate) lockfile: bool,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+}

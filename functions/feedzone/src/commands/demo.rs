@@ -1,0 +1,51 @@
+//! `feedzone demo`: the real sync, with a made-up athlete in place of the network.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use feedzone_demo::Account;
+use feedzone_http::{HttpError, Request, Response, Transport, http};
+use feedzone_jobs::settings::{Flags, Sources};
+use feedzone_jobs::{Connections, Job, sync};
+
+use crate::terminal;
+
+pub(super) async fn run(folder: PathBuf, json: bool) -> super::Outcome {
+    // Of the user's own settings only the clock applies, so that no key or store of theirs is touched.
+    let variables = std::env::var("FEEDZONE_NOW")
+        .map(|now| ("FEEDZONE_NOW".to_owned(), now))
+        .into_iter()
+        .collect();
+    let mut sources = Sources { variables, ..Sources::default() };
+    terminal::show_progress("Making up an athlete");
+    let account = Account::demo(sources.now()?.date_naive());
+    let folder = std::path::absolute(&folder).unwrap_or(folder);
+    sources.flags = Flags {
+        intervals_key: Some(account.api_key.clone()),
+        folder: Some(folder),
+        ..Flags::default()
+    };
+
+    let job = Job::new(sources, Connections::in_process(Arc::new(MadeUp(account))))?
+        .with_progress(terminal::show_progress);
+    let request = sync::Request { demo: true, full_refresh: true, ..sync::Request::default() };
+    let report = sync::sync(&job, &request).await?;
+    if !json {
+        terminal::print("A made-up athlete, through the real sync.\n\n");
+    }
+    super::sync::print(&report, json)
+}
+
+struct MadeUp(Account);
+
+#[async_trait]
+impl Transport for MadeUp {
+    async fn exchange(&self, request: Request, _: usize) -> Result<Response, HttpError> {
+        let answer = self.0.answer(&request.uri().to_string());
+        http::Response::builder()
+            .status(answer.status)
+            .body(answer.body.into())
+            .map_err(|_| HttpError::Invalid("no such status"))
+    }
+}

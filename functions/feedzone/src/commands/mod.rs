@@ -1,0 +1,50 @@
+//! Each command reads its trigger, calls one job and reports.
+
+mod demo;
+mod dispatch;
+mod pull;
+mod route;
+mod sync;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use feedzone_jobs::settings::{Flags, Section11Config, Sources};
+use feedzone_jobs::{Connections, Failure, Job};
+use serde::Serialize;
+
+use crate::arguments::{Arguments, Command};
+use crate::terminal;
+
+type Outcome = Result<ExitCode, Failure>;
+
+pub(crate) async fn run(arguments: Arguments) -> Outcome {
+    let Arguments { command, athlete_id, intervals_key, .. } = arguments;
+    let flags = Flags { athlete_id, intervals_key, ..Flags::default() };
+    match command {
+        Command::Demo { out, json } => demo::run(out, json).await,
+        Command::Sync(arguments) => sync::run(arguments, flags).await,
+        Command::Route { file, .. } => route::run(&file),
+        Command::Trace { activity_id, types, out } => {
+            pull::trace(flags, &activity_id, types.as_deref(), out.as_deref()).await
+        }
+        Command::Units { out } => pull::units(flags, out.as_deref()).await,
+        Command::Dispatch => dispatch::run(flags).await,
+    }
+}
+
+/// A job with this process's settings, on the real network.
+fn job(flags: Flags) -> Result<Job, Failure> {
+    let variables = std::env::vars_os()
+        .map(|(name, value)| {
+            (name.to_string_lossy().into_owned(), value.to_string_lossy().into_owned())
+        })
+        .collect();
+    let sources = Sources { flags, variables, section11: Section11Config::find(Path::new("."))? };
+    Ok(Job::new(sources, Connections::network())?.with_progress(terminal::show_progress))
+}
+
+fn print_json(result: &impl Serialize) -> Result<(), Failure> {
+    terminal::print(feedzone_analysis::json::to_bytes(result)?);
+    Ok(())
+}

@@ -1,0 +1,37 @@
+//! `feedzone route`.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::process::ExitCode;
+
+use feedzone_analysis::routes::{Route, SIZE_LIMIT};
+use feedzone_jobs::Failure;
+use feedzone_model::Units;
+
+pub(super) fn run(path: &Path) -> super::Outcome {
+    let mut bytes = Vec::new();
+    // One byte past the limit is enough to be refused.
+    File::open(path)
+        .and_then(|file| file.take(SIZE_LIMIT as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| {
+            Failure::settings(
+                format!("Cannot read {}: {error}", path.display()),
+                "Give the path of a GPX or TCX file.",
+            )
+        })?;
+    let remedy = "Export the route again from the app that made it, as GPX or TCX.";
+    match Route::read(&bytes) {
+        Route::Failed(reason) => Err(Failure::run(format!("{}: {reason}", path.display()), remedy)),
+        route => {
+            let summary = route.summary(Units::default());
+            if summary.is_none() {
+                tracing::warn!(
+                    "{} is shorter than 100 m, too short to have a terrain summary",
+                    path.display()
+                );
+            }
+            super::print_json(&summary).map(|()| ExitCode::SUCCESS)
+        }
+    }
+}

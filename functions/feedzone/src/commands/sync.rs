@@ -1,0 +1,110 @@
+//! `feedzone sync`.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use feedzone_analysis::StaleSource;
+use feedzone_jobs::Failure;
+use feedzone_jobs::settings::Flags;
+use feedzone_jobs::sync::{self, Outcome, Report, Request};
+use feedzone_render::summary;
+use serde::Serialize;
+
+use crate::{arguments, terminal};
+
+pub(super) async fn run(arguments: arguments::Sync, flags: Flags) -> super::Outcome {
+    let (folder, latest_name) =
+        match arguments.output.as_deref().filter(|path| !path.as_os_str().is_empty()) {
+            Some(path) => split(path).map(|(folder, name)| (Some(folder), Some(name)))?,
+            None => (arguments.out, None),
+        };
+    let request = Request {
+        latest_name: latest_name.filter(|_| !arguments.generate_history),
+        full_refresh: arguments.generate_history,
+        refresh_saved_workouts: arguments.refresh_saved_workouts,
+        skip_if_busy: arguments.lockfile,
+        demo: false,
+    };
+    let arguments::Sync { github_repo, github_token, week_start, days, json, .. } = arguments;
+    let job = super::job(Flags { github_repo, github_token, week_start, days, folder, ..flags })?;
+    print(&sync::sync(&job, &request).await?, json)
+}
+
+fn split(path: &Path) -> Result<(PathBuf, String), Failure> {
+    let name =
+        path.file_name().and_then(|name| name.to_str()).filter(|_| !path.is_dir()).ok_or_else(
+            || {
+                Failure::settings(
+                    format!("--output {} does not name a file", path.display()),
+                    "Give a path such as data/latest.json, or give a folder with --out.",
+                )
+            },
+        )?;
+    let folder =
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    Ok((folder.to_owned(), name.to_owned()))
+}
+
+pub(super) fn print(report: &Report, json: bool) -> super::Outcome {
+    if json {
+        super::print_json(&Printed::of(report))?;
+    } else {
+        let lines =
+            lines(report).into_iter().map(|line| feedzone_render::text::log_line(&line) + "\n");
+        terminal::print(lines.collect::<String>());
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The result, for a person.
+pub(super) fn lines(report: &Report) -> Vec<String> {
+    let Report { location, outcome } = report;
+    match outcome {
+        Outcome::Published(published) => {
+            let mut lines = summary::lines(&published.documents.latest, published.today);
+            lines.extend([
+                String::new(),
+                format!("Published to {location}: {}", published.files.join(", ")),
+            ]);
+            lines
+        }
+        Outcome::NothingNew { published_at, stale } => {
+            let unchanged = format!(
+                "Nothing new: {location} is as published at {:.16} UTC.",
+                published_at.to_string()
+            );
+            [unchanged].into_iter().chain(summary::stale(stale)).collect()
+        }
+        Outcome::Overtaken => vec![format!("A later run has already published to {location}.")],
+        Outcome::Busy => Vec::new(),
+    }
+}
+
+#[derive(Serialize)]
+struct Printed<'a> {
+    outcome: &'static str,
+    store: &'a str,
+    files: &'a [String],
+    stale_sources: &'a [StaleSource],
+    warnings: Vec<String>,
+}
+
+impl<'a> Printed<'a> {
+    fn of(report: &'a Report) -> Self {
+        let (outcome, files, stale_sources): (_, &[_], &[_]) = match &report.outcome {
+            Outcome::Published(published) => {
+                ("published", &published.files, &published.documents.latest.metadata.stale_sources)
+            }
+            Outcome::NothingNew { stale, .. } => ("nothing_new", &[], stale),
+            Outcome::Overtaken => ("overtaken", &[], &[]),
+            Outcome::Busy => ("busy", &[], &[]),
+        };
+        Self {
+            outcome,
+            store: &report.location,
+            files,
+            stale_sources,
+            warnings: terminal::warnings(),
+        }
+    }
+}

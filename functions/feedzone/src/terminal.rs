@@ -1,0 +1,81 @@
+//! Results go to standard output; progress, warnings and errors to standard error.
+
+use std::fmt;
+use std::io::{self, Write};
+use std::sync::{LazyLock, Mutex, PoisonError};
+use std::time::Duration;
+
+use feedzone_jobs::Failure;
+use feedzone_render::text::log_line;
+use indicatif::ProgressBar;
+use tracing::field::{Field, Visit};
+use tracing::{Event, Level, Subscriber};
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
+use tracing_subscriber::util::SubscriberInitExt;
+
+/// Draws nothing unless standard error is a terminal.
+static SPINNER: LazyLock<ProgressBar> = LazyLock::new(ProgressBar::new_spinner);
+static WARNINGS: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
+/// Only feedzone's own lines are logged: those of its libraries can hold addresses and headers.
+pub(crate) fn start_log(debug: bool) {
+    let ours =
+        Targets::new().with_target("feedzone", if debug { Level::DEBUG } else { Level::WARN });
+    tracing_subscriber::registry().with(ours).with(Log).init();
+}
+
+/// Every warning so far.
+pub(crate) fn warnings() -> Vec<String> {
+    WARNINGS.lock().unwrap_or_else(PoisonError::into_inner).clone()
+}
+
+pub(crate) fn show_progress(step: &str) {
+    if !SPINNER.is_hidden() {
+        SPINNER.enable_steady_tick(Duration::from_millis(120));
+        SPINNER.set_message(step.to_owned());
+    }
+}
+
+/// A reader that has gone away, as `head` does, is no failure.
+pub(crate) fn print(result: impl AsRef<[u8]>) {
+    SPINNER.finish_and_clear();
+    let _ = io::stdout().write_all(result.as_ref());
+}
+
+pub(crate) fn note(line: &str) {
+    SPINNER.suspend(|| drop(writeln!(io::stderr(), "{}", log_line(line))));
+}
+
+pub(crate) fn report(failure: &Failure) {
+    SPINNER.finish_and_clear();
+    note(&format!("error: {}", failure.cause));
+    note(&format!("hint: {}", failure.remedy));
+}
+
+struct Log;
+
+impl<S: Subscriber> Layer<S> for Log {
+    fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
+        let mut message = Message(String::new());
+        event.record(&mut message);
+        if *event.metadata().level() > Level::WARN {
+            return note(&format!("debug: {}", message.0));
+        }
+        let mut warnings = WARNINGS.lock().unwrap_or_else(PoisonError::into_inner);
+        if !warnings.contains(&message.0) {
+            note(&format!("warning: {}", message.0));
+            warnings.push(message.0);
+        }
+    }
+}
+
+struct Message(String);
+
+impl Visit for Message {
+    fn record_debug(&mut self, field: &Field, value: &dyn fmt::Debug) {
+        if field.name() == "message" {
+            self.0 = format!("{value:?}");
+        }
+    }
+}

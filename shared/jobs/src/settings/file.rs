@@ -1,0 +1,49 @@
+//! `feedzone.toml`, which the athlete keeps in the store.
+
+use serde::Deserialize;
+
+use crate::Failure;
+
+/// A mistyped key is an error: ignoring it would give wrong numbers in silence.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SettingsFile {
+    pub(super) week_start: Option<String>,
+    pub(super) zone_preference: Option<String>,
+    pub(super) days: Option<u32>,
+    pub(super) timezone: Option<String>,
+    pub(super) allow_public: bool,
+}
+
+/// Section 11's keys that must stay out of a file that is committed.
+const CREDENTIALS: [&str; 3] = ["intervals_key", "github_token", "athlete_id"];
+
+impl SettingsFile {
+    pub const NAME: &str = "feedzone.toml";
+
+    pub fn parse(bytes: &[u8]) -> Result<Self, Failure> {
+        let text = super::decode(Self::NAME, bytes)?;
+        // The parser's full message quotes the line, which might hold a secret.
+        toml::from_str(&text).map_err(|error| {
+            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+            let line = before.matches('\n').count() + 1;
+            let message = error.message().trim();
+            let unknown =
+                |key: &str| message.to_lowercase().starts_with(&format!("unknown field `{key}`"));
+            match CREDENTIALS.into_iter().find(|key| unknown(key)) {
+                Some(key) => Failure::settings(
+                    format!("{}, line {line}: `{key}` does not belong in this file", Self::NAME),
+                    format!(
+                        "Remove the line, and give it as the secret or variable {}.",
+                        key.to_uppercase()
+                    ),
+                ),
+                None => Failure::settings(
+                    format!("{}, line {line}: {message}", Self::NAME),
+                    "Correct that line. Text goes in straight quotes, as in week_start = \"sun\"; \
+                     numbers, true and false take none.",
+                ),
+            }
+        })
+    }
+}

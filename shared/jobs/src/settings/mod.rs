@@ -1,0 +1,43 @@
+//! Settings. The first source that gives a value wins: flag, environment, `feedzone.toml` in the
+//! store, Section 11's `.sync_config.json`, default.
+
+mod file;
+mod section11;
+mod sources;
+mod values;
+
+use feedzone_analysis::Options;
+use feedzone_model::Timezone;
+
+pub use file::SettingsFile;
+pub use section11::Section11Config;
+pub(crate) use sources::StoreAddress;
+pub use sources::{Flags, Sources};
+
+use crate::Failure;
+
+/// No settings file is larger. A real one is a few kilobytes.
+const SIZE_LIMIT: usize = 256 * 1024;
+
+/// The settings that the store has a say in.
+#[derive(Clone, Debug)]
+pub(crate) struct Settings {
+    pub(crate) options: Options,
+    /// Stands in for the one in the athlete's profile.
+    pub(crate) timezone: Option<Timezone>,
+    pub(crate) allow_public: bool,
+}
+
+/// The text of a settings file, however it was saved.
+fn decode(name: &str, bytes: &[u8]) -> Result<String, Failure> {
+    if bytes.len() > SIZE_LIMIT {
+        return Err(Failure::settings(
+            format!("{name} is larger than the limit of {} kB", SIZE_LIMIT / 1024),
+            "Check that it is the right file: it should hold a few lines of settings.",
+        ));
+    }
+    Ok(feedzone_model::text::decode(bytes).into_owned())
+}
+
+#[cfg(test)]
+mod tests;

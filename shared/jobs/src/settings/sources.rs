@@ -1,0 +1,187 @@
+//! Where each setting is looked for.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use chrono::{DateTime, Datelike, Utc};
+use feedzone_analysis::Options;
+use feedzone_http::{Endpoint, Secret};
+use feedzone_services::intervals;
+use feedzone_store::Repository;
+
+use super::values::Given;
+use super::{Section11Config, Settings, SettingsFile};
+use crate::Failure;
+
+/// The documents reach back three years.
+const MOST_DAYS: u32 = 1095;
+
+/// Settings from the command line. Holds secrets, so it has no debug form.
+#[derive(Clone, Default)]
+pub struct Flags {
+    pub athlete_id: Option<String>,
+    pub intervals_key: Option<String>,
+    pub github_token: Option<String>,
+    pub github_repo: Option<String>,
+    pub week_start: Option<String>,
+    pub days: Option<u32>,
+    pub folder: Option<PathBuf>,
+}
+
+/// Every source of settings but the store.
+#[derive(Clone, Default)]
+pub struct Sources {
+    pub flags: Flags,
+    /// The environment.
+    pub variables: BTreeMap<String, String>,
+    pub section11: Section11Config,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum StoreAddress {
+    Folder(PathBuf),
+    GitHub(Repository),
+}
+
+impl Sources {
+    /// The instant that `FEEDZONE_NOW` fixes, or else the clock's.
+    pub fn now(&self) -> Result<DateTime<Utc>, Failure> {
+        let Some(given) = self.variable("FEEDZONE_NOW") else { return Ok(Utc::now()) };
+        let instant =
+            DateTime::parse_from_rfc3339(&given.text).ok().map(|instant| instant.to_utc());
+        instant.filter(|instant| (1970..9000).contains(&instant.year())).ok_or_else(|| {
+            given.refuse(
+                "is not a date and time",
+                "Write it as 2026-05-21T19:40:00+02:00, or leave it out.",
+            )
+        })
+    }
+
+    pub(crate) fn intervals_key(&self) -> Result<Secret, Failure> {
+        let missing = || {
+            Failure::settings(
+                "INTERVALS_KEY is not set",
+                "Copy your API key from Intervals.icu (Settings, Developer Settings) into the \
+                 variable INTERVALS_KEY. On GitHub that is a repository secret, under Settings, \
+                 Secrets and variables, Actions.",
+            )
+        };
+        self.given("intervals_key", &self.flags.intervals_key, &None)?.ok_or_else(missing)?.secret()
+    }
+
+    pub(crate) fn athlete_id(&self) -> Result<String, Failure> {
+        self.given("athlete_id", &self.flags.athlete_id, &None)?
+            .map_or_else(|| Ok("0".to_owned()), Given::one_word)
+    }
+
+    pub(crate) fn github_token(&self) -> Result<Secret, Failure> {
+        let missing = || {
+            Failure::settings(
+                "GITHUB_TOKEN is not set",
+                "Set it to a GitHub token that may write to the repository, or sync to a folder with --out.",
+            )
+        };
+        self.given("github_token", &self.flags.github_token, &None)?.ok_or_else(missing)?.secret()
+    }
+
+    pub(crate) fn intervals_base(&self) -> Result<Endpoint, Failure> {
+        self.endpoint("INTERVALS_BASE_URL", intervals::DEFAULT_BASE_URL)
+    }
+
+    pub(crate) fn github_api(&self) -> Result<Endpoint, Failure> {
+        self.endpoint("GITHUB_API_URL", "https://api.github.com")
+    }
+
+    pub(crate) fn store(&self) -> Result<StoreAddress, Failure> {
+        if let Some(folder) = &self.flags.folder {
+            return Ok(StoreAddress::Folder(folder.clone()));
+        }
+        let flag = flag("github_repo", &self.flags.github_repo);
+        if let (None, Some(store)) = (&flag, self.variable("FEEDZONE_STORE")) {
+            return match store.text.split_once("://") {
+                None => Ok(StoreAddress::Folder(store.text.into())),
+                Some(("github", name)) => {
+                    repository(&Given { text: name.to_owned(), origin: store.origin.clone() })
+                }
+                Some(_) => Err(store.refuse(
+                    "is not a kind of store that feedzone has",
+                    "Give a folder, or github://OWNER/REPO.",
+                )),
+            };
+        }
+        let named = self.given("github_repo", &self.flags.github_repo, &None)?;
+        repository(&named.or_else(|| self.variable("GITHUB_REPOSITORY")).ok_or_else(|| {
+            Failure::settings(
+                "There is nowhere to put the files",
+                "Give a folder with --out DIR, or a private repository with \
+                 FEEDZONE_STORE=github://OWNER/REPO and GITHUB_TOKEN.",
+            )
+        })?)
+    }
+
+    pub(crate) fn settings(&self, file: &SettingsFile) -> Result<Settings, Failure> {
+        let defaults = Options::default();
+        let week_start = self.given("week_start", &self.flags.week_start, &file.week_start)?;
+        let zone_preference = self.given("zone_preference", &None, &file.zone_preference)?;
+        let display_days = self.flags.days.or(file.days).unwrap_or(defaults.display_days);
+        if !(1..=MOST_DAYS).contains(&display_days) {
+            return Err(Failure::settings(
+                format!("`days` is {display_days}"),
+                format!(
+                    "Give --days, or `days` in {}, a number from 1 to {MOST_DAYS}.",
+                    SettingsFile::NAME
+                ),
+            ));
+        }
+        Ok(Settings {
+            options: Options {
+                week_start: week_start.map_or(Ok(defaults.week_start), Given::weekday)?,
+                zone_preference: zone_preference.map(Given::zone_preference).unwrap_or_default(),
+                display_days,
+            },
+            timezone: in_file("timezone", &file.timezone).map(Given::timezone).transpose()?,
+            allow_public: file.allow_public,
+        })
+    }
+
+    /// One name serves every source: `week_start` is also `--week-start` and `WEEK_START`.
+    fn given(
+        &self,
+        key: &str,
+        from_flag: &Option<String>,
+        from_file: &Option<String>,
+    ) -> Result<Option<Given>, Failure> {
+        let found = flag(key, from_flag)
+            .or_else(|| self.variable(&key.to_uppercase()))
+            .or_else(|| in_file(key, from_file));
+        if found.is_some() {
+            return Ok(found);
+        }
+        let origin = format!("`{key}` in {}", Section11Config::NAME);
+        Ok(self.section11.get(key)?.and_then(|text| Given::new(&text, origin)))
+    }
+
+    fn variable(&self, name: &str) -> Option<Given> {
+        Given::new(self.variables.get(name)?, name)
+    }
+
+    fn endpoint(&self, name: &str, default: &str) -> Result<Endpoint, Failure> {
+        self.variable(name)
+            .unwrap_or_else(|| Given { text: default.to_owned(), origin: name.to_owned() })
+            .endpoint()
+    }
+}
+
+fn flag(key: &str, value: &Option<String>) -> Option<Given> {
+    Given::new(value.as_deref()?, format!("--{}", key.replace('_', "-")))
+}
+
+fn in_file(key: &str, value: &Option<String>) -> Option<Given> {
+    Given::new(value.as_deref()?, format!("`{key}` in {}", SettingsFile::NAME))
+}
+
+fn repository(given: &Given) -> Result<StoreAddress, Failure> {
+    let refusal =
+        |_| given.refuse("does not name a repository", "Write the repository as OWNER/REPO.");
+    given.text.parse().map(StoreAddress::GitHub).map_err(refusal)
+}

@@ -1,0 +1,80 @@
+//! The one small file that tells a run what is due.
+
+use std::collections::BTreeMap;
+
+use chrono::{DateTime, NaiveDate, Utc};
+use feedzone_analysis::StaleSource;
+use feedzone_store::ContentId;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::Failure;
+
+/// The format of everything under `.feedzone/`. Adding a field does not change it.
+pub(crate) const FORMAT: u32 = 1;
+
+/// Holds nothing private: with `allow_public`, anyone can read it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct State {
+    pub(crate) format: u32,
+    /// The version that wrote it.
+    pub(crate) version: String,
+    /// The files are those of the made-up athlete.
+    pub(crate) demo: bool,
+    /// The time in the documents.
+    pub(crate) published_at: Option<DateTime<Utc>>,
+    /// The athlete's date at the last full refresh, and their time zone.
+    pub(crate) refreshed_on: Option<NaiveDate>,
+    pub(crate) timezone: Option<String>,
+    /// Of the recent records, the settings, the athlete's date and the version.
+    pub(crate) digest: Option<ContentId>,
+    pub(crate) stale: Vec<StaleSource>,
+    /// When to ask again for a detail that is still missing.
+    pub(crate) retry_at: Option<DateTime<Utc>>,
+    /// Of the workflow files that were last found not to run Section 11's sync.
+    pub(crate) workflows: Option<ContentId>,
+    /// What was published, and the caches it was made from, by path.
+    pub(crate) files: BTreeMap<String, ContentId>,
+    pub(crate) caches: BTreeMap<String, ContentId>,
+    /// What a later version added.
+    #[serde(flatten)]
+    pub(crate) unknown: Map<String, Value>,
+}
+
+impl State {
+    pub(crate) const PATH: &str = ".feedzone/state.json";
+
+    pub(crate) fn parse(bytes: &[u8]) -> Result<Self, Failure> {
+        read(
+            Self::PATH,
+            bytes,
+            "Restore it from an earlier copy, or delete it: the next run then fetches everything again.",
+        )
+    }
+}
+
+/// Reads a state file that is not a cache. One that is damaged or newer stops the run, untouched.
+pub(crate) fn read<T: DeserializeOwned>(
+    path: &str,
+    bytes: &[u8],
+    remedy: &str,
+) -> Result<T, Failure> {
+    #[derive(Deserialize)]
+    struct Header {
+        format: u32,
+    }
+    let text = feedzone_model::text::decode(bytes);
+    let damaged = |error| Failure::run(format!("{path} is damaged: {error}"), remedy);
+    let Header { format } = serde_json::from_str(&text).map_err(damaged)?;
+    if format > FORMAT {
+        return Err(Failure::run(
+            format!(
+                "{path} was written by a newer feedzone (format {format}; this one reads up to {FORMAT})"
+            ),
+            "Update feedzone. The file is untouched.",
+        ));
+    }
+    serde_json::from_str(&text).map_err(damaged)
+}

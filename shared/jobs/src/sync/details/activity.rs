@@ -1,0 +1,178 @@
+//! What is held of one activity, and what must be asked for.
+
+use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
+use feedzone_analysis::details::ActivityDetail;
+use feedzone_analysis::dfa::Dfa;
+use feedzone_analysis::terrain::{self, ActivityTerrain};
+use feedzone_analysis::{activities, intervals};
+use feedzone_model::{Activity, Interval};
+use feedzone_services::intervals::{IntervalsError, StreamKinds};
+use serde::{Deserialize, Serialize};
+
+use super::{Run, in_background};
+
+const SHORTEST_PAUSE: TimeDelta = TimeDelta::minutes(15);
+const LONGEST_PAUSE: TimeDelta = TimeDelta::hours(24);
+
+type Answer<T> = Result<T, IntervalsError>;
+
+/// Each `*_from` is the state of the activity when that part last arrived. A failed request leaves
+/// it as it was, so the next run asks again.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct HeldActivity {
+    pub(super) detail: ActivityDetail,
+    intervals_from: Option<Revision>,
+    /// Set while the service may not have analysed the activity yet.
+    intervals_again_at: Option<DateTime<Utc>>,
+    terrain_from: Option<Revision>,
+    dfa_from: Option<Revision>,
+    messages_from: Option<Revision>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Revision {
+    of_activity: Option<String>,
+}
+
+fn revision(row: &Activity) -> Option<Revision> {
+    Some(Revision { of_activity: row.revision.clone() })
+}
+
+pub(super) struct Measurements {
+    terrain: Option<ActivityTerrain>,
+    dfa: Option<Dfa>,
+}
+
+/// Fetches the recording and keeps only what is measured from it.
+pub(super) async fn measure(run: &Run<'_>, id: &str, kinds: StreamKinds) -> Answer<Measurements> {
+    let streams = match (run.intervals.streams(id, kinds).await, kinds.track) {
+        (Ok(streams), _) => streams,
+        (Err(IntervalsError::Status { status: status @ (404 | 410), .. }), track) => {
+            return Ok(Measurements {
+                terrain: track.then_some(ActivityTerrain::Gone { status }),
+                dfa: None,
+            });
+        }
+        (Err(error), _) => return Err(error),
+    };
+    let measured = in_background(move || Measurements {
+        terrain: kinds.track.then(|| ActivityTerrain::measure(&streams)),
+        dfa: kinds.dfa.then(|| Dfa::measure(&streams)).flatten(),
+    });
+    measured
+        .await
+        .ok_or_else(|| IntervalsError::Shape("the recording could not be measured".into()))
+}
+
+fn shows_dfa(row: &Activity, today: NaiveDate) -> bool {
+    intervals::is_eligible(row, today) && row.has_stream("dfa_a1")
+}
+
+fn has_chat(row: &Activity, today: NaiveDate) -> bool {
+    activities::shows_messages(row, today) && row.chat_id.is_some()
+}
+
+impl HeldActivity {
+    /// Without the parts that no document shows for this row any more.
+    pub(super) fn still_shown(mut self, row: &Activity, today: NaiveDate) -> Self {
+        if !intervals::is_eligible(row, today) {
+            (self.detail.intervals, self.intervals_from, self.intervals_again_at) =
+                (Vec::new(), None, None);
+        }
+        if !terrain::needs_streams(row) {
+            (self.detail.terrain, self.terrain_from) = (None, None);
+        }
+        if !shows_dfa(row, today) {
+            (self.detail.dfa, self.dfa_from) = (None, None);
+        }
+        if !has_chat(row, today) {
+            (self.detail.messages, self.detail.messages_unavailable, self.messages_from) =
+                (Vec::new(), false, None);
+        }
+        self
+    }
+
+    pub(super) fn expire(&mut self) {
+        (self.intervals_from, self.terrain_from, self.dfa_from) = (None, None, None);
+    }
+
+    pub(super) fn retry_at(&self) -> Option<DateTime<Utc>> {
+        self.intervals_again_at
+    }
+
+    pub(super) fn needs_intervals(
+        &self,
+        row: &Activity,
+        today: NaiveDate,
+        now: DateTime<Utc>,
+        daily: bool,
+    ) -> bool {
+        let waited = self.intervals_again_at.is_some_and(|time| daily || time <= now);
+        intervals::is_eligible(row, today) && (waited || self.intervals_from != revision(row))
+    }
+
+    pub(super) fn needs_streams(&self, row: &Activity, today: NaiveDate) -> Option<StreamKinds> {
+        let track = terrain::needs_streams(row) && self.terrain_from != revision(row);
+        let dfa = shows_dfa(row, today) && self.dfa_from != revision(row);
+        (track || dfa).then_some(StreamKinds { track, dfa })
+    }
+
+    /// Nothing in the row tells of a further message, so a chat is also read when that is `due`.
+    pub(super) fn needs_messages(&self, row: &Activity, today: NaiveDate, due: bool) -> bool {
+        has_chat(row, today)
+            && (due || self.detail.messages_unavailable || self.messages_from != revision(row))
+    }
+
+    pub(super) fn take_intervals(
+        &mut self,
+        row: &Activity,
+        answer: Answer<Vec<Interval>>,
+        now: DateTime<Utc>,
+    ) -> Answer<()> {
+        match answer {
+            Ok(intervals) => {
+                self.intervals_again_at = intervals.is_empty().then(|| now + pause(row, now));
+                self.detail.intervals = intervals;
+            }
+            Err(error) if error.is_gone() => {
+                (self.detail.intervals, self.intervals_again_at) = (Vec::new(), None)
+            }
+            Err(error) => return Err(error),
+        }
+        self.intervals_from = revision(row);
+        Ok(())
+    }
+
+    pub(super) fn take_measurements(
+        &mut self,
+        row: &Activity,
+        kinds: StreamKinds,
+        answer: Answer<Measurements>,
+    ) -> Answer<()> {
+        let Measurements { terrain, dfa } = answer?;
+        if kinds.track {
+            (self.detail.terrain, self.terrain_from) = (terrain, revision(row));
+        }
+        if kinds.dfa {
+            (self.detail.dfa, self.dfa_from) = (dfa, revision(row));
+        }
+        Ok(())
+    }
+
+    pub(super) fn take_messages(
+        &mut self,
+        row: &Activity,
+        answer: Answer<Vec<String>>,
+    ) -> Answer<()> {
+        self.detail.messages_unavailable = answer.is_err();
+        (self.detail.messages, self.messages_from) = (answer?, revision(row));
+        Ok(())
+    }
+}
+
+/// As long again as the activity has been without intervals, so the pauses double.
+fn pause(row: &Activity, now: DateTime<Utc>) -> TimeDelta {
+    let uploaded = row.revision.as_deref().and_then(|time| DateTime::parse_from_rfc3339(time).ok());
+    uploaded.map_or(LONGEST_PAUSE, |time| now - time.to_utc()).clamp(SHORTEST_PAUSE, LONGEST_PAUSE)
+}

@@ -1,0 +1,100 @@
+//! Route files on calendar entries: downloaded once, and kept only as what was measured.
+
+use std::collections::BTreeMap;
+
+use chrono::{DateTime, NaiveDate, Utc};
+use feedzone_analysis::routes::{self, Route};
+use feedzone_http::{Client, Endpoint, HttpError};
+use feedzone_model::{Athlete, Attachment};
+use futures_util::stream::{self, StreamExt};
+use serde::{Deserialize, Serialize};
+
+use super::{Run, in_background};
+
+/// Files can be large, so only a few are in memory at once.
+const AT_ONCE: usize = 3;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct HeldRoute {
+    pub(super) route: Route,
+    /// When to download it again. `None` once it has arrived.
+    again: Option<Again>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Again {
+    NextRun,
+    /// The fault is not one that passes by itself.
+    Daily,
+}
+
+impl HeldRoute {
+    pub(super) fn expire(&mut self) {
+        self.again = Some(Again::Daily);
+    }
+}
+
+/// Gives the time at which a download is worth trying again.
+pub(super) async fn refresh(
+    run: &Run<'_>,
+    athlete: &Athlete,
+    today: NaiveDate,
+    held: &mut BTreeMap<String, HeldRoute>,
+    daily: bool,
+) -> Option<DateTime<Utc>> {
+    let listed: BTreeMap<&str, &Attachment> =
+        routes::attachments(athlete, today).map(|(_, file)| (file.id.as_str(), file)).collect();
+    held.retain(|id, _| listed.contains_key(id.as_str()));
+    let is_due = |id: &str| {
+        held.get(id)
+            .is_none_or(|held| held.again.is_some_and(|again| daily || again == Again::NextRun))
+    };
+    let client = &run.job.connections.downloads().with_reply_limit(routes::SIZE_LIMIT);
+    // A calendar that is only held, not fetched, has no links.
+    let downloads: Vec<_> = (listed.values().filter(|file| is_due(&file.id)))
+        .filter_map(|file| Some((*file, file.url.as_deref()?)))
+        .map(|(file, link)| async move { (file, download(client, link).await) })
+        .collect();
+
+    for (file, fetched) in
+        stream::iter(downloads).buffer_unordered(AT_ONCE).collect::<Vec<_>>().await
+    {
+        let (route, again) = match fetched {
+            Ok(route) => (route, None),
+            Err((fault, again)) => {
+                let measured = held
+                    .remove(&file.id)
+                    .map(|held| held.route)
+                    .filter(|route| !matches!(route, Route::Failed(_)));
+                let failed = || {
+                    Route::Failed(format!(
+                        "The download failed ({fault}). It is tried again; if this stays, attach the file anew."
+                    ))
+                };
+                (measured.unwrap_or_else(failed), Some(again))
+            }
+        };
+        if let Route::Failed(reason) = &route {
+            tracing::warn!("Route file {:.80}: {reason}", file.filename);
+        }
+        held.insert(file.id.clone(), HeldRoute { route, again });
+    }
+    held.values().any(|held| held.again == Some(Again::NextRun)).then_some(run.job.now)
+}
+
+async fn download(client: &Client, link: &str) -> Result<Route, (String, Again)> {
+    let link = Endpoint::parse(link)
+        .map_err(|problem| (format!("its link cannot be used: {problem}"), Again::Daily))?;
+    let reply = client.download(&link).await.map_err(|error| {
+        let lasting = matches!(error, HttpError::TooLarge { .. } | HttpError::Invalid(_));
+        (error.to_string(), if lasting { Again::Daily } else { Again::NextRun })
+    })?;
+    let status = reply.status();
+    if !status.is_success() {
+        let again = if status.is_server_error() { Again::NextRun } else { Again::Daily };
+        return Err((format!("HTTP {}", status.as_u16()), again));
+    }
+    let route = in_background(move || Route::read(reply.body())).await;
+    route.ok_or_else(|| ("the file could not be measured".to_owned(), Again::Daily))
+}

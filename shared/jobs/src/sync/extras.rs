@@ -1,0 +1,71 @@
+//! Curves and the workout library: fetched daily, and never a reason to fail.
+
+use chrono::NaiveDate;
+use feedzone_analysis::capability;
+use feedzone_analysis::saved_workouts::SavedWorkouts;
+use feedzone_model::{Athlete, Curves, Window};
+use feedzone_services::intervals::{CurveRequest, IntervalsError};
+use feedzone_store::ContentId;
+use serde::{Deserialize, Serialize};
+
+use super::Run;
+use crate::Failure;
+
+type Read = Result<(), IntervalsError>;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct HeldCurves {
+    /// A digest of the activities and sport settings that the curves were made from.
+    made_from: Option<ContentId>,
+    pub(super) curves: Curves,
+}
+
+/// Fetches the curves if they are `due` or an activity in their windows has changed.
+pub(super) async fn refresh_curves(
+    run: &Run<'_>,
+    athlete: &Athlete,
+    today: NaiveDate,
+    held: &mut HeldCurves,
+    due: bool,
+) -> Result<Read, Failure> {
+    let windows = capability::curve_windows(today);
+    let activities = athlete.activities_in(Window::new(windows.previous.first, today));
+    let activities: Vec<_> = activities
+        .iter()
+        .map(|each| (&each.id, &each.revision, &each.sport, each.date()))
+        .collect();
+    let groups: Vec<_> = athlete.profile.sport_settings.iter().map(|group| &group.sports).collect();
+    let made_from = Some(ContentId::of(&serde_json::to_vec(&(activities, groups))?));
+    if !due && held.made_from == made_from {
+        return Ok(Ok(()));
+    }
+    held.made_from = made_from;
+    let wanted = CurveRequest {
+        current: windows.current,
+        previous: windows.previous,
+        sustained: windows.sustained,
+        sports: capability::sustained_types(athlete, today),
+    };
+    Ok(run.intervals.refresh_curves(&mut held.curves, &wanted, &athlete.profile).await)
+}
+
+/// The library document: the one held, unless a refresh is `due` or none is held.
+pub(super) async fn saved_workouts(
+    run: &Run<'_>,
+    held: Option<SavedWorkouts>,
+    due: bool,
+) -> (SavedWorkouts, Read) {
+    let held = match held {
+        Some(held) if !due => return (held, Ok(())),
+        held => held,
+    };
+    match run.intervals.library().await {
+        Ok(library) => (SavedWorkouts::refreshed(&library, held.as_ref(), run.job.now), Ok(())),
+        Err(error) => {
+            let failed = SavedWorkouts::failed(held.as_ref(), run.job.now);
+            // Failing once more is no news, so it gets no new time.
+            (held.filter(|held| held.refresh == failed.refresh).unwrap_or(failed), Err(error))
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Works out what is due, and fetches that.
+
+use chrono::{DateTime, NaiveDate, Utc};
+use feedzone_analysis::saved_workouts::SavedWorkouts;
+use feedzone_analysis::{Source, StaleSource, VERSION};
+use feedzone_model::{Athlete, Timezone};
+use feedzone_store::ContentId;
+
+use super::cache::{self, Current, Held};
+use super::lists::{Lists, Reach};
+use super::staleness::Staleness;
+use super::stored::Stored;
+use super::{Run, details, extras};
+use crate::Failure;
+
+/// Everything that the documents are made from, with what the state must remember of it.
+pub(super) struct Fetched {
+    pub(super) athlete: Athlete,
+    pub(super) current: Current,
+    pub(super) saved_workouts: SavedWorkouts,
+    pub(super) stale: Vec<StaleSource>,
+    pub(super) timezone: Timezone,
+    pub(super) today: NaiveDate,
+    pub(super) refreshed_on: Option<NaiveDate>,
+    pub(super) retry_at: Option<DateTime<Utc>>,
+    pub(super) digest: ContentId,
+}
+
+/// `None` when nothing has changed and nothing is due.
+pub(super) async fn news(run: &Run<'_>, stored: &Stored) -> Result<Option<Fetched>, Failure> {
+    let (now, state) = (run.job.now, &stored.state);
+    let today_in = |zone: Option<&str>| run.timezone(zone).unwrap_or(Timezone::UTC).date(now);
+    let mut recent = None;
+    if !run.request.full_refresh
+        && state.refreshed_on == Some(today_in(state.timezone.as_deref()))
+        && state.version == VERSION
+        && stored.has(&state.caches)
+    {
+        run.job.show("Looking for news");
+        let days = run.settings.options.display_days;
+        let lists = Lists::fetch(
+            run,
+            Reach::in_any_timezone(now.date_naive(), |day| Reach::recent(day, days)),
+        )
+        .await?;
+        let today = today_in(
+            lists.profile.as_ref().map_or(&state.timezone, |profile| &profile.timezone).as_deref(),
+        );
+        if !is_anything_due(run, stored)
+            && let Some(athlete) = lists.whole()
+            && state.digest == Some(digest(run, stored, &athlete, today)?)
+        {
+            return Ok(None);
+        }
+        recent = Some(lists).filter(|_| state.refreshed_on == Some(today));
+    }
+    let held = cache::read(run.store, stored).await?;
+    let recent = recent.filter(|lists| held.continues_with(lists.profile.as_ref().ok()));
+    update(run, stored, held, recent).await.map(Some)
+}
+
+fn is_anything_due(run: &Run<'_>, stored: &Stored) -> bool {
+    let (now, state) = (run.job.now, &stored.state);
+    run.request.refresh_saved_workouts
+        || stored.fresh_since(now).is_none()
+        || !stored.has(&state.files)
+        || !state.stale.is_empty()
+        || state.retry_at.is_some_and(|time| time <= now)
+}
+
+/// Brings what is held up to date: from the `recent` lists, or without them by a full refresh.
+async fn update(
+    run: &Run<'_>,
+    stored: &Stored,
+    held: Held,
+    recent: Option<Lists>,
+) -> Result<Fetched, Failure> {
+    let (now, full) = (run.job.now, recent.is_none());
+    let Held { athlete, mut current, saved_workouts } = held;
+    let mut stale = Staleness::new(&stored.state.stale, now);
+
+    let lists = async {
+        match recent {
+            Some(lists) => Ok(lists),
+            None => {
+                run.job.show("Fetching three years of training");
+                Lists::fetch(run, Reach::in_any_timezone(now.date_naive(), Reach::full)).await
+            }
+        }
+    };
+    let library_is_due =
+        full || run.request.refresh_saved_workouts || stale.since(Source::SavedWorkouts).is_some();
+    let saved_workouts = extras::saved_workouts(run, saved_workouts, library_is_due);
+    let (lists, (saved_workouts, library_read)) =
+        tokio::try_join!(lists, async { Ok(saved_workouts.await) })?;
+    stale.note(Source::SavedWorkouts, "the saved workouts", library_read);
+
+    let profile = lists.profile.as_ref().ok().or(athlete.as_ref().map(|held| &held.profile));
+    let timezone = run.timezone(profile.and_then(|profile| profile.timezone.as_deref()));
+    let today = timezone.as_ref().unwrap_or(&Timezone::UTC).date(now);
+    let mut athlete = lists.merge(athlete, today, run, &mut stale)?;
+    let timezone = timezone.unwrap_or_else(|| {
+        tracing::warn!("Your Intervals.icu profile names no known time zone, so days follow UTC. Set one there, or `timezone` in feedzone.toml");
+        Timezone::UTC
+    });
+    let complete = ![Source::Activities, Source::Wellness, Source::Events]
+        .into_iter()
+        .any(|list| stale.has(list));
+
+    let due = details::Due { everything_daily: full, messages: stored.fresh_since(now).is_none() };
+    let curves_are_due = full || stale.since(Source::Curves).is_some();
+    let (curves_read, retry_at) = tokio::join!(
+        extras::refresh_curves(run, &athlete, today, &mut current.curves, curves_are_due),
+        details::refresh(run, &athlete, today, &mut current.details, due, &mut stale),
+    );
+    stale.note(Source::Curves, "the power and heart-rate curves", curves_read?);
+    athlete.curves = current.curves.curves.clone();
+
+    Ok(Fetched {
+        digest: digest(run, stored, &athlete, today)?,
+        refreshed_on: if full { complete.then_some(today) } else { stored.state.refreshed_on },
+        stale: stale.into_list(),
+        athlete,
+        current,
+        saved_workouts,
+        timezone,
+        today,
+        retry_at,
+    })
+}
+
+/// Changes with anything that a quiet run can see and that could change a document.
+fn digest(
+    run: &Run<'_>,
+    stored: &Stored,
+    athlete: &Athlete,
+    today: NaiveDate,
+) -> Result<ContentId, Failure> {
+    let options = &run.settings.options;
+    let records = Reach::recent(today, options.display_days).of(athlete);
+    let timezone = run.settings.timezone.as_ref().map(Timezone::name);
+    let settings = (options, timezone, run.request.latest_name(), stored.public);
+    Ok(ContentId::of(&serde_json::to_vec(&(VERSION, today, settings, &athlete.profile, records))?))
+}

@@ -1,0 +1,243 @@
+//! The four requests of every run: profile, activities, wellness and calendar.
+
+use std::collections::HashSet;
+use std::hash::Hash;
+
+use chrono::{NaiveDate, TimeDelta};
+use feedzone_analysis::Source;
+use feedzone_model::{Activity, Athlete, DateExt, Event, Profile, Wellness, Window};
+use feedzone_services::intervals::IntervalsError;
+
+use super::Run;
+use super::staleness::Staleness;
+use crate::Failure;
+
+/// The longest window of any number in `latest.json` that the lists feed.
+const RECENT_DAYS: i64 = 42;
+const HISTORY_DAYS: i64 = 1095;
+const CALENDAR_DAYS_BACK: i64 = 365;
+const CALENDAR_DAYS_AHEAD: i64 = 90;
+/// How long a list must stay empty before we believe that its records were all deleted.
+const DOUBT: TimeDelta = TimeDelta::hours(24);
+
+/// The dates for which lists are asked or kept.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Reach {
+    /// Of activities and wellness.
+    records: Window,
+    events: Window,
+}
+
+impl Reach {
+    /// What a quiet run looks at.
+    pub(super) fn recent(today: NaiveDate, display_days: u32) -> Self {
+        let first = Window::ending(today, RECENT_DAYS.max(display_days.into())).first;
+        let events_first = Window::ending(today, RECENT_DAYS).first;
+        Self {
+            records: Window::new(first, today),
+            events: Window::new(events_first, today.plus(CALENDAR_DAYS_AHEAD)),
+        }
+    }
+
+    /// All that is kept. It starts with a month, so that an old cache file changes only by leaving.
+    pub(super) fn full(today: NaiveDate) -> Self {
+        let back = |days: i64| today.plus(-days).start_of_month();
+        Self {
+            records: Window::new(back(HISTORY_DAYS), today),
+            events: Window::new(back(CALENDAR_DAYS_BACK), today.plus(CALENDAR_DAYS_AHEAD)),
+        }
+    }
+
+    /// The athlete's date is not known until the profile arrives, but it is within a day of UTC's.
+    pub(super) fn in_any_timezone(utc_date: NaiveDate, reach: impl Fn(NaiveDate) -> Self) -> Self {
+        let (west, east) = (reach(utc_date.plus(-1)), reach(utc_date.plus(1)));
+        Self {
+            records: Window::new(west.records.first, east.records.last),
+            events: Window::new(west.events.first, east.events.last),
+        }
+    }
+
+    pub(super) fn of(self, athlete: &Athlete) -> (&[Activity], &[Wellness], &[Event]) {
+        (
+            athlete.activities_in(self.records),
+            athlete.wellness_in(self.records),
+            athlete.events_in(self.events),
+        )
+    }
+}
+
+/// The four answers, any of which may be a failure.
+pub(super) struct Lists {
+    reach: Reach,
+    pub(super) profile: Result<Profile, IntervalsError>,
+    activities: Result<Vec<Activity>, IntervalsError>,
+    wellness: Result<Vec<Wellness>, IntervalsError>,
+    events: Result<Vec<Event>, IntervalsError>,
+}
+
+impl Lists {
+    /// Fails when the key is refused or nothing at all arrives: there is then no news to publish.
+    pub(super) async fn fetch(run: &Run<'_>, reach: Reach) -> Result<Self, Failure> {
+        let service = &run.intervals;
+        let (profile, activities, wellness, events) = tokio::join!(
+            service.profile(),
+            service.activities(reach.records),
+            service.wellness(reach.records),
+            service.events(reach.events),
+        );
+        let errors = [
+            profile.as_ref().err(),
+            activities.as_ref().err(),
+            wellness.as_ref().err(),
+            events.as_ref().err(),
+        ];
+        let refusal = errors.into_iter().flatten().find(|error| error.is_refusal());
+        if let Some(error) = refusal.or(errors[0].filter(|_| errors.iter().all(Option::is_some))) {
+            return Err(Failure::intervals("the athlete", error));
+        }
+        Ok(Self { reach, profile, activities, wellness, events })
+    }
+
+    /// The athlete as far as these lists reach, if all four arrived.
+    pub(super) fn whole(&self) -> Option<Athlete> {
+        let Self {
+            profile: Ok(profile),
+            activities: Ok(activities),
+            wellness: Ok(wellness),
+            events: Ok(events),
+            ..
+        } = self
+        else {
+            return None;
+        };
+        Some(Athlete::new(profile.clone(), activities.clone(), wellness.clone(), events.clone()))
+    }
+
+    /// Lays the answers over what is held. Where one failed, what is held stands, marked stale;
+    /// with nothing held, the run fails.
+    pub(super) fn merge(
+        self,
+        held: Option<Athlete>,
+        today: NaiveDate,
+        run: &Run<'_>,
+        stale: &mut Staleness,
+    ) -> Result<Athlete, Failure> {
+        let mut merger = Merger { holds: held.is_some(), today, run, stale };
+        let (profile, activities, wellness, events) = held.unwrap_or_default().into_parts();
+        let (asked, kept) = (self.reach, Reach::full(today));
+        Ok(Athlete::new(
+            merger.accept(Source::Athlete, "the athlete", self.profile)?.unwrap_or(profile),
+            merger.list(self.activities, activities, asked.records, kept.records)?,
+            merger.list(self.wellness, wellness, asked.records, kept.records)?,
+            merger.list(self.events, events, asked.events, kept.events)?,
+        ))
+    }
+}
+
+trait Record {
+    type Id: Eq + Hash;
+    const SOURCE: Source;
+    const LIST: &str;
+    fn date(&self) -> NaiveDate;
+    fn id(&self) -> Option<Self::Id>;
+}
+
+impl Record for Activity {
+    type Id = String;
+    const SOURCE: Source = Source::Activities;
+    const LIST: &str = "the activities";
+    fn date(&self) -> NaiveDate {
+        self.start.date()
+    }
+    fn id(&self) -> Option<String> {
+        self.id.clone()
+    }
+}
+
+impl Record for Wellness {
+    type Id = NaiveDate;
+    const SOURCE: Source = Source::Wellness;
+    const LIST: &str = "the wellness days";
+    fn date(&self) -> NaiveDate {
+        self.date
+    }
+    fn id(&self) -> Option<NaiveDate> {
+        Some(self.date)
+    }
+}
+
+impl Record for Event {
+    type Id = i64;
+    const SOURCE: Source = Source::Events;
+    const LIST: &str = "the calendar";
+    fn date(&self) -> NaiveDate {
+        self.start.date()
+    }
+    fn id(&self) -> Option<i64> {
+        self.id
+    }
+}
+
+struct Merger<'a, 'b> {
+    holds: bool,
+    today: NaiveDate,
+    run: &'a Run<'a>,
+    stale: &'a mut Staleness<'b>,
+}
+
+impl Merger<'_, '_> {
+    fn accept<T>(
+        &mut self,
+        source: Source,
+        what: &str,
+        answer: Result<T, IntervalsError>,
+    ) -> Result<Option<T>, Failure> {
+        match answer {
+            Err(error) if !self.holds => Err(Failure::intervals(what, &error)),
+            answer => Ok(self.stale.note(source, what, answer)),
+        }
+    }
+
+    fn list<T: Record>(
+        &mut self,
+        answer: Result<Vec<T>, IntervalsError>,
+        mut held: Vec<T>,
+        asked: Window,
+        kept: Window,
+    ) -> Result<Vec<T>, Failure> {
+        let answer = answer.and_then(|sent| self.believe(sent, &held, asked));
+        let mut records = match self.accept(T::SOURCE, T::LIST, answer)? {
+            Some(mut sent) => {
+                // A record whose date was changed may be held under its old one.
+                let ids: HashSet<T::Id> = sent.iter().filter_map(T::id).collect();
+                held.retain(|record| {
+                    !asked.contains(record.date())
+                        && record.id().is_none_or(|id| !ids.contains(&id))
+                });
+                sent.append(&mut held);
+                sent
+            }
+            None => held,
+        };
+        records.retain(|record| kept.contains(record.date()));
+        Ok(records)
+    }
+
+    /// People rarely delete all of their past at once, but a service in trouble may send `[]`.
+    fn believe<T: Record>(
+        &self,
+        sent: Vec<T>,
+        held: &[T],
+        asked: Window,
+    ) -> Result<Vec<T>, IntervalsError> {
+        let past = Window::new(asked.first, self.today.plus(-1));
+        let vanished = sent.is_empty()
+            && held.iter().filter(|record| past.contains(record.date())).count() > 1;
+        let for_long =
+            self.stale.since(T::SOURCE).is_some_and(|since| self.run.job.now - since >= DOUBT);
+        if vanished && !for_long {
+            return Err(IntervalsError::Shape("the list is suddenly empty".into()));
+        }
+        Ok(sent)
+    }
+}

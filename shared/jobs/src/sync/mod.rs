@@ -1,0 +1,148 @@
+//! The main job: fetch what is new, work out the documents, publish what changed.
+
+mod cache;
+mod details;
+mod extras;
+mod fetch;
+mod lists;
+mod old_workflow;
+mod publish;
+mod staleness;
+mod stored;
+
+use std::time::Duration;
+
+use chrono::{DateTime, NaiveDate, Utc};
+use feedzone_analysis::{Documents, StaleSource};
+use feedzone_model::Timezone;
+use feedzone_services::intervals::Intervals;
+use feedzone_store::Store;
+
+use crate::settings::Settings;
+use crate::{Failure, Job};
+use stored::Stored;
+
+const LATEST: &str = "latest.json";
+const HISTORY: &str = "history.json";
+const INTERVALS: &str = "intervals.json";
+const ROUTES: &str = "routes.json";
+const FTP_HISTORY: &str = "ftp_history.json";
+const SAVED_WORKOUTS: &str = "saved_workouts.json";
+
+/// Longer than a run takes to give up on a service that never answers.
+const PATIENCE: Duration = Duration::from_secs(240);
+
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// Another name for `latest.json`, which is then left alone.
+    pub latest_name: Option<String>,
+    /// Do the daily full refresh now.
+    pub full_refresh: bool,
+    pub refresh_saved_workouts: bool,
+    /// Give way at once, and without failing, to a run that is at work on the same folder.
+    pub skip_if_busy: bool,
+    /// The athlete is made up, and must not share a store with a real one.
+    pub demo: bool,
+}
+
+#[derive(Debug)]
+pub struct Report {
+    /// The store, as its owner knows it.
+    pub location: String,
+    pub outcome: Outcome,
+}
+
+#[derive(Debug)]
+pub enum Outcome {
+    Published(Box<Published>),
+    /// The files already say all that is known. Some of that may be `stale`.
+    NothingNew {
+        published_at: DateTime<Utc>,
+        stale: Vec<StaleSource>,
+    },
+    /// A run that started later has published meanwhile.
+    Overtaken,
+    /// Another run is at work, and `skip_if_busy` was set.
+    Busy,
+}
+
+#[derive(Debug)]
+pub struct Published {
+    pub documents: Documents,
+    /// The files for readers, without state.
+    pub files: Vec<String>,
+    pub today: NaiveDate,
+}
+
+/// What the steps of one sync share.
+struct Run<'a> {
+    job: &'a Job,
+    request: &'a Request,
+    store: &'a dyn Store,
+    intervals: Intervals,
+    settings: Settings,
+}
+
+pub async fn sync(job: &Job, request: &Request) -> Result<Report, Failure> {
+    // Settings that are wrong whatever the store holds fail before anything is touched.
+    job.sources.intervals_key()?;
+    request.check()?;
+    let store = job.store()?;
+    let outcome = sync_store(job, request, store.as_ref()).await?;
+    Ok(Report { location: store.location(), outcome })
+}
+
+async fn sync_store(job: &Job, request: &Request, store: &dyn Store) -> Result<Outcome, Failure> {
+    job.show("Reading the store");
+    let patience = if request.skip_if_busy { Duration::ZERO } else { PATIENCE };
+    let _turn = match store.take_turn(patience).await? {
+        Some(turn) => turn,
+        None if request.skip_if_busy => return Ok(Outcome::Busy),
+        None => {
+            return Err(Failure::run(
+                format!("Another run is still at work on {}", store.location()),
+                "Let it finish. With --lockfile, a run gives way without failing.",
+            ));
+        }
+    };
+    let stored = Stored::read(store, request.latest_name()).await?;
+    let settings = job.sources.settings(&stored.settings)?;
+    stored.admit(store, request, &settings).await?;
+    let run = Run { job, request, store, intervals: job.intervals()?, settings };
+    match fetch::news(&run, &stored).await? {
+        Some(fetched) => publish::publish(&run, stored, fetched).await,
+        None => Ok(stored.nothing_new()),
+    }
+}
+
+impl Request {
+    fn latest_name(&self) -> &str {
+        self.latest_name.as_deref().unwrap_or(LATEST)
+    }
+
+    fn check(&self) -> Result<(), Failure> {
+        let name = self.latest_name();
+        let taken = [
+            HISTORY,
+            INTERVALS,
+            ROUTES,
+            FTP_HISTORY,
+            SAVED_WORKOUTS,
+            crate::settings::SettingsFile::NAME,
+        ];
+        if name.starts_with('.') || taken.iter().any(|taken| taken.eq_ignore_ascii_case(name)) {
+            return Err(Failure::settings(
+                format!("--output cannot be {name}: that name is taken by another file"),
+                "Choose another name, such as latest.json. To refresh the history, add --generate-history.",
+            ));
+        }
+        Ok(())
+    }
+}
+
+impl Run<'_> {
+    /// The setting, else the named zone.
+    fn timezone(&self, name: Option<&str>) -> Option<Timezone> {
+        self.settings.timezone.clone().or_else(|| Timezone::named(name?))
+    }
+}

@@ -1,0 +1,104 @@
+//! What the store holds when a run starts.
+
+use std::collections::BTreeMap;
+
+use chrono::{DateTime, TimeDelta, Utc};
+use feedzone_analysis::ftp::FtpLog;
+use feedzone_store::{ContentId, Store};
+
+use super::{FTP_HISTORY, LATEST, Outcome, Request, cache, old_workflow};
+use crate::Failure;
+use crate::settings::{Settings, SettingsFile};
+use crate::state::State;
+
+/// Documents go stale after 24 hours, so they get a new time well before, news or not.
+const HEARTBEAT: TimeDelta = TimeDelta::hours(6);
+
+pub(super) struct Stored {
+    pub(super) public: bool,
+    pub(super) state: State,
+    pub(super) settings: SettingsFile,
+    pub(super) ftp_log: FtpLog,
+    /// The files that a sync may write, and the workflows, by path.
+    pub(super) listed: BTreeMap<String, ContentId>,
+}
+
+impl Stored {
+    pub(super) async fn read(store: &dyn Store, latest_name: &str) -> Result<Self, Failure> {
+        let files = [State::PATH, SettingsFile::NAME, FTP_HISTORY];
+        let mut folders = vec!["", cache::FOLDER, old_workflow::FOLDER];
+        // The root's listing has only the usual kinds of file.
+        folders.extend(Some(latest_name).filter(|name| !name.ends_with(".json")));
+        let mut view = store.look(&files, &folders).await?;
+        view.listed
+            .extend(view.files.iter().map(|(path, bytes)| (path.clone(), ContentId::of(bytes))));
+        let file = |path: &str| view.files.get(path).map(Vec::as_slice);
+        let ftp_log = file(FTP_HISTORY).map(FtpLog::parse).transpose().map_err(|damage| {
+            Failure::run(
+                format!("{FTP_HISTORY} is damaged: {damage}"),
+                "It is untouched, because nothing can rebuild it. Correct it or restore an earlier \
+                 version; deleting it starts a new FTP history.",
+            )
+        })?;
+        Ok(Self {
+            public: view.public,
+            state: file(State::PATH).map(State::parse).transpose()?.unwrap_or_default(),
+            settings: file(SettingsFile::NAME)
+                .map(SettingsFile::parse)
+                .transpose()?
+                .unwrap_or_default(),
+            ftp_log: ftp_log.unwrap_or_default(),
+            listed: view.listed,
+        })
+    }
+
+    /// Fails if nothing may be published here.
+    pub(super) async fn admit(
+        &self,
+        store: &dyn Store,
+        request: &Request,
+        settings: &Settings,
+    ) -> Result<(), Failure> {
+        // An FTP history only grows, so one athlete's would stay in the other's files for good.
+        if request.demo != self.state.demo
+            && [FTP_HISTORY, LATEST].iter().any(|file| self.listed.contains_key(*file))
+        {
+            let whose = if request.demo { "a real athlete's" } else { "the demo's made-up" };
+            return Err(Failure::settings(
+                format!("{} holds {whose} files, so nothing was written", store.location()),
+                "Give another folder with --out.",
+            ));
+        }
+        if self.public && !settings.allow_public {
+            return Err(Failure::settings(
+                format!(
+                    "{} is public: anyone could read your health data, so nothing was written",
+                    store.location()
+                ),
+                "Make the repository private (Settings, General, Change visibility). To publish \
+                 without the private fields instead, put allow_public = true in its feedzone.toml.",
+            ));
+        }
+        if old_workflow::digest(&self.listed) != self.state.workflows {
+            old_workflow::refuse(store, &self.listed).await?;
+        }
+        Ok(())
+    }
+
+    /// Whether each of these files is as the last run left it.
+    pub(super) fn has(&self, files: &BTreeMap<String, ContentId>) -> bool {
+        files.iter().all(|(path, id)| self.listed.get(path) == Some(id))
+    }
+
+    /// The time in the documents, unless they are due for a new one.
+    pub(super) fn fresh_since(&self, now: DateTime<Utc>) -> Option<DateTime<Utc>> {
+        self.state.published_at.filter(|time| (now - *time).abs() < HEARTBEAT)
+    }
+
+    pub(super) fn nothing_new(self) -> Outcome {
+        Outcome::NothingNew {
+            published_at: self.state.published_at.unwrap_or_default(),
+            stale: self.state.stale,
+        }
+    }
+}

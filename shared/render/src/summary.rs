@@ -1,0 +1,88 @@
+//! A few lines on the result of a sync, for the terminal and the job summary.
+
+use chrono::NaiveDate;
+use feedzone_analysis::latest::Latest;
+use feedzone_analysis::readiness::{Recommendation, Status};
+use feedzone_analysis::{Source, StaleSource};
+
+use crate::text::counted;
+
+pub fn lines(latest: &Latest, today: NaiveDate) -> Vec<String> {
+    let week = &latest.weekly_summary;
+    let rows = [
+        ("Readiness", Some(readiness(latest))),
+        ("Fitness", fitness(latest)),
+        (
+            "Last 7 days",
+            Some(format!(
+                "{}, {}, load {}",
+                counted(week.activities_count, "activity", "activities"),
+                week.total_training_formatted,
+                week.total_tss
+            )),
+        ),
+        ("Phase", latest.derived_metrics.phase_detected.map(|phase| format!("{phase} (inferred)"))),
+        (
+            "Next race",
+            latest.race_calendar.next_race.as_ref().map(|race| {
+                let days = counted(race.days_until.unsigned_abs() as usize, "day", "days");
+                format!("{:.60}, {} (in {days})", race.name, race.date.format("%a %-d %b"))
+            }),
+        ),
+    ];
+    let rows = rows.into_iter().filter_map(|(label, text)| Some((label, text?)));
+    let alerts = latest.alerts.iter().map(|alert| ("Alert", alert.context.clone()));
+    let rows = rows.chain(alerts).map(|(label, text)| format!("  {label:<13}{text}"));
+    [today.format("%A %-d %B %Y").to_string()]
+        .into_iter()
+        .chain(rows)
+        .chain(stale(&latest.metadata.stale_sources))
+        .collect()
+}
+
+/// A line on the sources that failed, if any did.
+pub fn stale(sources: &[StaleSource]) -> Option<String> {
+    let names: Vec<&str> = sources.iter().map(|stale| source_name(stale.source)).collect();
+    (!names.is_empty()).then(|| {
+        format!("Could not be fetched, so the last good values stand: {}.", names.join(", "))
+    })
+}
+
+fn source_name(source: Source) -> &'static str {
+    match source {
+        Source::Athlete => "profile",
+        Source::Activities => "activities",
+        Source::Wellness => "wellness",
+        Source::Events => "calendar",
+        Source::Curves => "power and heart-rate curves",
+        Source::Intervals => "intervals",
+        Source::Streams => "recordings",
+        Source::Messages => "activity comments",
+        Source::SavedWorkouts => "saved workouts",
+    }
+}
+
+fn readiness(latest: &Latest) -> String {
+    let decision = &latest.readiness_decision;
+    let signals = &decision.signals;
+    let recovery = [signals.hrv.status, signals.rhr.status, signals.sleep.status];
+    let verdict = match decision.recommendation {
+        Recommendation::Go if recovery.iter().all(|status| *status == Status::Unavailable) => {
+            "unknown: no recovery data for today"
+        }
+        Recommendation::Go => "go",
+        Recommendation::Modify => "modify: train, but more easily",
+        Recommendation::Skip => "skip: rest today",
+    };
+    let health = &latest.health_context;
+    let ill = if health.current.is_empty() { "" } else { "; illness or injury is on the calendar" };
+    format!("{verdict}{ill}")
+}
+
+fn fitness(latest: &Latest) -> Option<String> {
+    let fitness = &latest.current_status.fitness;
+    // Adding 0 turns a rounded -0 into 0.
+    let [ctl, atl, tsb] =
+        [fitness.ctl?, fitness.atl?, fitness.tsb?].map(|value| value.round() + 0.0);
+    Some(format!("{ctl}, fatigue {atl}, form {tsb:+}"))
+}

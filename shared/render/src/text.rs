@@ -1,0 +1,38 @@
+//! The athlete's own text stays text, wherever it is shown.
+
+/// One line that neither a terminal nor GitHub Actions can take for a command.
+pub fn log_line(text: &str) -> String {
+    let line: String =
+        text.chars().map(|each| if each.is_control() { ' ' } else { each }).collect();
+    let line = line.replace("##[", "## [");
+    if line.trim_start().starts_with("::") { line.replacen("::", ": :", 1) } else { line }
+}
+
+/// Markdown that shows the text as it is: the fence is longer than any run of backticks in it.
+pub fn code_block(text: &str) -> String {
+    let longest_run = text.split(|each| each != '`').map(str::len).max().unwrap_or_default();
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    format!("{fence}text\n{}\n{fence}\n", text.trim_end())
+}
+
+/// `1 day`, `2 days`.
+pub fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_cannot_become_a_command() {
+        assert_eq!(log_line("a\n::error::b\u{1b}[2J"), "a ::error::b [2J");
+        assert_eq!(log_line(" ::add-mask::x ##[error]y"), " : :add-mask::x ## [error]y");
+    }
+
+    #[test]
+    fn text_cannot_leave_its_block() {
+        assert_eq!(code_block("plain"), "```text\nplain\n```\n");
+        assert_eq!(code_block("a\n````\n@b"), "`````text\na\n````\n@b\n`````\n");
+    }
+}

@@ -1,0 +1,114 @@
+//! Reads records so that a bad field costs that field, and a bad record costs that record.
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use serde_json::value::RawValue;
+use serde_path_to_error::{Path, Segment};
+
+use super::{IntervalsError, Result};
+
+/// A record with more faults than this is not worth saving.
+const MOST_BAD_FIELDS: usize = 100;
+
+/// A list of records, each a `kind`. If none can be read, the reply is at fault, not the records.
+pub(super) fn list<Wire: DeserializeOwned + Into<T>, T>(body: &[u8], kind: &str) -> Result<Vec<T>> {
+    let raw: Vec<&RawValue> = serde_json::from_slice(body)
+        .map_err(|error| IntervalsError::unreadable(&error, "a list"))?;
+    let records: Vec<T> =
+        raw.iter().filter_map(|raw| salvage::<Wire>(raw, kind, true)).map(Into::into).collect();
+    if records.is_empty() && !raw.is_empty() {
+        return Err(IntervalsError::Shape(format!("no {kind} in the list can be read")));
+    }
+    Ok(records)
+}
+
+/// A reply that is one record. Its id is kept out of warnings: it may be the athlete's.
+pub(super) fn one<Wire: DeserializeOwned>(body: &[u8], kind: &str) -> Result<Wire> {
+    let raw: &RawValue = serde_json::from_slice(body).map_err(|_| IntervalsError::NotJson)?;
+    salvage(raw, kind, false).ok_or_else(|| IntervalsError::Shape(format!("expected the {kind}")))
+}
+
+fn salvage<Wire: DeserializeOwned>(raw: &RawValue, kind: &str, named: bool) -> Option<Wire> {
+    // serde would also read a list as a record, by position.
+    let is_object = raw.get().starts_with('{');
+    if is_object && let Ok(record) = serde_json::from_str(raw.get()) {
+        return Some(record);
+    }
+    let mut value: Value = serde_json::from_str(raw.get()).unwrap_or_default();
+    let name = match value.get("id").filter(|_| named) {
+        Some(Value::String(id)) => format!("{kind} {id:.40}"),
+        Some(Value::Number(id)) => format!("{kind} {id}"),
+        _ => kind.to_owned(),
+    };
+    let mut blanked = Vec::new();
+    while is_object && blanked.len() < MOST_BAD_FIELDS {
+        match serde_path_to_error::deserialize(&value) {
+            Ok(record) => {
+                tracing::warn!(
+                    "Intervals.icu sent {name} with values that cannot be read ({}); they count as missing",
+                    blanked.join(", ")
+                );
+                return Some(record);
+            }
+            Err(error) => match field_at(&mut value, error.path()) {
+                Some(field) if !field.is_null() => {
+                    *field = Value::Null;
+                    blanked.push(error.path().to_string());
+                }
+                _ => break,
+            },
+        }
+    }
+    tracing::warn!("Intervals.icu sent {name} without a date, or not as a record; it is left out");
+    None
+}
+
+fn field_at<'a>(record: &'a mut Value, path: &Path) -> Option<&'a mut Value> {
+    path.iter().next()?;
+    path.iter().try_fold(record, |value, segment| match segment {
+        Segment::Map { key } => value.get_mut(key),
+        Segment::Seq { index } => value.get_mut(index),
+        Segment::Enum { .. } | Segment::Unknown => None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use feedzone_model::Activity;
+
+    use super::*;
+    use crate::intervals::wire;
+
+    fn read(body: &str) -> Result<Vec<Activity>> {
+        list::<wire::ActivityRow, _>(body.as_bytes(), "activity")
+    }
+
+    #[test]
+    fn a_bad_field_costs_that_field_and_a_bad_record_that_record() {
+        let activities = read(
+            r#"[{"id": "i1", "start_date_local": "2026-03-09T08:00:00", "moving_time": "an hour",
+                 "icu_training_load": 80, "icu_hr_zone_times": [5, {}, null], "icu_hrr": {"hrr": 31}},
+                "text", ["i2", "2026-03-09T08:00:00"], null, {"id": "i3"},
+                {"id": "i4", "start_date_local": "soon"},
+                {"id": 17000000001, "start_date_local": "2026-03-08T08:00:00"}]"#,
+        )
+        .unwrap();
+        let [first, second] = activities.as_slice() else { panic!("{activities:?}") };
+        assert_eq!(
+            (first.moving_time, first.load, first.hr_recovery),
+            (None, Some(80.0), Some(31.0))
+        );
+        assert_eq!(first.hr_zone_times, Some(vec![Some(5.0), None, None]));
+        assert_eq!(second.id.as_deref(), Some("17000000001"));
+    }
+
+    #[test]
+    fn a_reply_that_is_no_list_of_records_is_not_no_data() {
+        assert_eq!(read("[]"), Ok(vec![]));
+        assert_eq!(read("<html>"), Err(IntervalsError::NotJson));
+        assert_eq!(read(r#"[{"id": "i1""#), Err(IntervalsError::NotJson));
+        for body in ["null", r#"{"error": "x"}"#, "[1, 2]"] {
+            assert!(matches!(read(body), Err(IntervalsError::Shape(_))), "{body}");
+        }
+    }
+}

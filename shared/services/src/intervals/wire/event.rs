@@ -1,0 +1,90 @@
+use feedzone_model::{self as model, Category, LocalTime, Step, Target};
+use serde::Deserialize;
+
+use super::{list, optional_list, text_id};
+
+row!(StepRow reads Step through "StepFields");
+
+#[derive(Deserialize)]
+pub(crate) struct Event {
+    id: Option<i64>,
+    start_date_local: LocalTime,
+    end_date_local: Option<String>,
+    category: Option<Category>,
+    #[serde(rename = "type")]
+    sport: Option<String>,
+    name: Option<String>,
+    description: Option<String>,
+    indoor: Option<bool>,
+    moving_time: Option<f64>,
+    distance: Option<f64>,
+    icu_training_load: Option<f64>,
+    icu_intensity: Option<f64>,
+    #[serde(default, deserialize_with = "text_id")]
+    paired_activity_id: Option<String>,
+    workout_doc: Option<WorkoutDoc>,
+    #[serde(default, deserialize_with = "list::<_, Attachment, _>")]
+    attachments: Vec<Attachment>,
+}
+
+#[derive(Deserialize)]
+struct WorkoutDoc {
+    #[serde(default, deserialize_with = "list::<_, StepRow, _>")]
+    steps: Vec<Step>,
+}
+
+#[derive(Deserialize)]
+#[serde(remote = "Step")]
+struct StepFields {
+    #[serde(default, deserialize_with = "optional_list::<_, StepRow, _>")]
+    steps: Option<Vec<Step>>,
+    reps: Option<f64>,
+    duration: Option<f64>,
+    distance: Option<f64>,
+    power: Option<Target>,
+    hr: Option<Target>,
+    pace: Option<Target>,
+    #[serde(rename = "_power")]
+    watts: Option<Target>,
+    #[serde(rename = "_hr")]
+    bpm: Option<Target>,
+    #[serde(rename = "_pace")]
+    speed: Option<Target>,
+}
+
+#[derive(Deserialize)]
+struct Attachment {
+    #[serde(default, deserialize_with = "text_id")]
+    id: Option<String>,
+    filename: Option<String>,
+    url: Option<String>,
+}
+
+impl From<Event> for model::Event {
+    fn from(event: Event) -> Self {
+        Self {
+            id: event.id,
+            start: event.start_date_local,
+            end: event.end_date_local,
+            category: event.category,
+            sport: event.sport,
+            name: event.name,
+            description: event.description,
+            indoor: event.indoor,
+            moving_time: event.moving_time,
+            distance: event.distance,
+            load: event.icu_training_load,
+            intensity: event.icu_intensity,
+            paired_activity_id: event.paired_activity_id,
+            steps: event.workout_doc.map(|doc| doc.steps).unwrap_or_default(),
+            attachments: event.attachments.into_iter().filter_map(Attachment::complete).collect(),
+        }
+    }
+}
+
+impl Attachment {
+    fn complete(self) -> Option<model::Attachment> {
+        let url = self.url.filter(|url| !url.is_empty())?;
+        Some(model::Attachment { id: self.id?, filename: self.filename?, url: Some(url) })
+    }
+}
