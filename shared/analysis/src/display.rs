@@ -65,6 +65,12 @@ impl DisplayValue {
     }
 }
 
+/// A `display` object that holds a distance.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct DistanceDisplay {
+    pub distance: Option<DisplayValue>,
+}
+
 /// A `display` object that holds a body weight.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct WeightDisplay {

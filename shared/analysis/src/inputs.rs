@@ -1,7 +1,7 @@
 //! What the documents are made from.
 
 use chrono::{DateTime, NaiveDate, SecondsFormat, Utc, Weekday};
-use feedzone_model::{Athlete, Event, Units, Window};
+use feedzone_model::{Athlete, DateExt, Event, Units, Window};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -90,6 +90,27 @@ impl Inputs<'_> {
                     .activities_in(self.last(28))
                     .iter()
                     .any(|done| done.paired_event_id == event.id))
+    }
+
+    /// The days that the `display_days` setting covers.
+    pub(crate) fn displayed(&self) -> Window {
+        self.last(self.options.display_days.into())
+    }
+
+    /// The workouts and races in the window.
+    pub(crate) fn sessions(&self, window: Window) -> impl Iterator<Item = &Event> {
+        self.athlete.events_in(window).iter().filter(|event| event.is_training())
+    }
+
+    /// Those of them that are still to be done.
+    pub(crate) fn open_sessions(&self, window: Window) -> impl Iterator<Item = &Event> {
+        self.sessions(window).filter(|event| !self.is_done(event))
+    }
+
+    /// The seven days of the training week that holds today.
+    pub(crate) fn training_week(&self) -> Window {
+        let first = self.today.start_of_week(self.options.week_start);
+        Window::new(first, first.plus(6))
     }
 
     pub(crate) fn is_stale(&self, source: Source) -> bool {

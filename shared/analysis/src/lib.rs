@@ -7,9 +7,12 @@
 pub mod activities;
 pub mod alerts;
 pub mod capability;
+pub mod consistency;
+mod days;
 pub mod details;
 pub mod dfa;
 pub mod display;
+mod documents;
 pub mod fitness;
 pub mod ftp;
 pub mod health;
@@ -17,6 +20,7 @@ pub mod history;
 mod inputs;
 pub mod intervals;
 pub mod json;
+mod labels;
 pub mod latest;
 pub mod load;
 mod numbers;
@@ -24,13 +28,19 @@ pub mod phase;
 pub mod planned;
 pub mod races;
 pub mod readiness;
+pub mod recovery;
 pub mod routes;
 pub mod saved_workouts;
+pub mod season;
 pub mod terrain;
+#[cfg(test)]
+mod testing;
 pub mod thresholds;
+pub mod weight;
 pub mod wellness;
 pub mod zones;
 
+pub use documents::{Documents, analyse, schemas};
 pub use inputs::{Basis, Inputs, Options, Source, StaleSource};
 
 /// The version that the documents name as their producer's.

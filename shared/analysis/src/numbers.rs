@@ -42,6 +42,64 @@ pub(crate) fn exact_mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     (count > 0.0).then(|| rough + (rough.mul_add(-count, sum) + lost) / count)
 }
 
+/// Adds left to right. A missing number adds nothing.
+pub(crate) fn total(values: impl IntoIterator<Item = Option<f64>>) -> f64 {
+    values.into_iter().flatten().fold(0.0, |sum, value| sum + value)
+}
+
+/// `round`, for a value that may be missing.
+pub(crate) fn rounded(value: Option<f64>, decimals: usize) -> Option<f64> {
+    value.map(|value| round(value, decimals))
+}
+
+/// `a` less `b`, rounded, if both are known.
+pub(crate) fn difference(a: Option<f64>, b: Option<f64>, decimals: usize) -> Option<f64> {
+    Some(round(a? - b?, decimals))
+}
+
+/// The least-squares slope of `(x, y)` points, if they have more than one `x`.
+pub(crate) fn slope(points: &[(f64, f64)]) -> Option<f64> {
+    let mean_x = mean(points.iter().map(|(x, _)| *x))?;
+    let mean_y = mean(points.iter().map(|(_, y)| *y))?;
+    let covariance: f64 = points.iter().map(|(x, y)| (x - mean_x) * (y - mean_y)).sum();
+    let variance: f64 = points.iter().map(|(x, _)| (x - mean_x) * (x - mean_x)).sum();
+    (variance > 0.0).then(|| covariance / variance)
+}
+
+/// The item with the largest key. Of several, the first, where `Iterator::max_by` takes the last.
+pub(crate) fn first_largest<T, K: PartialOrd>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> Option<T> {
+    items.into_iter().reduce(|best, item| if key(&item) > key(&best) { item } else { best })
+}
+
+/// Comparisons that a missing value always fails. `Option`'s own order puts `None` below everything.
+pub(crate) trait Compare {
+    fn above(self, limit: f64) -> bool;
+    fn below(self, limit: f64) -> bool;
+    fn at_least(self, limit: f64) -> bool;
+    fn at_most(self, limit: f64) -> bool;
+}
+
+impl Compare for Option<f64> {
+    fn above(self, limit: f64) -> bool {
+        self.is_some_and(|value| value > limit)
+    }
+
+    fn below(self, limit: f64) -> bool {
+        self.is_some_and(|value| value < limit)
+    }
+
+    fn at_least(self, limit: f64) -> bool {
+        self.is_some_and(|value| value >= limit)
+    }
+
+    fn at_most(self, limit: f64) -> bool {
+        self.is_some_and(|value| value <= limit)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,0 +1,61 @@
+//! The files of one sync, in the order in which they depend on each other.
+
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema};
+
+use crate::Inputs;
+use crate::days::Days;
+use crate::fitness::Fitness;
+use crate::ftp::FtpLog;
+use crate::history::History;
+use crate::intervals::{self, IntervalsDocument};
+use crate::latest::{Latest, Parts};
+use crate::routes::{self, RoutesDocument};
+use crate::saved_workouts::SavedWorkouts;
+use crate::thresholds::Thresholds;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Documents {
+    pub latest: Latest,
+    pub history: History,
+    pub intervals: IntervalsDocument,
+    pub routes: RoutesDocument,
+    /// The log of `Inputs`, with today's FTP noted.
+    pub ftp_history: FtpLog,
+}
+
+/// Works every document out afresh.
+pub fn analyse(inputs: &Inputs) -> Documents {
+    let thresholds = Thresholds::of(inputs);
+    let ftp_history = inputs.ftp_log.updated(&thresholds, inputs.today);
+    let days = Days::of(inputs);
+    let fitness = Fitness::of(inputs, &days);
+    let history = History::of(inputs, &days, &fitness, &ftp_history);
+    let (intervals, routes) = (intervals::document(inputs), routes::document(inputs));
+    let parts = Parts {
+        days: &days,
+        fitness: &fitness,
+        thresholds: &thresholds,
+        ftp_log: &ftp_history,
+        history: &history,
+        intervals: &intervals,
+        routes: &routes,
+    };
+    Documents { latest: Latest::of(inputs, parts), history, intervals, routes, ftp_history }
+}
+
+/// The JSON Schema of each file as it is written, by file name.
+pub fn schemas() -> Vec<(&'static str, Schema)> {
+    vec![
+        ("latest.json", schema::<Latest>()),
+        ("history.json", schema::<History>()),
+        ("intervals.json", schema::<IntervalsDocument>()),
+        ("routes.json", schema::<RoutesDocument>()),
+        ("ftp_history.json", schema::<FtpLog>()),
+        ("saved_workouts.json", schema::<SavedWorkouts>()),
+    ]
+}
+
+fn schema<T: JsonSchema>() -> Schema {
+    SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<T>()
+}

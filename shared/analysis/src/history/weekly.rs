@@ -1,0 +1,164 @@
+//! A row for each training week of the last 180 days.
+
+use chrono::NaiveDate;
+use feedzone_model::{Activity, DateExt, Family, Window};
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::period::{HeartAverages, Records, Volume, average, longest_hours};
+use crate::days::{Span, loaded_sport};
+use crate::display::WeightDisplay;
+use crate::numbers::{difference, first_largest, round, rounded, set};
+use crate::phase::{self, Phase};
+use crate::zones::{ZoneBasis, ZoneShares};
+use crate::{capability, load};
+
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct Week {
+    pub week_start: NaiveDate,
+    #[serde(flatten)]
+    pub volume: Volume,
+    pub primary_sport: Option<Family>,
+    pub primary_sport_tss: Option<f64>,
+    /// Load by sport family. That of activities which Strava hides is in none.
+    pub sport_tss_breakdown: Option<IndexMap<Family, f64>>,
+    pub ctl_end: Option<f64>,
+    pub atl_end: Option<f64>,
+    pub tsb_end: Option<f64>,
+    pub ramp_rate: Option<f64>,
+    #[serde(flatten)]
+    pub heart: HeartAverages,
+    pub avg_sleep_hours: Option<f64>,
+    #[serde(flatten)]
+    pub zones: ZoneShares,
+    pub hard_days: usize,
+    /// The longest activity, of any sport.
+    pub longest_ride_hours: f64,
+    /// 1 (strong) to 5 (weak).
+    pub avg_feel: Option<f64>,
+    pub feel_count: usize,
+    /// 1 (easiest) to 10.
+    pub avg_rpe: Option<f64>,
+    pub rpe_count: usize,
+    /// The week's last weigh-in.
+    pub weight_kg: Option<f64>,
+    pub display: WeightDisplay,
+    pub monotony: Option<f64>,
+    pub intensity_basis_breakdown: Option<HardDaysByBasis>,
+    /// The 7:28 workload ratio on the row's last day.
+    pub acwr: Option<f64>,
+    /// Null for the current week, whose phase is in `latest.json`.
+    pub phase_detected: Option<Phase>,
+    /// Decoupling of long steady sessions, in percent.
+    pub durability_mean: Option<f64>,
+    pub durability_qualifying: usize,
+    /// Efficiency factor of steady rides.
+    pub ef_mean: Option<f64>,
+    pub ef_qualifying: usize,
+    /// Heart-rate recovery, in beats a minute.
+    pub hrrc_mean: Option<f64>,
+    pub hrrc_qualifying: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct HardDaysByBasis {
+    pub power: usize,
+    pub hr: usize,
+    pub mixed: usize,
+}
+
+pub(super) fn rows(records: &Records) -> Vec<Week> {
+    let today = records.inputs.today;
+    let first = today.plus(-180).start_of_week(records.inputs.options.week_start);
+    let starts = Window::new(first, today).dates().step_by(7);
+    let mut weeks: Vec<_> = starts.map(|start| Week::starting(start, records)).collect();
+    // As in Section 11's files, a ratio needs three rows before it.
+    for week in weeks.iter_mut().skip(3) {
+        let end = week.dates().last.min(today);
+        week.acwr = load::acwr(records.days, end, end, Some(records.earliest));
+    }
+    phase::backfill(&mut weeks, records.days.first_training_day);
+    weeks
+}
+
+impl Week {
+    /// All seven, even if the week is not over.
+    pub fn dates(&self) -> Window {
+        Window::new(self.week_start, self.week_start.plus(6))
+    }
+
+    fn starting(week_start: NaiveDate, records: &Records) -> Self {
+        let span = records.days.within(Window::new(week_start, week_start.plus(6)));
+        let by_sport = load_by_sport(span);
+        let primary = first_largest(&by_sport, |(_, load)| **load);
+        let ctl = records.series(span, |day| day.ctl).pop();
+        let atl = records.series(span, |day| day.atl).pop();
+        let (avg_feel, feel_count) = mean_and_count(span, |activity| activity.feel, 1);
+        let (avg_rpe, rpe_count) = mean_and_count(span, |activity| activity.rpe, 1);
+        let (durability_mean, durability_qualifying) =
+            mean_and_count(span, capability::steady_decoupling, 2);
+        let (ef_mean, ef_qualifying) = mean_and_count(span, capability::steady_efficiency, 2);
+        let (hrrc_mean, hrrc_qualifying) = mean_and_count(span, capability::hr_recovery, 1);
+        let weight_kg = rounded(span.readings(|record| set(record.weight)).next_back(), 1);
+        let sleep_hours =
+            span.readings(|record| set(record.sleep_secs)).map(|seconds| seconds / 3600.0);
+        Self {
+            week_start,
+            volume: Volume::of(span),
+            primary_sport: primary.map(|(family, _)| *family),
+            primary_sport_tss: primary.map(|(_, load)| *load),
+            sport_tss_breakdown: (!by_sport.is_empty()).then_some(by_sport),
+            ctl_end: rounded(ctl, 1),
+            atl_end: rounded(atl, 1),
+            tsb_end: difference(ctl, atl, 1),
+            ramp_rate: rounded(records.series(span, |day| day.ramp_rate).pop(), 2),
+            heart: HeartAverages::of(span),
+            avg_sleep_hours: average(sleep_hours, 2),
+            zones: ZoneShares::of(span.zones()),
+            hard_days: span.hard_days().count(),
+            longest_ride_hours: longest_hours(span),
+            avg_feel,
+            feel_count,
+            avg_rpe,
+            rpe_count,
+            weight_kg,
+            display: WeightDisplay::new(weight_kg, records.inputs.units()),
+            monotony: load::active_monotony(&span.loads()).filter(|_| span.0.len() >= 5),
+            intensity_basis_breakdown: HardDaysByBasis::of(span),
+            acwr: None,
+            phase_detected: None,
+            durability_mean,
+            durability_qualifying,
+            ef_mean,
+            ef_qualifying,
+            hrrc_mean,
+            hrrc_qualifying,
+        }
+    }
+}
+
+impl HardDaysByBasis {
+    fn of(span: Span) -> Option<Self> {
+        let [power, hr, mixed] = [ZoneBasis::Power, ZoneBasis::Hr, ZoneBasis::Mixed]
+            .map(|basis| span.hard_days().filter(|judged_by| *judged_by == basis).count());
+        (power + hr + mixed > 0).then_some(Self { power, hr, mixed })
+    }
+}
+
+fn load_by_sport(span: Span) -> IndexMap<Family, f64> {
+    let mut loads = IndexMap::new();
+    for (family, load) in span.activities().filter_map(loaded_sport) {
+        *loads.entry(family).or_insert(0.0) += load;
+    }
+    loads.into_iter().map(|(family, load)| (family, round(load, 0))).collect()
+}
+
+fn mean_and_count(
+    span: Span,
+    read: fn(&Activity) -> Option<f64>,
+    decimals: usize,
+) -> (Option<f64>, usize) {
+    let values = || span.activities().filter_map(read);
+    (average(values(), decimals), values().count())
+}

@@ -1,0 +1,130 @@
+//! `derived_metrics`: every computed number, gathered in one flat object.
+
+use feedzone_model::{DateExt, Wellness};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Parts;
+use crate::Inputs;
+use crate::capability::{Capability, Sources};
+use crate::consistency::Consistency;
+use crate::ftp::{Benchmark, LoggedDays, Series};
+use crate::labels::labels;
+use crate::load::Load;
+use crate::phase::{Phase, PhaseDetection, Reason};
+use crate::races::RaceCalendar;
+use crate::recovery::Recovery;
+use crate::season::Season;
+use crate::thresholds;
+use crate::zones::Intensity;
+
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct DerivedMetrics {
+    #[serde(flatten)]
+    pub recovery: Recovery,
+    #[serde(flatten)]
+    pub load: Load,
+    #[serde(flatten)]
+    pub intensity: Intensity,
+    pub capability: Capability,
+    #[serde(flatten)]
+    pub consistency: Consistency,
+    pub phase_detection: PhaseDetection,
+    /// A copy of `phase_detection.phase`.
+    pub phase_detected: Option<Phase>,
+    /// A copy of `phase_detection.reason_codes`.
+    #[schemars(with = "Vec<String>")]
+    pub phase_triggers: Vec<Reason>,
+    /// By the northern hemisphere's calendar.
+    pub seasonal_context: Season,
+    pub benchmark_indoor: Benchmark,
+    pub benchmark_outdoor: Benchmark,
+    pub eftp: Option<f64>,
+    pub w_prime: Option<i64>,
+    pub w_prime_kj: Option<f64>,
+    pub p_max: Option<i64>,
+    pub power_model_source: PowerModelSource,
+    pub vo2max: Option<f64>,
+    pub calculation_timestamp: String,
+    pub data_quality: DataQuality,
+}
+
+/// How much data the numbers rest on.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct DataQuality {
+    /// Valid readings in the last 7 days.
+    pub hrv_data_points: usize,
+    pub rhr_data_points: usize,
+    pub activities_7d: usize,
+    pub activities_28d: usize,
+    /// Workouts and races on the calendar of the last 7 days, done or not.
+    pub planned_workouts_7d: usize,
+    pub ftp_history_days: LoggedDays,
+    /// From the first activity of the last three years to today, both counted.
+    pub history_days: i64,
+    /// Activities whose details Strava hides.
+    pub strava_stubs_28d: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub strava_stubs_note: Option<&'static str>,
+}
+
+labels!(PowerModelSource { Wellness = "wellness.sportInfo", Unavailable = "unavailable" });
+
+impl DerivedMetrics {
+    pub(super) fn of(inputs: &Inputs, parts: Parts, races: &RaceCalendar) -> Self {
+        let Parts { days, thresholds, ftp_log, intervals, history, .. } = parts;
+        let recovery = Recovery::of(inputs, days);
+        let load = Load::of(inputs, days, &recovery);
+        let intensity = Intensity::of(inputs, days, load.primary_sport);
+        let (tid_7d, tid_28d) = (&intensity.seiler_tid_7d, &intensity.seiler_tid_28d);
+        let capability =
+            Capability::of(inputs, Sources { thresholds, ftp_log, tid_7d, tid_28d, intervals });
+        let phase =
+            PhaseDetection::of(inputs, days, &history.weekly_180d, races, load.primary_sport);
+        Self {
+            recovery,
+            load,
+            intensity,
+            capability,
+            consistency: Consistency::of(inputs),
+            phase_detected: phase.phase,
+            phase_triggers: phase.reason_codes.clone(),
+            phase_detection: phase,
+            seasonal_context: Season::on(inputs.today),
+            benchmark_indoor: Benchmark::of(Series::Indoor, ftp_log, thresholds, inputs.today),
+            benchmark_outdoor: Benchmark::of(Series::Outdoor, ftp_log, thresholds, inputs.today),
+            eftp: thresholds.eftp,
+            w_prime: thresholds.w_prime,
+            w_prime_kj: thresholds.w_prime_kj,
+            p_max: thresholds.p_max,
+            power_model_source: thresholds::power_model(inputs)
+                .map_or(PowerModelSource::Unavailable, |_| PowerModelSource::Wellness),
+            vo2max: thresholds.vo2max,
+            calculation_timestamp: inputs.timestamp(),
+            data_quality: DataQuality::of(inputs, parts),
+        }
+    }
+}
+
+impl DataQuality {
+    fn of(inputs: &Inputs, Parts { days, ftp_log, .. }: Parts) -> Self {
+        let (week, month) = (days.within(inputs.last(7)), days.within(inputs.last(28)));
+        let stubs = month.activities().filter(|activity| activity.is_stub()).count();
+        Self {
+            hrv_data_points: week.readings(Wellness::valid_hrv).count(),
+            rhr_data_points: week.readings(Wellness::valid_resting_hr).count(),
+            activities_7d: week.activities().count(),
+            activities_28d: month.activities().count(),
+            planned_workouts_7d: inputs.sessions(inputs.last(7)).count(),
+            ftp_history_days: LoggedDays::of(ftp_log, inputs.today),
+            history_days: days
+                .first_training_day
+                .map_or(0, |first| inputs.today.days_since(first) + 1),
+            strava_stubs_28d: stubs,
+            strava_stubs_note: (stubs > 0).then_some(
+                "Strava does not allow these activities to be passed on. Their load is counted, \
+                but their sport, time and zones are unknown.",
+            ),
+        }
+    }
+}

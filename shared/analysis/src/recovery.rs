@@ -1,0 +1,111 @@
+//! Heart rate variability and resting heart rate against the athlete's own baselines.
+
+use feedzone_model::{DateExt, Wellness};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::Inputs;
+use crate::days::Days;
+use crate::numbers::{difference, exact_mean, round, rounded, set};
+
+/// HRV is red, and raises an alert, from this percentage against its baseline.
+pub(crate) const LOW_HRV_PERCENT: f64 = -20.0;
+/// The same for resting heart rate, in beats a minute.
+pub(crate) const HIGH_RHR_BPM: f64 = 5.0;
+/// A recovery index under this is a concern when it lasts.
+pub(crate) const LOW_INDEX: f64 = 0.7;
+/// A recovery index under this stops training.
+pub(crate) const CRITICAL_INDEX: f64 = 0.6;
+
+/// A baseline is the mean of at least three readings, today's included.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
+pub struct Recovery {
+    /// HRV over its baseline, divided by resting heart rate over its own. 1 is normal.
+    pub recovery_index: Option<f64>,
+    /// Against today's baselines.
+    pub recovery_index_yesterday: Option<f64>,
+    pub hrv_baseline_7d: Option<f64>,
+    pub rhr_baseline_7d: Option<f64>,
+    pub hrv_baseline_28d: Option<f64>,
+    pub rhr_baseline_28d: Option<f64>,
+    /// Today's rMSSD in milliseconds. No older reading stands in for it.
+    pub latest_hrv: Option<f64>,
+    /// Today's resting heart rate.
+    pub latest_rhr: Option<f64>,
+}
+
+impl Recovery {
+    pub(crate) fn of(inputs: &Inputs, days: &Days) -> Self {
+        let baseline = |length, read| {
+            let readings: Vec<_> = days.within(inputs.last(length)).readings(read).collect();
+            if readings.len() < 3 { None } else { rounded(exact_mean(readings), 1) }
+        };
+        let today = inputs.athlete.wellness_on(inputs.today);
+        let yesterday = inputs.athlete.wellness_on(inputs.today.plus(-1));
+        let baselines = Self {
+            hrv_baseline_7d: baseline(7, Wellness::valid_hrv),
+            rhr_baseline_7d: baseline(7, Wellness::valid_resting_hr),
+            hrv_baseline_28d: baseline(28, Wellness::valid_hrv),
+            rhr_baseline_28d: baseline(28, Wellness::valid_resting_hr),
+            ..Self::default()
+        };
+        Self {
+            recovery_index: today.and_then(|record| baselines.index(record)),
+            recovery_index_yesterday: yesterday.and_then(|record| baselines.index(record)),
+            latest_hrv: today.and_then(Wellness::valid_hrv),
+            latest_rhr: today.and_then(Wellness::valid_resting_hr),
+            ..baselines
+        }
+    }
+
+    pub(crate) fn index(&self, record: &Wellness) -> Option<f64> {
+        let hrv = record.valid_hrv()? / self.hrv_baseline_7d?;
+        let rhr = record.valid_resting_hr()? / set(self.rhr_baseline_7d)?;
+        (rhr > 0.0).then(|| round(hrv / rhr, 2))
+    }
+
+    /// In percent. Signals, alerts and streaks all judge this one rounded number.
+    pub(crate) fn hrv_change(&self, hrv: Option<f64>) -> Option<f64> {
+        let baseline = self.hrv_baseline_7d?;
+        Some(round((hrv? - baseline) / baseline * 100.0, 1))
+    }
+
+    /// In beats a minute.
+    pub(crate) fn rhr_change(&self, resting_hr: Option<f64>) -> Option<f64> {
+        difference(resting_hr, self.rhr_baseline_7d, 1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::testing::{Case, check};
+
+    #[test]
+    fn no_older_record_stands_in_for_today() {
+        let reading = json!({"hrv": 60, "resting_hr": 50, "sleep_secs": 28800});
+        let latest =
+            (-5..=-2).fold(Case::new(), |case, day| case.wellness(day, reading.clone())).latest();
+        let expected = json!({"latest_hrv": null, "latest_rhr": null, "recovery_index": null,
+            "recovery_index_yesterday": null, "hrv_baseline_7d": 60, "rhr_baseline_28d": 50});
+        check(&latest["derived_metrics"], expected);
+        check(&latest["readiness_decision"]["signals"]["sleep"], json!({"status": "unavailable"}));
+    }
+
+    #[test]
+    fn a_baseline_needs_three_valid_readings() {
+        let one = Case::new().wellness(0, json!({"hrv": 30, "resting_hr": 70}));
+        let expected = json!({"latest_hrv": 30, "hrv_baseline_7d": null, "recovery_index": null});
+        check(&one.latest()["derived_metrics"], expected);
+
+        let three = one
+            .wellness(-1, json!({"hrv": 60, "resting_hr": 55}))
+            .wellness(-2, json!({"hrv": 60, "resting_hr": 55}))
+            .wellness(-3, json!({"hrv": 255, "resting_hr": 0}));
+        // (30 / 50) / (70 / 60) and (60 / 50) / (55 / 60).
+        let expected = json!({"hrv_baseline_7d": 50, "rhr_baseline_7d": 60, "recovery_index": 0.51,
+            "recovery_index_yesterday": 1.31, "data_quality": {"hrv_data_points": 3, "rhr_data_points": 3}});
+        check(&three.latest()["derived_metrics"], expected);
+    }
+}
