@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use feedzone_model::Interval;
+use feedzone_model::{Activity, Interval};
 use serde::{Deserialize, Serialize};
 
 use crate::dfa::Dfa;
@@ -27,4 +27,17 @@ pub struct ActivityDetail {
     pub messages: Vec<String>,
     /// The last attempt to read the messages failed.
     pub messages_unavailable: bool,
+}
+
+impl Details {
+    /// Removes every coordinate, so that documents made from it do not tell where the athlete was.
+    pub fn redact(&mut self) {
+        let terrains = self.activities.values_mut().filter_map(|detail| detail.terrain.as_mut());
+        terrains.for_each(ActivityTerrain::redact);
+        self.routes.values_mut().for_each(Route::redact);
+    }
+
+    pub(crate) fn of(&self, activity: &Activity) -> Option<&ActivityDetail> {
+        self.activities.get(activity.id.as_ref()?)
+    }
 }

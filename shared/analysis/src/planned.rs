@@ -1,1 +1,162 @@
-//! planned
+//! The calendar of the next six weeks, as `latest.json` lists it.
+
+mod steps;
+mod summary;
+#[cfg(test)]
+mod tests;
+
+use chrono::NaiveDate;
+use feedzone_model::{DateExt, Event, Window, text};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use summary::{Form, summarise};
+
+use crate::Inputs;
+use crate::activities::notes::Description;
+use crate::display::duration;
+use crate::numbers::hours;
+use crate::routes::RoutesDocument;
+
+/// Entries further ahead than this are listed without their description.
+const NEAR_DAYS: i64 = 7;
+
+/// A calendar entry of any category: notes, holidays and illness too.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct PlannedWorkout {
+    pub id: PlannedId,
+    pub date: NaiveDate,
+    pub name: String,
+    /// `WORKOUT`, `RACE_A`, `NOTE`, ...
+    #[serde(rename = "type")]
+    pub category: String,
+    pub sport_type: Option<String>,
+    pub planned_tss: Option<f64>,
+    pub duration_hours: Option<f64>,
+    pub duration_formatted: Option<String>,
+    /// The steps on one line. Null for a workout without repeated efforts.
+    pub workout_summary: Option<String>,
+    /// `routes.json` has a full summary of its route.
+    pub has_terrain: bool,
+    /// It is paired with an activity.
+    pub completed: bool,
+    /// The last day of an entry of several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub end_date: Option<NaiveDate>,
+    /// The `NOTE:` lines that open the description.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub coach_notes: Vec<String>,
+    /// `HH:MM`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start_time: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub indoor: bool,
+    /// Without the coach's notes. Absent more than a week ahead.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    /// The first three lines, where there is neither `description` nor `workout_summary`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description_preview: Option<Option<String>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum PlannedId {
+    Known(i64),
+    /// `unknown_` and the entry's place in the list.
+    Missing(String),
+}
+
+/// How many of the planned entries could be put on one line.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
+pub struct SummaryStats {
+    /// Entries with steps.
+    pub attempted: u32,
+    pub success: u32,
+    /// Summarised from their repeats.
+    #[serde(rename = "patternA")]
+    pub pattern_a: u32,
+    /// Summarised from efforts that are written out one by one.
+    #[serde(rename = "patternB")]
+    pub pattern_b: u32,
+    /// Workouts and races with a description but no steps.
+    pub bail_no_workout_doc: u32,
+    /// Entries with steps but no repeated efforts.
+    pub bail_no_match: u32,
+}
+
+/// Entries up to 42 days ahead, with those of the last 14 days that are still in progress.
+pub fn workouts(inputs: &Inputs, routes: &RoutesDocument) -> (Vec<PlannedWorkout>, SummaryStats) {
+    let today = inputs.today;
+    let events = inputs.athlete.events_in(Window::new(today.plus(-14), today.plus(42)));
+    let mut stats = SummaryStats::default();
+    let workouts = (events.iter().filter(|event| event.last_day() >= today).zip(1..))
+        .map(|(event, position)| {
+            let (form, summary) = summarise(event).unzip();
+            stats.count(event, form);
+            PlannedWorkout::of(inputs, routes, event, position, summary)
+        })
+        .collect();
+    (workouts, stats)
+}
+
+/// The event's steps on one line, if it has repeated efforts: `10m @150W | 5×4m @310W / 3m rec`.
+pub fn workout_summary(event: &Event) -> Option<String> {
+    summarise(event).map(|(_, summary)| summary)
+}
+
+impl PlannedWorkout {
+    fn of(
+        inputs: &Inputs,
+        routes: &RoutesDocument,
+        event: &Event,
+        position: u32,
+        workout_summary: Option<String>,
+    ) -> Self {
+        let Description { notes, body } = Description::of(event.description.as_deref());
+        let near = event.date() <= inputs.today.plus(NEAR_DAYS);
+        let missing_id = || PlannedId::Missing(format!("unknown_{position}"));
+        Self {
+            id: event.id.map_or_else(missing_id, PlannedId::Known),
+            date: event.date(),
+            name: event.name.clone().unwrap_or_default(),
+            category: event.category.clone().map(String::from).unwrap_or_default(),
+            sport_type: event.sport.clone(),
+            planned_tss: event.load,
+            duration_hours: event.moving_time.map(hours),
+            duration_formatted: event.moving_time.map(duration),
+            has_terrain: routes.has_terrain(event),
+            completed: inputs.is_done(event),
+            end_date: Some(event.last_day()).filter(|last| *last > event.date()),
+            coach_notes: notes,
+            start_time: event.start.time_of_day().map(str::to_owned),
+            indoor: event.indoor == Some(true),
+            description: near.then(|| body.to_owned()),
+            description_preview: (!near && workout_summary.is_none()).then(|| preview(body)),
+            workout_summary,
+        }
+    }
+}
+
+fn preview(body: &str) -> Option<String> {
+    let lines: Vec<&str> =
+        body.lines().map(str::trim).filter(|line| !line.is_empty()).take(3).collect();
+    (!lines.is_empty()).then(|| lines.join("\n"))
+}
+
+impl SummaryStats {
+    fn count(&mut self, event: &Event, form: Option<Form>) {
+        if event.steps.is_empty() {
+            let described = text::non_blank(event.description.as_deref()).is_some();
+            self.bail_no_workout_doc += u32::from(event.is_training() && described);
+            return;
+        }
+        self.attempted += 1;
+        self.success += u32::from(form.is_some());
+        match form {
+            Some(Form::Repeats) => self.pattern_a += 1,
+            Some(Form::WrittenOut) => self.pattern_b += 1,
+            None => self.bail_no_match += 1,
+        }
+    }
+}

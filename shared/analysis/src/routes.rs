@@ -1,3 +1,195 @@
-//! dfa
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Route {}
+//! `routes.json`: the terrain of the GPX and TCX files attached to calendar events.
+
+mod file;
+#[cfg(test)]
+mod tests;
+
+use chrono::NaiveDate;
+use feedzone_model::{Athlete, Attachment, DateExt, Event, Units, Window};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use file::{DEPTH_LIMIT, POINT_LIMIT, SIZE_LIMIT};
+
+use crate::display::DisplayValue;
+use crate::numbers::round;
+use crate::terrain::{Terrain, TerrainDisplay, TerrainSource, TerrainSummary, Track, Unmeasured};
+use crate::{Inputs, StaleSource};
+
+/// What is kept of a route file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Route {
+    Measured {
+        terrain: Terrain,
+        polyline: Option<Vec<[f64; 4]>>,
+    },
+    NoElevation {
+        distance_km: f64,
+    },
+    /// Under 100 m.
+    TooShort,
+    /// It could not be downloaded or read. The text names the cause and the remedy.
+    Failed(String),
+}
+
+/// The terrain of route files attached to events from 14 days ago to 90 days ahead.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct RoutesDocument {
+    pub generated_at: String,
+    pub sync_version: &'static str,
+    /// One entry for each attached file, earliest event first.
+    pub events: Vec<RouteEntry>,
+    /// What could not be fetched in this run. Absent when everything could.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stale_sources: Vec<StaleSource>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct RouteEntry {
+    pub event_id: Option<i64>,
+    pub event_name: String,
+    pub event_date: NaiveDate,
+    pub category: String,
+    pub attachment_id: String,
+    pub filename: String,
+    /// Null for a route under 100 m.
+    pub terrain_summary: Option<RouteSummary>,
+    /// `HH:MM`. Absent when the event has no time of day.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start_time: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum RouteSummary {
+    Full {
+        #[serde(flatten)]
+        terrain: TerrainSummary,
+        /// Kilometre, latitude, longitude and metres above the sea, about every 500 m. Null in
+        /// shared files.
+        polyline: Option<Vec<[f64; 4]>>,
+    },
+    /// The file has no elevations, so only the distance is known.
+    NoElevation {
+        source: TerrainSource,
+        total_distance_km: f64,
+        total_elevation_m: (),
+        elevation_per_km: (),
+        course_character: (),
+        climbs: [(); 0],
+        descents: [(); 0],
+        display: TerrainDisplay,
+    },
+    /// The file could not be downloaded or read.
+    Failed { error: String },
+}
+
+/// The route files of the events that the document covers, in its order.
+pub fn attachments(
+    athlete: &Athlete,
+    today: NaiveDate,
+) -> impl Iterator<Item = (&Event, &Attachment)> {
+    let events = athlete.events_in(Window::new(today.plus(-14), today.plus(90)));
+    events
+        .iter()
+        .flat_map(|event| event.attachments.iter().map(move |attachment| (event, attachment)))
+        .filter(|(_, attachment)| is_route(&attachment.filename))
+}
+
+fn is_route(filename: &str) -> bool {
+    filename.rsplit_once('.').is_some_and(|(_, extension)| {
+        ["gpx", "tcx", "fit"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    })
+}
+
+pub fn document(inputs: &Inputs) -> RoutesDocument {
+    let pending = Route::Failed("The file is not downloaded yet. The next sync tries.".to_owned());
+    let entry = |(event, attachment): (&Event, &Attachment)| {
+        let route = inputs.details.routes.get(&attachment.id).unwrap_or(&pending);
+        let name = event.name.as_deref().filter(|name| !name.is_empty());
+        RouteEntry {
+            event_id: event.id,
+            event_name: name.unwrap_or("Unnamed").to_owned(),
+            event_date: event.date(),
+            category: event.category.clone().map(String::from).unwrap_or_default(),
+            attachment_id: attachment.id.clone(),
+            filename: attachment.filename.clone(),
+            terrain_summary: route.summary(inputs.units()),
+            start_time: event.start.time_of_day().map(str::to_owned),
+        }
+    };
+    RoutesDocument {
+        generated_at: inputs.timestamp(),
+        sync_version: crate::VERSION,
+        events: attachments(inputs.athlete, inputs.today).map(entry).collect(),
+        stale_sources: inputs.stale.to_vec(),
+    }
+}
+
+impl RoutesDocument {
+    /// Whether one of the event's files gave a full summary.
+    pub fn has_terrain(&self, event: &Event) -> bool {
+        self.events.iter().any(|entry| {
+            matches!(entry.terrain_summary, Some(RouteSummary::Full { .. }))
+                && event.attachments.iter().any(|file| file.id == entry.attachment_id)
+        })
+    }
+}
+
+impl Route {
+    /// Measures a GPX or TCX file. The content decides the format, never the name.
+    pub fn read(bytes: &[u8]) -> Self {
+        let points = match file::points(bytes) {
+            Ok(points) => points,
+            Err(fault) => return Self::Failed(fault.to_string()),
+        };
+        match Track::new(&points) {
+            Ok(track) => {
+                Self::Measured { terrain: Terrain::of(&track), polyline: Some(track.polyline()) }
+            }
+            Err(Unmeasured::NoElevation { metres }) => {
+                Self::NoElevation { distance_km: round(metres / 1000.0, 1) }
+            }
+            Err(Unmeasured::TooShort) => Self::TooShort,
+        }
+    }
+
+    /// For a file that is known to pass `SIZE_LIMIT` without having been read to its end.
+    pub fn too_large() -> Self {
+        Self::Failed(file::Fault::TooLarge.to_string())
+    }
+
+    /// The `terrain_summary` value, which is null for a route under 100 m.
+    pub fn summary(&self, units: Units) -> Option<RouteSummary> {
+        Some(match self {
+            Self::Measured { terrain, polyline } => RouteSummary::Full {
+                terrain: terrain.summary(TerrainSource::GpxAttachment, units),
+                polyline: polyline.clone(),
+            },
+            Self::NoElevation { distance_km } => RouteSummary::NoElevation {
+                source: TerrainSource::GpxAttachmentNoElevation,
+                total_distance_km: *distance_km,
+                total_elevation_m: (),
+                elevation_per_km: (),
+                course_character: (),
+                climbs: [],
+                descents: [],
+                display: TerrainDisplay {
+                    total_distance: DisplayValue::distance(*distance_km, units),
+                    total_elevation: None,
+                    elevation_per_distance: None,
+                },
+            },
+            Self::TooShort => return None,
+            Self::Failed(error) => RouteSummary::Failed { error: error.clone() },
+        })
+    }
+
+    pub(crate) fn redact(&mut self) {
+        if let Self::Measured { terrain, polyline } = self {
+            terrain.redact();
+            *polyline = None;
+        }
+    }
+}
