@@ -15,6 +15,11 @@ pub fn to_bytes(document: &impl Serialize) -> serde_json::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// The integer that this number is written as, if it is.
+pub(crate) fn as_integer(value: f64) -> Option<i64> {
+    (value.fract() == 0.0 && value.abs() < 1e15).then_some(value as i64)
+}
+
 struct WholeNumbers(PrettyFormatter<'static>);
 
 macro_rules! as_pretty {
@@ -27,10 +32,9 @@ macro_rules! as_pretty {
 
 impl Formatter for WholeNumbers {
     fn write_f64<W: ?Sized + Write>(&mut self, writer: &mut W, value: f64) -> io::Result<()> {
-        if value.fract() == 0.0 && value.abs() < 1e15 {
-            CompactFormatter.write_i64(writer, value as i64)
-        } else {
-            CompactFormatter.write_f64(writer, value)
+        match as_integer(value) {
+            Some(whole) => CompactFormatter.write_i64(writer, whole),
+            None => CompactFormatter.write_f64(writer, value),
         }
     }
 
