@@ -155,11 +155,6 @@ impl Route {
         }
     }
 
-    /// For a file that is known to pass `SIZE_LIMIT` without having been read to its end.
-    pub fn too_large() -> Self {
-        Self::Failed(file::Fault::TooLarge.to_string())
-    }
-
     /// The `terrain_summary` value, which is null for a route under 100 m.
     pub fn summary(&self, units: Units) -> Option<RouteSummary> {
         Some(match self {

@@ -132,3 +132,26 @@ impl SharedReadings {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::testing::{Case, check, written};
+
+    #[test]
+    fn the_display_days_are_listed_as_recorded() {
+        let mut case = Case::new()
+            .wellness(0, json!({"sleep_secs": 27959, "hrv": 400, "spo2": 97}))
+            .wellness(-2, json!({"sleep_secs": 0, "steps": 0}))
+            .wellness(-3, json!({}));
+        case.options.display_days = 3;
+        check(
+            &written(&case.run(super::rows)),
+            json!([
+                {"date": "2026-05-19", "sleep_hours": null, "steps": 0, "display": {"weight": null}},
+                {"sleep_hours": 7.77, "sleep_formatted": "7h45m", "hrv_rmssd": 400, "spO2": 97},
+            ]),
+        );
+    }
+}
