@@ -12,8 +12,7 @@ mod server;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use tokio::sync::oneshot;
-
+use crate::loopback::Server;
 pub use faults::{Fault, Target};
 use repository::Repository;
 
@@ -59,9 +58,8 @@ type Shared = Arc<Mutex<World>>;
 
 /// Serves on a thread of its own until it is dropped.
 pub struct GitHubStandin {
-    url: String,
+    server: Server,
     world: Shared,
-    _stop: oneshot::Sender<()>,
 }
 
 impl GitHubStandin {
@@ -72,14 +70,12 @@ impl GitHubStandin {
         }
         let world = World { options, repository, faults: Default::default(), log: Vec::new() };
         let world = Arc::new(Mutex::new(world));
-        let (stop, stopped) = oneshot::channel();
-        let url = server::spawn(Arc::clone(&world), stopped).expect("loopback has a free port");
-        Self { url, world, _stop: stop }
+        Self { server: server::start(Arc::clone(&world)), world }
     }
 
     /// The value for `GITHUB_API_URL`.
     pub fn url(&self) -> &str {
-        &self.url
+        &self.server.url
     }
 
     /// Every file on the default branch.

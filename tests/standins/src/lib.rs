@@ -1,3 +1,5 @@
 //! Loopback stand-ins for the services that feedzone talks to.
 
 pub mod github;
+pub mod intervals;
+mod loopback;

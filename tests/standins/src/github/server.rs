@@ -1,17 +1,15 @@
 //! What every request passes: the log, the faults and the token.
 
-use std::io;
-
-use axum::body::{Body, Bytes};
-use axum::extract::{DefaultBodyLimit, State};
+use axum::body::Bytes;
+use axum::extract::State;
 use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::{Json, Router};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use tokio::sync::oneshot;
 
 use super::{Fault, Logged, Shared, TOKEN, World, git_data, graphql, lock};
+use crate::loopback::{Server, broken_reply};
 
 /// `None` leaves the request to the next group of routes.
 type Routes = fn(&mut World, &Call<'_>) -> Option<Answer>;
@@ -50,23 +48,8 @@ pub(super) fn respond(status: u16, body: Value) -> Response {
     (StatusCode::from_u16(status).expect("a status has three digits"), Json(body)).into_response()
 }
 
-/// Gives the base address.
-pub(super) fn spawn(world: Shared, stopped: oneshot::Receiver<()>) -> io::Result<String> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let listener = std::net::TcpListener::bind("127.0.0.1:0")?;
-    listener.set_nonblocking(true)?;
-    let url = format!("http://{}", listener.local_addr()?);
-    let app = Router::new().fallback(handle).layer(DefaultBodyLimit::disable()).with_state(world);
-    std::thread::spawn(move || {
-        runtime.block_on(async {
-            let listener = tokio::net::TcpListener::from_std(listener)?;
-            tokio::select! {
-                outcome = axum::serve(listener, app) => outcome,
-                _ = stopped => Ok(()),
-            }
-        })
-    });
-    Ok(url)
+pub(super) fn start(world: Shared) -> Server {
+    Server::start(Router::new().fallback(handle).with_state(world))
 }
 
 async fn handle(
@@ -127,8 +110,5 @@ fn strike_after(world: &mut World, fault: &Fault) -> Option<Response> {
     if let Fault::Follow { path, text } = fault {
         world.repository.commit_from_outside(path, Some(text.as_bytes()));
     }
-    matches!(fault, Fault::Drop).then(|| {
-        let broken = [Err::<Bytes, _>(io::Error::from(io::ErrorKind::ConnectionReset))];
-        Response::new(Body::from_stream(futures_util::stream::iter(broken)))
-    })
+    matches!(fault, Fault::Drop).then(broken_reply)
 }

@@ -1,0 +1,16 @@
+//! The built program against loopback stand-ins.
+
+#![expect(clippy::unwrap_used, reason = "a test's helpers fail it by panicking")]
+
+mod adoption;
+mod commands;
+mod details;
+mod dispatch;
+mod documents;
+mod odd_records;
+mod outages;
+mod repository;
+mod rig;
+mod schedule;
+mod settings;
+mod stored_data;

@@ -1,0 +1,162 @@
+//! A failed fetch is not "no data", and a failed write leaves whole files.
+
+use std::fs;
+
+use feedzone_standins::intervals::Fault;
+use serde_json::{Value, json};
+
+use crate::rig::{ALWAYS, Rig, bare_account};
+
+/// latest.json without its times and marks.
+fn numbers(rig: &Rig) -> Value {
+    let mut latest = rig.latest();
+    for key in ["metadata", "health_context"] {
+        latest[key].take();
+    }
+    latest["derived_metrics"]["calculation_timestamp"].take();
+    latest
+}
+
+fn check_outage(part: &str, fault: Fault, source: &str) {
+    let mut rig = Rig::new().synced();
+    let before = numbers(&rig);
+    rig.service.add_fault(part, fault, ALWAYS);
+    rig.wait_minutes(30);
+    rig.run(&["sync", "--generate-history"]).says(0, &["warning", "stale"]);
+    assert_eq!(numbers(&rig), before);
+    let marks = json!([{"source": source, "failing_since": "2026-03-10T11:30:00Z"}]);
+    assert_eq!(rig.latest()["metadata"]["stale_sources"], marks);
+    assert_eq!(rig.json("store/history.json")["stale_sources"], marks);
+    assert_eq!(rig.latest()["health_context"]["source_status"] == "partial", source == "events");
+
+    assert!(rig.service.clear_faults() > 0);
+    rig.wait_minutes(30);
+    rig.sync();
+    assert_eq!(numbers(&rig), before);
+    assert_eq!(rig.latest()["metadata"].get("stale_sources"), None);
+}
+
+#[test]
+fn activities_that_fail_stay_as_they_were() {
+    check_outage("/activities?", Fault::Status(503), "activities");
+}
+
+#[test]
+fn a_reply_past_the_size_limit_is_a_failure() {
+    check_outage("/activities?", Fault::Endless, "activities");
+}
+
+#[test]
+fn a_web_page_in_place_of_the_calendar_is_a_failure() {
+    check_outage("/events", Fault::Body("<html>".into()), "events");
+}
+
+#[test]
+fn a_list_that_is_suddenly_empty_is_a_failure() {
+    check_outage("/wellness", Fault::Body("[]".into()), "wellness");
+}
+
+#[test]
+fn curves_that_fail_stay_as_they_were() {
+    check_outage("-curves", Fault::LostReply, "curves");
+}
+
+#[test]
+fn a_library_that_fails_stays_as_it_was() {
+    check_outage("/folders", Fault::Status(500), "saved_workouts");
+}
+
+#[test]
+fn a_list_that_stays_empty_for_a_day_is_believed() {
+    let mut rig = Rig::new().synced();
+    rig.service.account(|account| account.activities.clear());
+    for (minutes, listed) in [(60, true), (23 * 60, true), (60, false)] {
+        rig.wait_minutes(minutes);
+        rig.sync();
+        assert_eq!(rig.latest()["recent_activities"] != json!([]), listed);
+    }
+}
+
+#[test]
+fn an_outage_that_goes_on_is_published_once() {
+    let mut rig = Rig::new().synced();
+    rig.service.add_fault("/wellness", Fault::Status(503), ALWAYS);
+    rig.sync();
+    let before = rig.stored();
+    rig.wait_minutes(60);
+    assert!(rig.sync().stdout.contains("wellness"));
+    assert!(rig.stored() == before);
+}
+
+#[test]
+fn with_nothing_held_or_nothing_fetched_the_run_fails() {
+    let mut rig = Rig::with(bare_account());
+    rig.set("ATHLETE_ID", "i612345");
+    rig.service.add_fault("/wellness", Fault::Status(503), ALWAYS);
+    let ran = rig.run(&["sync"]).says(1, &["wellness", "503", "hint:"]);
+    assert!(!ran.stderr.contains("612345"), "{ran:?}");
+    assert!(rig.published().is_empty());
+
+    rig.service.clear_faults();
+    rig.sync();
+    let before = rig.published();
+    rig.wait_minutes(7 * 60);
+    rig.service.add_fault("GET", Fault::Status(502), ALWAYS);
+    rig.run(&["sync"]).says(1, &["Intervals.icu", "502"]);
+    assert!(rig.published() == before);
+}
+
+#[test]
+fn passing_faults_are_ridden_out() {
+    let rig = Rig::with(bare_account());
+    rig.service.add_fault("/wellness", Fault::Status(429), 1);
+    rig.service.add_fault("/events", Fault::Status(502), 2);
+    rig.service.add_fault("/activities", Fault::LostReply, 1);
+    assert_eq!(rig.sync().stderr, "");
+    assert_eq!(rig.service.clear_faults(), 4);
+}
+
+#[test]
+fn a_run_that_dies_after_any_write_is_healed_by_the_next() {
+    let mut rig = Rig::new().synced();
+    let before = rig.stored();
+    rig.wait_minutes(60);
+    rig.edit_newest(json!({"name": "Renamed"}));
+    rig.service.account(|account| account.athlete["sportSettings"][0]["ftp"] = json!(270));
+    rig.sync();
+    let after = rig.stored();
+
+    // The order of a sync's writes: caches, documents, state.
+    let mut changed: Vec<&String> =
+        after.keys().filter(|path| before.get(*path) != after.get(*path)).collect();
+    changed.sort_by_key(|path| (path.ends_with("state.json"), !path.contains("/cache/")));
+    assert!(changed.len() >= 8, "{changed:?}");
+    for written in 0..changed.len() {
+        fs::remove_dir_all(rig.path("store")).unwrap();
+        let left =
+            before.iter().chain(changed[..written].iter().map(|path| (*path, &after[*path])));
+        left.for_each(|(path, bytes)| rig.write(&format!("store/{path}"), bytes));
+        rig.sync();
+        for (path, bytes) in
+            rig.published().iter().filter(|(path, _)| *path != "saved_workouts.json")
+        {
+            assert!(*bytes == after[path], "{path}, after {written} writes");
+        }
+    }
+}
+
+#[test]
+fn damaged_documents_and_caches_are_rebuilt() {
+    let rig = Rig::new().synced();
+    let before = rig.stored();
+    for path in [
+        "latest.json",
+        "saved_workouts.json",
+        ".feedzone/cache/2026-01.json",
+        ".feedzone/cache/current.json",
+    ] {
+        rig.write(&format!("store/{path}"), "<<<<<<< HEAD");
+        rig.sync();
+        assert!(rig.stored() == before, "{path}");
+    }
+}

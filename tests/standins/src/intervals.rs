@@ -1,0 +1,148 @@
+//! A stand-in for Intervals.icu: one account on loopback, with faults to order.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use axum::Router;
+use axum::body::{Body, Bytes};
+use axum::extract::State;
+use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
+use axum::response::{IntoResponse, Response};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use feedzone_demo::{Account, Answer};
+
+use crate::loopback::{Server, broken_reply};
+
+#[derive(Clone, Debug)]
+pub enum Fault {
+    /// This status, and nothing is applied. A 429 asks for a second's patience.
+    Status(u16),
+    /// 200 with this body.
+    Body(String),
+    /// 200 with spaces that never end.
+    Endless,
+    /// The request is applied, then the connection breaks.
+    LostReply,
+}
+
+#[derive(Clone, Debug)]
+pub struct Logged {
+    /// `METHOD /path?query`.
+    pub line: String,
+    pub body: String,
+    pub with_key: bool,
+}
+
+struct World {
+    account: Account,
+    /// Each strikes the requests whose line holds its text, so many more times.
+    faults: Vec<(String, Fault, usize)>,
+    struck: usize,
+    log: Vec<Logged>,
+}
+
+type Shared = Arc<Mutex<World>>;
+
+pub struct IntervalsStandin {
+    server: Server,
+    world: Shared,
+}
+
+impl IntervalsStandin {
+    pub fn start(account: Account) -> Self {
+        let world =
+            Arc::new(Mutex::new(World { account, faults: Vec::new(), struck: 0, log: Vec::new() }));
+        Self {
+            server: Server::start(Router::new().fallback(handle).with_state(world.clone())),
+            world,
+        }
+    }
+
+    /// The value for `INTERVALS_BASE_URL`.
+    pub fn url(&self) -> String {
+        format!("{}/api/v1", self.server.url)
+    }
+
+    /// Reads or changes the account.
+    pub fn account<T>(&self, use_it: impl FnOnce(&mut Account) -> T) -> T {
+        use_it(&mut lock(&self.world).account)
+    }
+
+    /// The requests since the last call.
+    pub fn take_requests(&self) -> Vec<Logged> {
+        std::mem::take(&mut lock(&self.world).log)
+    }
+
+    /// Strikes the next `times` requests whose `METHOD /path?query` holds `part`.
+    pub fn add_fault(&self, part: &str, fault: Fault, times: usize) {
+        lock(&self.world).faults.push((part.to_owned(), fault, times));
+    }
+
+    /// Removes the faults and tells how often they struck. One that never did proves nothing.
+    pub fn clear_faults(&self) -> usize {
+        let mut world = lock(&self.world);
+        world.faults.clear();
+        std::mem::take(&mut world.struck)
+    }
+}
+
+fn lock(world: &Shared) -> MutexGuard<'_, World> {
+    world.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+async fn handle(
+    State(world): State<Shared>,
+    method: Method,
+    uri: Uri,
+    headers: HeaderMap,
+    body: Bytes,
+) -> Response {
+    let world = &mut *lock(&world);
+    let text = |name| headers.get(name).and_then(|value| value.to_str().ok());
+    let line = format!("{method} {uri}");
+    let fault = world.fault_for(&line);
+    let key = text(header::AUTHORIZATION);
+    world.log.push(Logged {
+        line,
+        body: String::from_utf8_lossy(&body).into_owned(),
+        with_key: key.is_some(),
+    });
+
+    let expected =
+        format!("Basic {}", BASE64_STANDARD.encode(format!("API_KEY:{}", world.account.api_key)));
+    let address = format!("http://{}{uri}", text(header::HOST).unwrap_or_default());
+    let answer = match &fault {
+        Some(Fault::Status(429)) => {
+            return (StatusCode::TOO_MANY_REQUESTS, [(header::RETRY_AFTER, "1")]).into_response();
+        }
+        Some(Fault::Status(status)) => {
+            Answer::error(*status, &format!("Injected fault at {}", uri.path()))
+        }
+        Some(Fault::Body(body)) => return body.clone().into_response(),
+        Some(Fault::Endless) => {
+            let spaces = futures_util::stream::repeat(Ok::<_, std::convert::Infallible>(
+                Bytes::from_static(&[b' '; 1 << 16]),
+            ));
+            return Response::new(Body::from_stream(spaces));
+        }
+        _ if uri.path().starts_with("/api/") && key != Some(&expected) => {
+            Answer::error(403, "Access denied")
+        }
+        _ if method == Method::GET => world.account.answer(&address),
+        _ => Answer::error(405, "Method Not Allowed"),
+    };
+    if matches!(fault, Some(Fault::LostReply)) {
+        return broken_reply();
+    }
+    (StatusCode::from_u16(answer.status).expect("a status has three digits"), answer.body)
+        .into_response()
+}
+
+impl World {
+    fn fault_for(&mut self, line: &str) -> Option<Fault> {
+        let (_, fault, times) =
+            self.faults.iter_mut().find(|(part, _, times)| *times > 0 && line.contains(part))?;
+        *times -= 1;
+        self.struck += 1;
+        Some(fault.clone())
+    }
+}
