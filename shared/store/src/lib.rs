@@ -20,7 +20,10 @@ use async_trait::async_trait;
 pub use content_id::ContentId;
 pub use error::StoreError;
 pub use folder::{FolderStore, Turn};
-pub use github::{BadRepository, GitHub, GitHubError, GitHubStore, Repository};
+pub use github::{
+    BadRepository, Comment, Gist, Gists, GitHub, GitHubError, GitHubStore, Issue, Issues, Mirrored,
+    Repository,
+};
 
 /// No store reads or writes a file of more bytes than this.
 pub const FILE_LIMIT: usize = 32 * feedzone_http::MEGABYTE;

@@ -3,9 +3,11 @@
 //! Each group of routes is a file with an `answer` function, named in `server::ROUTES`.
 
 mod faults;
+mod gists;
 mod git_data;
 mod graphql;
 mod graphql_syntax;
+mod issues;
 mod repository;
 mod server;
 
@@ -14,10 +16,16 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::loopback::Server;
 pub use faults::{Fault, Target};
+pub use gists::Gist;
+pub use issues::Issue;
 use repository::Repository;
 
 pub const REPOSITORY: &str = "athlete/data";
 pub const TOKEN: &str = "standin-token";
+/// The only token that may use gists, as a workflow's own may not.
+pub const GIST_TOKEN: &str = "standin-gist-token";
+/// Who the tokens act as.
+pub const LOGIN: &str = "athlete";
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -52,6 +60,10 @@ struct World {
     repository: Repository,
     faults: faults::Faults,
     log: Vec<Logged>,
+    tracker: issues::Tracker,
+    gists: gists::Gists,
+    /// What replies say of when their token ends.
+    token_expiry: Option<String>,
 }
 
 type Shared = Arc<Mutex<World>>;
@@ -68,7 +80,15 @@ impl GitHubStandin {
         if !options.empty {
             repository.commit_files("Initial commit", [("README.md", Some(&b"# Data\n"[..]))]);
         }
-        let world = World { options, repository, faults: Default::default(), log: Vec::new() };
+        let world = World {
+            options,
+            repository,
+            faults: Default::default(),
+            log: Vec::new(),
+            tracker: Default::default(),
+            gists: Default::default(),
+            token_expiry: None,
+        };
         let world = Arc::new(Mutex::new(world));
         Self { server: server::start(Arc::clone(&world)), world }
     }
@@ -104,6 +124,11 @@ impl GitHubStandin {
     /// The requests since the last call.
     pub fn take_requests(&self) -> Vec<Logged> {
         std::mem::take(&mut lock(&self.world).log)
+    }
+
+    /// As GitHub writes it: `2026-03-14 08:15:54 UTC`.
+    pub fn set_token_expiry(&self, time: Option<&str>) {
+        lock(&self.world).token_expiry = time.map(str::to_owned);
     }
 
     pub fn add_fault(&self, fault: Fault, target: Target) {

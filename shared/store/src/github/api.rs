@@ -1,8 +1,9 @@
 //! octocrab on top of feedzone's HTTP policy, which alone times out, waits and repeats.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
+use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use feedzone_http::{Client, Endpoint, HttpError, MEGABYTE, Repeat, Secret};
 use http::{HeaderValue, Method, StatusCode, Uri, header};
 use http_body_util::{BodyExt, Full};
@@ -14,6 +15,8 @@ use super::GitHubError;
 use crate::FILE_LIMIT;
 
 const GRAPHQL_ROUTE: &str = "/graphql";
+const PAGE_SIZE: usize = 100;
+const MOST_PAGES: usize = 100;
 const API_VERSION: &str = "2022-11-28";
 
 /// GitHub's API, as one token sees it. Clones share the connection and the rate limit.
@@ -24,6 +27,7 @@ struct Connection {
     client: Client,
     api: Endpoint,
     token: Secret,
+    token_expires: OnceLock<NaiveDate>,
 }
 
 #[derive(Deserialize)]
@@ -45,7 +49,46 @@ impl GitHub {
     /// `api` is the value of `GITHUB_API_URL`. An empty token is an error at the first call.
     pub fn new(client: Client, api: Endpoint, token: Secret) -> Self {
         let client = client.with_reply_limit(FILE_LIMIT + MEGABYTE);
-        Self(Arc::new(Connection { client, api, token }))
+        Self(Arc::new(Connection { client, api, token, token_expires: OnceLock::new() }))
+    }
+
+    /// The day on which the token stops working, if a reply so far has named one.
+    pub fn token_expires(&self) -> Option<NaiveDate> {
+        self.0.token_expires.get().copied()
+    }
+
+    /// For a route whose answer has no body, or none that is needed.
+    pub(crate) async fn order(
+        &self,
+        method: Method,
+        route: &[&str],
+        body: Option<&serde_json::Value>,
+        repeat: Repeat,
+    ) -> Result<(), GitHubError> {
+        let request = http::Request::builder().method(method).uri(self.address(route));
+        self.call(request, body, repeat).await.map(drop)
+    }
+
+    /// A list, page after page, until it ends or what has come is `enough`.
+    pub(crate) async fn list<T: DeserializeOwned>(
+        &self,
+        route: &[&str],
+        query: &[(&str, &str)],
+        enough: impl Fn(&[T]) -> bool,
+    ) -> Result<Vec<T>, GitHubError> {
+        let mut items = Vec::new();
+        for page in 1..=MOST_PAGES {
+            let paging = [("per_page", &*PAGE_SIZE.to_string()), ("page", &*page.to_string())];
+            let address = self.0.api.at(route, &[query, &paging].concat());
+            let more: Vec<T> =
+                self.octocrab(Repeat::Safe).get(address.as_str(), None::<&()>).await?;
+            let is_last = more.len() < PAGE_SIZE;
+            items.extend(more);
+            if is_last || enough(&items) {
+                return Ok(items);
+            }
+        }
+        Err(GitHubError::unusable("the list has no end"))
     }
 
     /// Sends JSON to a REST route, whose segments are escaped.
@@ -137,8 +180,21 @@ impl Connection {
         let json = HeaderValue::from_static("application/vnd.github+json");
         head.headers.entry(header::ACCEPT).or_insert(json);
         let request = http::Request::from_parts(head, body.collect().await?.to_bytes());
-        Ok(self.client.send(&request, repeat).await?.map(Full::new))
+        let reply = self.client.send(&request, repeat).await?;
+        if let Some(day) = token_expiry(reply.headers(), Utc::now()) {
+            self.token_expires.get_or_init(|| day);
+        }
+        Ok(reply.map(Full::new))
     }
+}
+
+/// An end within two hours is no news: a workflow's own token lasts one, and GitHub has been seen
+/// to send the current time for tokens that last for months.
+fn token_expiry(headers: &http::HeaderMap, now: DateTime<Utc>) -> Option<NaiveDate> {
+    let text = headers.get("github-authentication-token-expiration")?.to_str().ok()?;
+    let end =
+        DateTime::parse_from_str(&text.replace("UTC", "+0000"), "%Y-%m-%d %H:%M:%S %z").ok()?;
+    ((end.to_utc() - now).abs() > TimeDelta::hours(2)).then(|| end.date_naive())
 }
 
 /// Makes a route absolute. An address outside the API, as a reply might name, gets no token.
@@ -173,6 +229,19 @@ mod tests {
         check("https://api.github.com", "/graphql", Some("https://api.github.com/graphql"));
         check("https://example.com/api/v3/", "/graphql", Some("https://example.com/api/graphql"));
         check("https://example.com/api/v3", "/user", Some("https://example.com/api/v3/user"));
+    }
+
+    #[test]
+    fn a_tokens_last_day_is_read_in_both_forms() {
+        let check = |text: &'static str| {
+            let name = header::HeaderName::from_static("github-authentication-token-expiration");
+            let headers = http::HeaderMap::from_iter([(name, HeaderValue::from_static(text))]);
+            token_expiry(&headers, "2026-03-10T11:00:00Z".parse().unwrap())
+                .map(|day| day.to_string())
+        };
+        assert_eq!(check("2026-03-14 08:15:54 UTC").as_deref(), Some("2026-03-14"));
+        assert_eq!(check("2026-04-05 17:55:53 +0500").as_deref(), Some("2026-04-05"));
+        assert_eq!([check("2026-03-10 16:00:01 +0500"), check("never")], [None, None]);
     }
 
     #[test]

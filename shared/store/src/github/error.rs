@@ -29,6 +29,19 @@ impl GitHubError {
         Self::Unusable(one_line(&reason.to_string()))
     }
 
+    /// The token is wrong, has expired, or may not do this.
+    pub fn is_refusal(&self) -> bool {
+        matches!(self, Self::NoToken | Self::BadToken) || self.has_status(&[401, 403])
+    }
+
+    pub fn is_not_found(&self) -> bool {
+        self.has_status(&[404])
+    }
+
+    fn has_status(&self, codes: &[u16]) -> bool {
+        matches!(self, Self::Status { status, .. } if codes.contains(&status.as_u16()))
+    }
+
     /// Whether the request may have been carried out all the same.
     pub(super) fn leaves_doubt(&self) -> bool {
         match self {

@@ -1,5 +1,7 @@
 //! What every request passes: the log, the faults and the token.
 
+use std::collections::BTreeMap;
+
 use axum::body::Bytes;
 use axum::extract::State;
 use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
@@ -8,13 +10,15 @@ use axum::{Json, Router};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::{Fault, Logged, Shared, TOKEN, World, git_data, graphql, lock};
+use super::{
+    Fault, GIST_TOKEN, Logged, Shared, TOKEN, World, gists, git_data, graphql, issues, lock,
+};
 use crate::loopback::{Server, broken_reply};
 
 /// `None` leaves the request to the next group of routes.
 type Routes = fn(&mut World, &Call<'_>) -> Option<Answer>;
 
-const ROUTES: [Routes; 2] = [graphql::answer, git_data::answer];
+const ROUTES: [Routes; 4] = [gists::answer, issues::answer, graphql::answer, git_data::answer];
 
 pub(super) type Answer = Result<Response, Refusal>;
 
@@ -24,11 +28,22 @@ pub(super) struct Refusal(pub(super) u16, pub(super) String);
 pub(super) struct Call<'a> {
     pub(super) method: &'a str,
     pub(super) segments: Vec<&'a str>,
+    pub(super) query: BTreeMap<String, String>,
     pub(super) headers: &'a HeaderMap,
     pub(super) body: &'a [u8],
 }
 
 impl Call<'_> {
+    /// The page that was asked for, of 30 items unless more were.
+    pub(super) fn page(&self, items: impl Iterator<Item = Value>) -> Response {
+        let number = |name: &str| self.query.get(name).and_then(|text| text.parse::<usize>().ok());
+        let size = number("per_page").unwrap_or(30).min(100);
+        respond(
+            200,
+            items.skip(number("page").unwrap_or(1).saturating_sub(1) * size).take(size).collect(),
+        )
+    }
+
     pub(super) fn json<T: DeserializeOwned>(&self) -> Result<T, Refusal> {
         serde_json::from_slice(self.body).or_else(|error| refuse(422, &error.to_string()))
     }
@@ -72,8 +87,13 @@ async fn handle(
         return response;
     }
     let segments = uri.path().split('/').skip(1).collect();
-    let call = Call { method: method.as_str(), segments, headers: &headers, body: &body };
-    let response = route(world, &call).into_response();
+    let query = url::form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes())
+        .into_owned()
+        .collect();
+    let call = Call { method: method.as_str(), segments, query, headers: &headers, body: &body };
+    let expiry =
+        world.token_expiry.clone().map(|time| [("github-authentication-token-expiration", time)]);
+    let response = (expiry, route(world, &call)).into_response();
     faults.iter().fold(response, |response, fault| strike_after(world, fault).unwrap_or(response))
 }
 
@@ -81,9 +101,16 @@ fn route(world: &mut World, call: &Call<'_>) -> Answer {
     if !call.headers.contains_key(header::USER_AGENT) {
         return refuse(403, "Please make sure your request has a User-Agent header");
     }
+    if let Some(answer) = gists::raw_file(world, call) {
+        return answer;
+    }
     let token = call.headers.get(header::AUTHORIZATION);
-    if token.is_none_or(|token| *token != format!("Bearer {TOKEN}")) {
+    let is = |expected: &str| token.is_some_and(|token| *token == format!("Bearer {expected}"));
+    if !is(TOKEN) && !is(GIST_TOKEN) {
         return refuse(401, "Bad credentials");
+    }
+    if is(GIST_TOKEN) != (call.segments.first() == Some(&"gists")) {
+        return refuse(403, "Resource not accessible by this token");
     }
     // Not 404, so that a gap here is never taken for something that GitHub lacks.
     let answer = ROUTES.iter().find_map(|routes| routes(world, call));

@@ -1,0 +1,156 @@
+//! A repository's issues. Nothing is posted twice: each post starts with a hidden marker, by which
+//! it is found again after a lost reply.
+
+use feedzone_http::Repeat;
+use http::Method;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::{Value, json};
+
+use super::{GitHub, GitHubError, Repository};
+
+const LABEL: &str = "feedzone";
+
+#[derive(Clone)]
+pub struct Issues {
+    github: GitHub,
+    repository: Repository,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Issue {
+    pub number: u64,
+    pub title: String,
+    body: Option<String>,
+    pull_request: Option<IgnoredAny>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Comment {
+    body: Option<String>,
+}
+
+impl Issue {
+    pub fn body(&self) -> &str {
+        self.body.as_deref().unwrap_or_default()
+    }
+}
+
+impl Comment {
+    pub fn body(&self) -> &str {
+        self.body.as_deref().unwrap_or_default()
+    }
+}
+
+impl Issues {
+    pub fn new(github: &GitHub, repository: Repository) -> Self {
+        Self { github: github.clone(), repository }
+    }
+
+    /// Every open issue, newest first, without pull requests.
+    pub async fn open(&self) -> Result<Vec<Issue>, GitHubError> {
+        self.list("open", |_| false).await
+    }
+
+    /// The newest closed issue that is `wanted`.
+    pub async fn find_closed(
+        &self,
+        wanted: impl Fn(&Issue) -> bool,
+    ) -> Result<Option<Issue>, GitHubError> {
+        Ok(self.list("closed", &wanted).await?.into_iter().find(wanted))
+    }
+
+    /// Sent once only. If the reply is lost, the issue is there or not, and a later run sees which.
+    pub async fn create(&self, title: &str, body: &str) -> Result<(), GitHubError> {
+        let issue = json!({"title": title, "body": body, "labels": [LABEL]});
+        self.github.order(Method::POST, &self.route(&["issues"]), Some(&issue), Repeat::Never).await
+    }
+
+    pub async fn update(&self, number: u64, title: &str, body: &str) -> Result<(), GitHubError> {
+        self.edit(number, json!({"title": title, "body": body})).await
+    }
+
+    pub async fn close(&self, number: u64) -> Result<(), GitHubError> {
+        self.edit(number, json!({"state": "closed"})).await
+    }
+
+    /// Closes it and replaces its text, in one request.
+    pub async fn close_with(&self, number: u64, body: &str) -> Result<(), GitHubError> {
+        self.edit(number, json!({"state": "closed", "body": body})).await
+    }
+
+    /// Oldest first.
+    pub async fn comments(&self, number: u64) -> Result<Vec<Comment>, GitHubError> {
+        self.github
+            .list(&self.route(&["issues", &number.to_string(), "comments"]), &[], |_| false)
+            .await
+    }
+
+    /// Comments, unless a comment with this `marker` (any plain words) is there already.
+    pub async fn comment_once(
+        &self,
+        number: u64,
+        marker: &str,
+        text: &str,
+    ) -> Result<(), GitHubError> {
+        let marker = format!("<!-- feedzone: {marker} -->");
+        let (comment, issue) = (json!({"body": format!("{marker}\n{text}")}), number.to_string());
+        let route = self.route(&["issues", &issue, "comments"]);
+        let mut attempts_left = 2;
+        while !self
+            .comments(number)
+            .await?
+            .iter()
+            .any(|comment| comment.body().starts_with(&marker))
+        {
+            match self.github.order(Method::POST, &route, Some(&comment), Repeat::Never).await {
+                Err(error) if error.leaves_doubt() && attempts_left > 0 => attempts_left -= 1,
+                outcome => return outcome,
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether this account may push to the repository. `author_association` is not to be trusted.
+    pub async fn may_write(&self, login: &str) -> Result<bool, GitHubError> {
+        #[derive(Deserialize)]
+        struct Access {
+            permission: String,
+        }
+        match self.github.get::<Access>(&self.route(&["collaborators", login, "permission"])).await
+        {
+            Ok(access) => Ok(matches!(access.permission.as_str(), "write" | "maintain" | "admin")),
+            Err(error) if error.is_not_found() => Ok(false),
+            Err(error) => Err(error),
+        }
+    }
+
+    async fn list(
+        &self,
+        state: &str,
+        is_last: impl Fn(&Issue) -> bool,
+    ) -> Result<Vec<Issue>, GitHubError> {
+        let enough = |issues: &[Issue]| {
+            issues.iter().any(|issue| issue.pull_request.is_none() && is_last(issue))
+        };
+        let mut issues =
+            self.github.list(&self.route(&["issues"]), &[("state", state)], enough).await?;
+        issues.retain(|issue| issue.pull_request.is_none());
+        Ok(issues)
+    }
+
+    async fn edit(&self, number: u64, changes: Value) -> Result<(), GitHubError> {
+        self.github
+            .order(
+                Method::PATCH,
+                &self.route(&["issues", &number.to_string()]),
+                Some(&changes),
+                Repeat::Safe,
+            )
+            .await
+    }
+
+    fn route<'a>(&'a self, rest: &[&'a str]) -> Vec<&'a str> {
+        [&["repos", self.repository.owner(), self.repository.name()], rest].concat()
+    }
+}
