@@ -9,6 +9,7 @@ mod dispatch;
 mod documents;
 mod odd_records;
 mod outages;
+mod properties;
 mod repository;
 mod rig;
 mod schedule;

@@ -14,6 +14,9 @@ fn numbers(rig: &Rig) -> Value {
         latest[key].take();
     }
     latest["derived_metrics"]["calculation_timestamp"].take();
+    for block in latest["derived_metrics"]["capability"].as_object_mut().unwrap().values_mut() {
+        block.as_object_mut().unwrap().remove("stale");
+    }
     latest
 }
 

@@ -116,12 +116,17 @@ fn power_seconds(times: &[ZoneTime]) -> Seconds {
     ["Z1", "Z2", "Z3", "Z4", "Z5", "Z6", "Z7"].map(|zone| {
         let named =
             |time: &&ZoneTime| time.id.as_deref().is_some_and(|id| id.eq_ignore_ascii_case(zone));
-        times.iter().rfind(named).and_then(|time| time.secs).unwrap_or(0.0)
+        times.iter().rfind(named).map_or(0.0, |time| seconds(time.secs))
     })
 }
 
 fn hr_seconds(times: &[Option<f64>]) -> Seconds {
-    std::array::from_fn(|zone| times.get(zone).copied().flatten().unwrap_or(0.0))
+    std::array::from_fn(|zone| seconds(times.get(zone).copied().flatten()))
+}
+
+/// A negative time is a fault in the record, and would put shares outside 0 to 100.
+fn seconds(sent: Option<f64>) -> f64 {
+    sent.unwrap_or(0.0).max(0.0)
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use async_trait::async_trait;
+use feedzone_http::{HttpError, Request, Response, Transport, http};
 use serde_json::{Map, Value, json};
 use url::Url;
 
@@ -25,6 +27,16 @@ impl Answer {
 }
 
 pub(crate) type Query = BTreeMap<String, String>;
+
+/// An account can take the network's place.
+#[async_trait]
+impl Transport for Account {
+    async fn exchange(&self, request: Request, _: usize) -> Result<Response, HttpError> {
+        let Answer { status, body } = self.answer(&request.uri().to_string());
+        let reply = http::Response::builder().status(status).body(body.into());
+        reply.map_err(|_| HttpError::Invalid("no such status"))
+    }
+}
 
 impl Account {
     /// Answers a GET of this address, whose API lies under `/api/v1`. The key is not checked.

@@ -3,9 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use feedzone_demo::Account;
-use feedzone_http::{HttpError, Request, Response, Transport, http};
 use feedzone_jobs::settings::{Flags, Sources};
 use feedzone_jobs::{Connections, Job, sync};
 
@@ -27,7 +25,7 @@ pub(super) async fn run(folder: PathBuf, json: bool) -> super::Outcome {
         ..Flags::default()
     };
 
-    let job = Job::new(sources, Connections::in_process(Arc::new(MadeUp(account))))?
+    let job = Job::new(sources, Connections::in_process(Arc::new(account)))?
         .with_progress(terminal::show_progress);
     let request = sync::Request { demo: true, full_refresh: true, ..sync::Request::default() };
     let report = sync::sync(&job, &request).await?;
@@ -35,17 +33,4 @@ pub(super) async fn run(folder: PathBuf, json: bool) -> super::Outcome {
         terminal::print("A made-up athlete, through the real sync.\n\n");
     }
     super::sync::print(&report, json)
-}
-
-struct MadeUp(Account);
-
-#[async_trait]
-impl Transport for MadeUp {
-    async fn exchange(&self, request: Request, _: usize) -> Result<Response, HttpError> {
-        let answer = self.0.answer(&request.uri().to_string());
-        http::Response::builder()
-            .status(answer.status)
-            .body(answer.body.into())
-            .map_err(|_| HttpError::Invalid("no such status"))
-    }
 }

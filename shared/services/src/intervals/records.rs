@@ -31,7 +31,10 @@ pub(super) fn one<Wire: DeserializeOwned>(body: &[u8], kind: &str) -> Result<Wir
 fn salvage<Wire: DeserializeOwned>(raw: &RawValue, kind: &str, named: bool) -> Option<Wire> {
     // serde would also read a list as a record, by position.
     let is_object = raw.get().starts_with('{');
-    if is_object && let Ok(record) = serde_json::from_str(raw.get()) {
+    if is_object
+        && !may_hold_absurd_number(raw.get())
+        && let Ok(record) = serde_json::from_str(raw.get())
+    {
         return Some(record);
     }
     let mut value: Value = serde_json::from_str(raw.get()).unwrap_or_default();
@@ -41,8 +44,11 @@ fn salvage<Wire: DeserializeOwned>(raw: &RawValue, kind: &str, named: bool) -> O
         _ => kind.to_owned(),
     };
     let mut blanked = Vec::new();
+    blank_absurd_numbers(&mut value, "", &mut blanked);
+    blanked.truncate(MOST_BAD_FIELDS / 2);
     while is_object && blanked.len() < MOST_BAD_FIELDS {
         match serde_path_to_error::deserialize(&value) {
+            Ok(record) if blanked.is_empty() => return Some(record),
             Ok(record) => {
                 tracing::warn!(
                     "Intervals.icu sent {name} with values that cannot be read ({}); they count as missing",
@@ -61,6 +67,39 @@ fn salvage<Wire: DeserializeOwned>(raw: &RawValue, kind: &str, named: bool) -> O
     }
     tracing::warn!("Intervals.icu sent {name} without a date, or not as a record; it is left out");
     None
+}
+
+/// The service keeps measurements in 32 bits. A number beyond that range is none of them, and
+/// sums and ratios of such numbers would overflow to infinity.
+fn is_absurd(number: f64) -> bool {
+    number != 0.0 && !(1e-46..=f64::from(f32::MAX)).contains(&number.abs())
+}
+
+/// A quick look at the text, which spares sound records the slow way.
+fn may_hold_absurd_number(json: &str) -> bool {
+    let words = json.as_bytes().split(|byte| matches!(byte, b',' | b':' | b'[' | b']' | b'}'));
+    let mut numbers =
+        words.map(<[u8]>::trim_ascii).filter(|word| matches!(word, [b'0'..=b'9' | b'-', ..]));
+    numbers.any(|word| {
+        (word.len() > 38 || word.iter().any(|byte| matches!(byte, b'e' | b'E')))
+            && String::from_utf8_lossy(word).parse().is_ok_and(is_absurd)
+    })
+}
+
+fn blank_absurd_numbers(value: &mut Value, key: &str, blanked: &mut Vec<String>) {
+    match value {
+        Value::Number(number) if number.as_f64().is_some_and(is_absurd) => {
+            *value = Value::Null;
+            blanked.push(key.to_owned());
+        }
+        Value::Array(elements) => {
+            elements.iter_mut().for_each(|each| blank_absurd_numbers(each, key, blanked))
+        }
+        Value::Object(fields) => {
+            fields.iter_mut().for_each(|(key, each)| blank_absurd_numbers(each, key, blanked))
+        }
+        _ => {}
+    }
 }
 
 fn field_at<'a>(record: &'a mut Value, path: &Path) -> Option<&'a mut Value> {

@@ -1,0 +1,109 @@
+//! Times the pure analysis on the demo athlete, at its own size and at ten times the activities.
+
+use std::error::Error;
+use std::hint::black_box;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use chrono::{DateTime, Utc};
+use feedzone_analysis::details::{ActivityDetail, Details};
+use feedzone_analysis::dfa::Dfa;
+use feedzone_analysis::terrain::ActivityTerrain;
+use feedzone_analysis::{Inputs, Options, analyse, json};
+use feedzone_demo::Account;
+use feedzone_http::{Client, Endpoint, Secret};
+use feedzone_model::{Athlete, DateExt, Window};
+use feedzone_services::intervals::{Intervals, StreamKinds};
+
+const ROUNDS: usize = 21;
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<(), Box<dyn Error>> {
+    let now: DateTime<Utc> = "2026-05-21T12:00:00Z".parse()?;
+    let today = now.date_naive();
+    println!("activities  recordings  measuring  documents   (medians of {ROUNDS} rounds)");
+    for times in [1, 10] {
+        let client =
+            Client::new(Arc::new(Account::demo(today).repeated(times)), Duration::from_secs(600));
+        let service = Intervals::new(
+            client,
+            Endpoint::parse("http://127.0.0.1/api/v1")?,
+            Secret::new(""),
+            "0".into(),
+        );
+        let all = Window::new(today.plus(-1095), today.plus(90));
+        let (activities, wellness) = (service.activities(all).await?, service.wellness(all).await?);
+        let athlete = Athlete::new(
+            service.profile().await?,
+            activities,
+            wellness,
+            service.events(all).await?,
+        );
+
+        let mut recordings = Vec::new();
+        for id in athlete
+            .activities_in(Window::ending(today, 28))
+            .iter()
+            .filter_map(|row| row.id.as_deref())
+        {
+            let intervals = service.intervals(&[id]).await.remove(0)?;
+            recordings.push((
+                id,
+                intervals,
+                service.streams(id, StreamKinds { track: true, dfa: true }).await?,
+            ));
+        }
+        let (measuring, details) = median(|| {
+            let measured = recordings.iter().map(|(id, intervals, streams)| {
+                let (dfa, terrain) =
+                    (Dfa::measure(streams), Some(ActivityTerrain::measure(streams)));
+                (
+                    (*id).to_owned(),
+                    ActivityDetail {
+                        intervals: intervals.clone(),
+                        dfa,
+                        terrain,
+                        ..ActivityDetail::default()
+                    },
+                )
+            });
+            Details { activities: measured.collect(), ..Details::default() }
+        });
+        let (ftp_log, options) = (&Default::default(), &Options::default());
+        let inputs = Inputs {
+            athlete: &athlete,
+            details: &details,
+            ftp_log,
+            options,
+            stale: &[],
+            now,
+            today,
+        };
+        let (documents, written) = median(|| {
+            let documents = analyse(black_box(&inputs));
+            json::to_bytes(&(
+                &documents.latest,
+                &documents.history,
+                &documents.intervals,
+                &documents.routes,
+            ))
+        });
+        written?;
+        println!(
+            "{:>10}  {:>10}  {measuring:>9.1?}  {documents:>9.1?}",
+            athlete.activities().len(),
+            recordings.len()
+        );
+    }
+    Ok(())
+}
+
+fn median<T>(work: impl Fn() -> T) -> (Duration, T) {
+    let mut times = [(); ROUNDS].map(|()| {
+        let started = Instant::now();
+        black_box(work());
+        started.elapsed()
+    });
+    times.sort();
+    (times[ROUNDS / 2], work())
+}
