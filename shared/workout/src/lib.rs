@@ -1,0 +1,71 @@
+//! Intervals.icu's workout text: parse, lint, estimate, print.
+//!
+//! Intervals.icu accepts any text and silently drops or misreads what it does not understand, so
+//! [`check`] reads a text as it would and says where the two would differ from what was meant.
+//!
+//! Invariant: no network, clock or environment. No text panics, and the work is bounded by
+//! [`SIZE_LIMIT`].
+
+mod context;
+mod describe;
+mod document;
+mod estimate;
+mod lint;
+mod pace;
+mod parse;
+mod print;
+mod problem;
+mod tree;
+
+pub use context::Context;
+pub use document::DocumentStep;
+pub use estimate::Estimate;
+pub use pace::{PaceUnit, format_pace, parse_pace};
+pub use problem::{Problem, Severity};
+pub use tree::{
+    Amount, Block, Intensity, Length, LengthUnit, Repeat, Scale, Step, Target, Workout,
+};
+
+use problem::Findings;
+
+/// The longest text that is read, in bytes. A long real workout has about 1,000.
+pub const SIZE_LIMIT: usize = 64 * 1024;
+/// The most times that a block may repeat.
+pub const REPEAT_LIMIT: u32 = 100;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Checked {
+    /// The text to send: the one given, with plain line ends and spaces and no byte-order mark.
+    pub text: String,
+    /// Where there are errors, this and the estimate are a best guess.
+    pub workout: Workout,
+    /// In the order of their lines.
+    pub problems: Vec<Problem>,
+    pub estimate: Estimate,
+}
+
+impl Checked {
+    pub fn has_errors(&self) -> bool {
+        self.problems.iter().any(Problem::is_error)
+    }
+}
+
+/// Reads, lints and estimates a workout. Text without a step is an error, unless it is blank or
+/// the sport is a gym session, whose description may be any prose.
+pub fn check(text: &str, context: &Context) -> Checked {
+    let mut findings = Findings::default();
+    let Some(text) = parse::normalise(text, &mut findings) else {
+        return Checked { problems: findings.in_order(), ..Checked::default() };
+    };
+    let parsed = parse::parse(&text, context, &mut findings);
+    let estimate = parsed.workout.estimate(context);
+    lint::lint(&parsed, context, &mut findings);
+    if parsed.steps.is_empty() && !(text.is_empty() || context.is_gym() || findings.has_errors()) {
+        findings.at(1).error("The text has no step.", "Write steps such as `- 10m 60%`.");
+    }
+    let mut problems = findings.in_order();
+    if context.is_gym() {
+        problems.iter_mut().for_each(|problem| problem.severity = Severity::Warning);
+    }
+    Checked { text, workout: parsed.workout, problems, estimate }
+}

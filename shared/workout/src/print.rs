@@ -1,0 +1,108 @@
+//! A workout as text, in the forms that Intervals.icu is known to read.
+
+use std::fmt::{self, Display, Formatter};
+
+use crate::pace::clock;
+use crate::{Block, Length, LengthUnit, Repeat, Scale, Step, Target, Workout};
+
+impl Display for Workout {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let mut previous = None;
+        for block in &self.blocks {
+            match (previous.replace(block), block) {
+                (None, _) => {}
+                (Some(Block::Step(_) | Block::Warmup(_) | Block::Cooldown(_)), Block::Step(_)) => {
+                    writeln!(out)?;
+                }
+                _ => write!(out, "\n\n")?,
+            }
+            write!(out, "{block}")?;
+        }
+        Ok(())
+    }
+}
+
+impl Display for Block {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Step(step) => write!(out, "{step}"),
+            Self::Warmup(step) => write!(out, "Warmup\n{step}"),
+            Self::Cooldown(step) => write!(out, "Cooldown\n{step}"),
+            Self::Prose(text) => write!(out, "{text}"),
+            Self::Repeat(repeat) => {
+                write!(out, "{}", repeat.heading())?;
+                repeat.steps.iter().try_for_each(|step| write!(out, "\n{step}"))
+            }
+        }
+    }
+}
+
+impl Repeat {
+    pub(crate) fn heading(&self) -> String {
+        let space = if self.label.is_empty() || self.label.ends_with('\n') { "" } else { " " };
+        format!("{}{space}{}x", self.label, self.times)
+    }
+}
+
+impl Display for Step {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let flag = |set: bool, word: &str| set.then(|| word.to_owned());
+        let rest = Length::Seconds(self.added_rest);
+        let mut words = (self.cue.split_whitespace().map(str::to_owned))
+            .chain([self.length.to_string()])
+            .chain(flag(self.ramp, "ramp"))
+            .chain(self.targets.iter().map(Target::to_string))
+            .chain(flag(self.freeride, "freeride"))
+            .chain(flag(self.max_effort, "MaxEffort"))
+            .chain(flag(self.press_lap, "press lap"))
+            .chain(self.power_averaging.map(|seconds| format!("power={seconds}s")))
+            .chain(self.intensity.map(|intensity| format!("intensity={}", intensity.name())))
+            .chain((self.added_rest > 0).then(|| format!("{rest} rest")));
+        write!(out, "-")?;
+        words.try_for_each(|word| write!(out, " {word}"))
+    }
+}
+
+impl Display for Length {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Seconds(seconds) => write!(out, "{}", time(seconds, ["h", "m", "s"], "")),
+            Self::Distance(amount, LengthUnit::Metres) => write!(out, "{amount}mtr"),
+            Self::Distance(amount, LengthUnit::Kilometres) => write!(out, "{amount}km"),
+            Self::Distance(amount, LengthUnit::Miles) => write!(out, "{amount}mi"),
+            Self::Distance(amount, LengthUnit::Yards) => write!(out, "{amount}yrd"),
+        }
+    }
+}
+
+impl Display for Target {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let number = self.amount.written(|value| value.to_string());
+        let zone = self.amount.written(|zone| format!("Z{zone}"));
+        match self.scale {
+            Scale::PercentFtp => write!(out, "{number}%"),
+            Scale::Watts => write!(out, "{number}w"),
+            Scale::PowerZone => write!(out, "{zone}"),
+            Scale::PercentBestPower(time) => write!(out, "{number}% MMP {}", Length::Seconds(time)),
+            Scale::CustomZone => write!(out, "{}", zone.replace('Z', "CZ")),
+            Scale::PercentMaxHr => write!(out, "{number}% HR"),
+            Scale::PercentLthr => write!(out, "{number}% LTHR"),
+            Scale::HrZone => write!(out, "{zone} HR"),
+            Scale::PercentPace => write!(out, "{number}% Pace"),
+            Scale::PaceZone => write!(out, "{zone} Pace"),
+            Scale::Pace(None) => write!(out, "{} Pace", self.amount.written(clock)),
+            Scale::Pace(Some(unit)) => {
+                write!(out, "{}/{} Pace", self.amount.written(clock), unit.label())
+            }
+            Scale::Rpm => write!(out, "{number}rpm"),
+        }
+    }
+}
+
+/// Hours, minutes and seconds with these units, leaving out those that are zero.
+pub(crate) fn time(seconds: u32, units: [&str; 3], separator: &str) -> String {
+    let counts = [seconds / 3600, seconds / 60 % 60, seconds % 60];
+    let shown = [counts[0] > 0, counts[1] > 0, counts[2] > 0 || seconds == 0];
+    let parts = counts.into_iter().zip(units).zip(shown).filter(|(_, shown)| *shown);
+    parts.map(|((count, unit), _)| format!("{count}{unit}")).collect::<Vec<_>>().join(separator)
+}
