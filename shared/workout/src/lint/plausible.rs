@@ -61,6 +61,7 @@ fn meant_as_metres(
         Family::Cycling if minutes >= 200 && repeated => true,
         Family::Cycling => return None,
         _ if minutes >= 200 && round || minutes > 600 || minutes >= 100 && hard => true,
+        _ if repeated && minutes >= 40 && share > Some(1.0) => true,
         _ if repeated && minutes >= 30 && minutes.saturating_mul(placed.times) >= 240 => true,
         _ if minutes >= 100 && round => repeated || by_distance || share.is_none(),
         _ => return None,

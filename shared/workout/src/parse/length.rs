@@ -26,7 +26,19 @@ pub(super) fn read(words: &[Word]) -> Option<Reading<Length>> {
     let unit = words.get(1).filter(|unit| unit.written != "HR" && number(&unit.lower).is_none())?;
     number(&first.replace(',', ".")).filter(|(_, rest)| rest.is_empty())?;
     let (value, misspelt) = length(&format!("{first}{}", unit.lower))?;
-    Some(Reading { value, words: 2, misspelt: misspelt || value.metres().is_none() })
+    let misspelt = misspelt || value.metres().is_none();
+    let value = if unit.lower == "m" { metres_if_round(value, 25) } else { value };
+    Some(Reading { value, words: 2, misspelt })
+}
+
+/// For the fix to suggest: so round a count of `m` was meant as metres.
+pub(super) fn metres_if_round(length: Length, multiple: u32) -> Length {
+    match length {
+        Length::Seconds(seconds) if seconds.is_multiple_of(60 * multiple) => {
+            Length::Distance(f64::from(seconds / 60), LengthUnit::Metres)
+        }
+        other => other,
+    }
 }
 
 /// The length, and whether it is misspelt.

@@ -184,7 +184,10 @@ impl Parser<'_> {
 
     fn prose(&mut self, text: &str, previous: Line, following: &[Line]) {
         let above_step = following.first().is_some_and(|line| line.is_step());
-        let among_steps = previous.is_step() || self.draft.repeat.is_some();
+        let titles_steps = following.iter().take(2).any(|line| line.is_step());
+        let lone_end = names_warmup(text) || names_cooldown(text);
+        let among_steps =
+            previous.is_step() || self.draft.repeat.is_some() || lone_end && !titles_steps;
         if self.gym {
             // Sets and exercises are not a failed attempt at steps.
         } else if line::is_shorthand(text) && !following.iter().take(2).any(is_heading) {
@@ -265,8 +268,16 @@ fn is_heading(line: &Line) -> bool {
     matches!(line, Line::Heading { .. })
 }
 
-fn names_cooldown(cue: &str) -> bool {
-    cue.to_lowercase().replace([' ', '-'], "").starts_with("cooldown")
+fn names_warmup(text: &str) -> bool {
+    squeezed(text).starts_with("warmup")
+}
+
+fn names_cooldown(text: &str) -> bool {
+    squeezed(text).starts_with("cooldown")
+}
+
+fn squeezed(text: &str) -> String {
+    text.to_lowercase().replace([' ', '-'], "")
 }
 
 /// `4 x 8min` above a blank line is the workout's title.

@@ -5,11 +5,13 @@ use super::words::{DASHES, count, number, starts_with_digit};
 use super::{length, target};
 use crate::problem::{Findings, Severity};
 use crate::tree::Kind;
-use crate::{Intensity, Step};
+use crate::{Intensity, Scale, Step};
 
 const WRITE_A_TARGET: &str = "Write a number or a zone, such as `75%`, `Z2 HR` or `90% Pace`.";
 const EFFORT_WORDS: [&str; 9] =
     ["rpe", "css", "threshold", "tempo", "pace", "ftp", "vo2", "vo2max", "sweetspot"];
+/// Ordinary in a cue, but after the length they stand where the target belongs.
+const FEELING_WORDS: [&str; 6] = ["easy", "steady", "moderate", "hard", "endurance", "sweet"];
 
 /// Reports `- 4x5m 105%`, `- 4 x 5m` and `- 4x`, and says whether it found one.
 pub(super) fn report_inline_repeat(tokens: &[Token], findings: &mut Findings) -> bool {
@@ -27,6 +29,7 @@ pub(super) fn report_inline_repeat(tokens: &[Token], findings: &mut Findings) ->
         }
     });
     let Some((times, length)) = found else { return false };
+    let length = length.map(|length| length::metres_if_round(length, 50));
     let example = length.map(|length| format!(", starting `- {length}`")).unwrap_or_default();
     findings.error(
         format!("A count on a step's line repeats nothing: this is not done {times} times."),
@@ -67,9 +70,25 @@ pub(super) fn report_words(
         report_lost_target(token, has_target, findings);
     }
     after.iter().for_each(|token| report_unconfirmed(token, step, findings));
+    report_kind_first(after, findings);
     let free = step.freeride || step.max_effort || step.intensity == Some(Intensity::Rest);
     if step.effort().is_none() && !free && !findings.line_has_error() {
         report_no_target(before, after, findings);
+    }
+}
+
+/// `HR Z2` and `Pace 90%` are power targets.
+fn report_kind_first(after: &[Token], findings: &mut Findings) {
+    for (word, next) in after.iter().zip(after.iter().skip(1)) {
+        if matches!(word.lower.as_str(), "hr" | "lthr" | "pace")
+            && let Some(target) = next.target()
+            && matches!(target.scale, Scale::PercentFtp | Scale::PowerZone)
+        {
+            findings.error(
+                format!("`{} {target}` is read as power.", word.written),
+                format!("Write `{target} {}`.", word.written),
+            );
+        }
     }
 }
 
@@ -79,6 +98,10 @@ fn report_lost_target(token: &Token, has_target: bool, findings: &mut Findings) 
     let word = token.lower.replace(DASHES, "-");
     let unit = target::numbers(&word).map_or(word.as_str(), |(_, unit)| unit);
     let (message, fix) = match (&token.meaning, unit) {
+        (Meaning::UnmarkedPace(_), _) if has_target && !word.contains('/') => (
+            format!("`{written}` is not read, as a pace or as a send-off time."),
+            "Move it into the cue, or give the rest its own step.".to_owned(),
+        ),
         (Meaning::UnmarkedPace(pace), _) => {
             (format!("`{written}` is lost without the word `Pace`."), format!("Write `{pace}`."))
         }
@@ -117,7 +140,10 @@ fn report_no_target(before: &[Token], after: &[Token], findings: &mut Findings) 
     let says_effort = |token: &Token| {
         EFFORT_WORDS.iter().any(|word| token.lower == *word) || token.lower.starts_with("rpe")
     };
-    let figure = after.iter().find(|token| token.is_word() && starts_with_digit(&token.lower));
+    let feeling = after.iter().find(|token| FEELING_WORDS.contains(&token.lower.as_str()));
+    let figure = after
+        .iter()
+        .find(|token| token.is_word() && starts_with_digit(token.lower.trim_start_matches('-')));
     if before.last().is_some_and(|word| matches!(word.lower.as_str(), "every" | "each")) {
         findings.error("The dash makes this note a step, and adds its time.", "Remove the dash.");
     } else if let Some(zone) = zone {
@@ -125,7 +151,7 @@ fn report_no_target(before: &[Token], after: &[Token], findings: &mut Findings) 
             format!("`Zone {zone}` is not read as a target."),
             format!("Write `Z{zone}` for power, `Z{zone} HR` or `Z{zone} Pace`."),
         );
-    } else if let Some(word) = words().find(|token| says_effort(token)) {
+    } else if let Some(word) = words().find(|token| says_effort(token)).or(feeling) {
         let message =
             format!("`{}` is not a target, so the step has none and no load.", word.written);
         findings.warning(message, WRITE_A_TARGET);

@@ -45,6 +45,9 @@ fn metres_written_as_minutes() {
             ("- 100m 3:20/km Pace", 1, "`100mtr`"),
             ("6x\n- Strides 80m Z6 Pace", 2, "`80mtr`"),
             ("- 1609m Z3 Pace", 1, "`1609mtr`"),
+            ("- 400 m Z4 Pace", 1, "Write `400mtr`."),
+            ("- 4x400m Z4 Pace", 1, "`- 400mtr`"),
+            ("3x\n- 50m Z6 Pace", 2, "`50mtr`"),
         ],
     );
     all("Rowing", Error, &[("- 500m 1:55/500m Pace", 1, "`500mtr`")]);
@@ -130,6 +133,7 @@ fn lines_that_are_not_steps() {
         let text = format!("- 5m 50%\n\n{bullet}10m 60%");
         finds(&athlete("Ride"), &text, Error, 3, "Write `- 10m 60%`.");
     }
+    all("Ride", Error, &[("Warm-up 10m 50%\n\n3x\n- 5m 100%", 1, "`- Warm-up 10m 50%`")]);
     all("Ride", Error, &[("3x\nHard 5m 100%\n- 5m 50%", 2, "`- Hard 5m 100%`")]);
 }
 
@@ -145,6 +149,8 @@ fn targets_that_would_be_lost() {
             ("- 10m 250 watts", 1, "Write `250w`."),
             ("- 10m Z2-3", 1, "Write `Z2-Z3`."),
             ("- 10m Zone 2", 1, "`Z2`"),
+            ("- 10m HR Z2", 1, "Write `Z2 HR`."),
+            ("- 10m -20%", 1, "`-20%`"),
             ("- 10m 75% max HR", 1, "Write `75% HR`."),
             ("- 20m 135-145bpm", 1, "`85% LTHR`"),
             ("- Z2 spin 40m 140 bpm", 1, "bpm"),
@@ -184,6 +190,8 @@ fn targets_that_would_be_lost() {
         Warning,
         &[
             ("- 30s RPE 7", 1, "no load"),
+            ("- 10m easy", 1, "no load"),
+            ("- 1km Z3 Pace on 6:00", 1, "send-off"),
             ("- 5m 10K pace", 1, "no load"),
             ("- 10m Z2", 1, "`Z2 Pace`"),
             ("- 10m Z2 HR 170spm", 1, "`rpm`"),
@@ -222,7 +230,7 @@ fn unreadable_text_names_its_cause() {
         "Ride",
         Error,
         &[
-            ("- 5m 50%\n-\0 \01\0m\0", 2, "UTF-8"),
+            ("- 5m 50%\n-\0 \0m\0", 2, "UTF-8"),
             ("- C\u{fffd}te 5m 50%", 1, "UTF-8"),
             (&"- 1s 50%\n".repeat(SIZE_LIMIT / 8), 1, "64 KiB"),
         ],
