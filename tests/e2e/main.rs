@@ -3,10 +3,13 @@
 #![expect(clippy::unwrap_used, reason = "a test's helpers fail it by panicking")]
 
 mod adoption;
+mod anomalies;
+mod brief;
 mod commands;
 mod details;
 mod dispatch;
 mod documents;
+mod lint;
 mod odd_records;
 mod outages;
 mod properties;
@@ -14,4 +17,6 @@ mod repository;
 mod rig;
 mod schedule;
 mod settings;
+mod setup;
+mod sharing;
 mod stored_data;

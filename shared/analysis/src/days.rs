@@ -56,7 +56,7 @@ impl<'a> Days<'a> {
 }
 
 impl<'a> Day<'a> {
-    fn on(date: NaiveDate, inputs: &Inputs<'a>) -> Self {
+    pub(crate) fn on(date: NaiveDate, inputs: &Inputs<'a>) -> Self {
         let activities = inputs.athlete.activities_in(Window::new(date, date));
         let wellness = inputs.athlete.wellness_on(date);
         let visible = total(activities.iter().map(|activity| activity.load));

@@ -87,6 +87,11 @@ impl FtpLog {
             .collect()
     }
 
+    /// When the setting last changed. The first entry is only the day on which logging began.
+    pub fn last_change(&self, series: Series) -> Option<NaiveDate> {
+        self.entries(series).into_iter().skip(1).next_back().map(|(date, _)| date)
+    }
+
     /// The log with each setting that differs from its newest entry noted under today's date.
     pub(crate) fn updated(&self, thresholds: &Thresholds, today: NaiveDate) -> Self {
         let mut log = self.clone();

@@ -5,6 +5,7 @@
 //! The documents keep the keys and numbers of Section 11's files.
 
 pub mod activities;
+pub mod agenda;
 pub mod alerts;
 pub mod capability;
 pub mod consistency;
@@ -26,18 +27,22 @@ pub mod load;
 mod numbers;
 pub mod phase;
 pub mod planned;
+pub mod prescription;
 pub mod races;
 pub mod readiness;
 pub mod recovery;
 pub mod routes;
 pub mod saved_workouts;
 pub mod season;
+pub mod targets;
 pub mod terrain;
 #[cfg(test)]
 mod testing;
 pub mod thresholds;
+pub mod today;
 pub mod weight;
 pub mod wellness;
+pub mod wording;
 pub mod zones;
 
 pub use documents::{Documents, analyse, schemas};

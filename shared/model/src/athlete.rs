@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 
-use crate::{Activity, Curves, Event, Profile, Wellness, Window};
+use crate::{Activity, Curves, DateExt, Event, Profile, Wellness, Window};
 
 /// The lists are always in one order, whatever order the source sent: activities newest first,
 /// wellness and events oldest first.
@@ -13,6 +13,7 @@ pub struct Athlete {
     activities: Vec<Activity>,
     wellness: Vec<Wellness>,
     events: Vec<Event>,
+    redacted: bool,
 }
 
 impl Athlete {
@@ -29,7 +30,7 @@ impl Athlete {
         wellness.dedup_by_key(|day| day.date);
         events.sort_by(|a, b| (&a.start, a.id).cmp(&(&b.start, b.id)));
         events.dedup_by(|a, b| a.id.is_some() && a.id == b.id);
-        Self { profile, curves: Curves::default(), activities, wellness, events }
+        Self { profile, curves: Curves::default(), activities, wellness, events, redacted: false }
     }
 
     /// What `new` was given, sorted.
@@ -39,6 +40,7 @@ impl Athlete {
 
     /// Removes what only the athlete may read. Whatever leaves the store is made from the rest.
     pub fn redact(&mut self) {
+        self.redacted = true;
         let profile = &mut self.profile;
         for private in [
             &mut profile.date_of_birth,
@@ -70,6 +72,10 @@ impl Athlete {
         }
     }
 
+    pub fn is_redacted(&self) -> bool {
+        self.redacted
+    }
+
     pub fn activities(&self) -> &[Activity] {
         &self.activities
     }
@@ -96,6 +102,15 @@ impl Athlete {
 
     pub fn wellness_on(&self, date: NaiveDate) -> Option<&Wellness> {
         self.wellness_in(Window::new(date, date)).first()
+    }
+
+    /// The workout or race that the activity is paired with, as either of the two records tells it.
+    pub fn plan_of(&self, activity: &Activity) -> Option<&Event> {
+        let nearby = Window::new(activity.date().plus(-14), activity.date().plus(14));
+        self.events_in(nearby).iter().filter(|event| event.is_training()).find(|event| {
+            (event.id.is_some() && event.id == activity.paired_event_id)
+                || (activity.id.is_some() && event.paired_activity_id == activity.id)
+        })
     }
 
     /// The events that start in the window, oldest first.

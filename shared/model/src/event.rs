@@ -30,6 +30,9 @@ pub struct Event {
     pub steps: Vec<Step>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attachments: Vec<Attachment>,
+    /// Why the service could not send it to a device.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub push_errors: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,6 +57,10 @@ pub struct Step {
     pub reps: Option<f64>,
     pub duration: Option<f64>,
     pub distance: Option<f64>,
+    /// The target moves from its `start` to its `end`.
+    pub ramp: Option<bool>,
+    pub warmup: Option<bool>,
+    pub cooldown: Option<bool>,
     /// Targets as the athlete wrote them.
     pub power: Option<Target>,
     pub hr: Option<Target>,
@@ -121,12 +128,7 @@ impl Event {
 
     /// The last day that the entry covers. Its end is exclusive, so one day ends at the next midnight.
     pub fn last_day(&self) -> NaiveDate {
-        let last = self.end.as_deref().and_then(|end| {
-            let date = parse_date(end.get(..10)?)?;
-            let midnight = end.get(11..16).is_none_or(|time| time == "00:00");
-            Some(if midnight { date.plus(-1) } else { date })
-        });
-        last.map_or(self.date(), |last| last.max(self.date()))
+        last_day(self.date(), self.end.as_deref())
     }
 
     pub fn family(&self) -> Family {
@@ -146,6 +148,15 @@ impl Event {
     pub fn is_health(&self) -> bool {
         matches!(self.category, Some(Category::Sick | Category::Injured))
     }
+}
+
+pub(crate) fn last_day(first: NaiveDate, end: Option<&str>) -> NaiveDate {
+    let last = end.and_then(|end| {
+        let date = parse_date(end.get(..10)?)?;
+        let midnight = end.get(11..16).is_none_or(|time| time == "00:00");
+        Some(if midnight { date.plus(-1) } else { date })
+    });
+    last.map_or(first, |last| last.max(first))
 }
 
 #[cfg(test)]

@@ -2,5 +2,11 @@
 //!
 //! Invariant: no network, clock or environment, and no number that the analysis does not give.
 
+pub mod anomalies;
+pub mod brief;
+pub mod changes;
+pub mod readme;
 pub mod summary;
 pub mod text;
+pub mod words;
+pub mod workouts;

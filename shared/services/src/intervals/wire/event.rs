@@ -1,6 +1,7 @@
 use feedzone_model::{self as model, Category, LocalTime, Step, Target};
 use serde::Deserialize;
 
+use super::entry::PushError;
 use super::{list, optional_list, text_id};
 
 row!(StepRow reads Step through "StepFields");
@@ -25,6 +26,8 @@ pub(crate) struct Event {
     workout_doc: Option<WorkoutDoc>,
     #[serde(default, deserialize_with = "list::<_, Attachment, _>")]
     attachments: Vec<Attachment>,
+    #[serde(default, deserialize_with = "list::<_, PushError, _>")]
+    push_errors: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -41,6 +44,9 @@ struct StepFields {
     reps: Option<f64>,
     duration: Option<f64>,
     distance: Option<f64>,
+    ramp: Option<bool>,
+    warmup: Option<bool>,
+    cooldown: Option<bool>,
     power: Option<Target>,
     hr: Option<Target>,
     pace: Option<Target>,
@@ -76,6 +82,7 @@ impl From<Event> for model::Event {
             load: event.icu_training_load,
             intensity: event.icu_intensity,
             paired_activity_id: event.paired_activity_id,
+            push_errors: event.push_errors,
             steps: event.workout_doc.map(|doc| doc.steps).unwrap_or_default(),
             attachments: event.attachments.into_iter().filter_map(Attachment::complete).collect(),
         }

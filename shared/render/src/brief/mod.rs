@@ -1,0 +1,92 @@
+//! `brief.txt`: what a chat reads first, and often all that it reads.
+
+mod days;
+mod layout;
+mod load;
+mod more;
+mod outlook;
+mod settings;
+mod today;
+mod warnings;
+
+use chrono::TimeDelta;
+use feedzone_analysis::today::newest_sleep;
+use feedzone_analysis::{Documents, Inputs};
+use feedzone_model::{Timezone, Window};
+
+use crate::{summary, words};
+use layout::{Layout, Section};
+
+pub use layout::{MOST_BYTES, MOST_LINES};
+
+const STALE_AFTER: TimeDelta = TimeDelta::hours(24);
+
+/// What the brief is made from. The athlete is already redacted.
+#[derive(Clone, Copy)]
+pub struct Brief<'a> {
+    pub inputs: &'a Inputs<'a>,
+    pub documents: &'a Documents,
+    pub timezone: &'a Timezone,
+    pub links: &'a [Link],
+    /// The URL where a change request goes. `None` means `feedzone apply FILE`.
+    pub ask_at: Option<&'a str>,
+    /// One line on how the last request ended.
+    pub last_change: Option<&'a str>,
+}
+
+/// Another file that the reader may open.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Link {
+    /// In the store, such as `latest.json`.
+    pub path: String,
+    /// `None` when sharing is off.
+    pub url: Option<String>,
+    pub bytes: usize,
+}
+
+/// At most [`MOST_BYTES`] and [`MOST_LINES`], whoever the athlete is.
+pub fn render(brief: &Brief) -> String {
+    let zone = brief.timezone.name();
+    let written = format!("{} {zone}", words::moment(brief.timezone.wall_clock(brief.inputs.now)));
+    Layout {
+        header: header(brief, &written),
+        today: today::section(brief),
+        warnings: warnings::section(brief),
+        outlook: outlook::section(brief),
+        load: load::section(brief),
+        past: days::past(brief),
+        key_workouts: Section::default(),
+        to_come: days::to_come(brief),
+        settings: settings::section(brief),
+        changes: more::changes(brief),
+        more: more::links(brief),
+        end: format!("END {written}"),
+    }
+    .fitted()
+}
+
+fn header(brief: &Brief, written: &str) -> Section {
+    let Brief { inputs, timezone, .. } = brief;
+    let stale = inputs.now.checked_add_signed(STALE_AFTER).unwrap_or(inputs.now);
+    let sleep = newest_sleep(inputs).map_or("none in the last 4 weeks".to_owned(), |date| {
+        format!("the night to {}", words::day(date))
+    });
+    let so_far = inputs.athlete.activities_in(Window::new(chrono::NaiveDate::MIN, inputs.today));
+    let activity = so_far.first().map_or("none".to_owned(), |activity| {
+        let time =
+            activity.start.time_of_day().map(|time| format!(" {}", words::clipped(time, (5, 5))));
+        words::dated(activity.date(), inputs.today) + &time.unwrap_or_default()
+    });
+    let mut section = Section::titled(format!("TRAINING BRIEF, written {written}"));
+    section.keep(format!("Stale after {}.", words::moment(timezone.wall_clock(stale))));
+    section.keep(format!("Newest sleep: {sleep}. Newest activity: {activity}."));
+    section.keep(summary::stale(inputs.stale));
+    section.keep(
+        "Quote this time and the END line. If stale or cut, say so and stop. Do not guess what is not here."
+            .to_owned(),
+    );
+    section
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,54 @@
+//! How to ask for a change, and the other files.
+
+use super::{Brief, Link, Section};
+use crate::changes::HOW_TO_ASK;
+use crate::words::clipped;
+
+/// By how a path starts. Those that a chat can use best come first.
+const CONTENTS: [(&str, &str); 15] = [
+    ("progression.json", "every key workout, rep by rep"),
+    ("reports/post", "the last workout"),
+    ("reports/week", "last week, day by day"),
+    ("latest.json", "28 days in full"),
+    ("reports/block", "this block"),
+    ("reports/season", "this year against last"),
+    ("plan/", "options for the plan"),
+    ("reports/pre", "before today's workout"),
+    ("reports/", "a report"),
+    ("saved_workouts.json", "saved workouts"),
+    ("routes.json", "climbs of planned routes"),
+    ("ftp_history.json", "when FTP changed"),
+    ("intervals.json", "intervals of 14 days"),
+    ("history.json", "three years of totals"),
+    ("plan.ics", "the plan as a calendar"),
+];
+
+pub(super) fn changes(brief: &Brief) -> Section {
+    let mut section = Section::titled("CHANGES");
+    let send = match brief.ask_at {
+        Some(url) => format!("The athlete pastes it at {url} and approves the preview."),
+        None => "The athlete saves it as FILE and runs: feedzone apply FILE".to_owned(),
+    };
+    section.add("how to ask", format!("{HOW_TO_ASK}\n{send}"));
+    if let Some(outcome) = brief.last_change {
+        section.add("the last request", format!("Last request: {}", clipped(outcome, (200, 300))));
+    }
+    section
+}
+
+pub(super) fn links(brief: &Brief) -> Section {
+    let place = |link: &Link| CONTENTS.iter().position(|(start, _)| link.path.starts_with(start));
+    let mut links: Vec<&Link> = brief.links.iter().collect();
+    links.sort_by_key(|link| place(link).unwrap_or(CONTENTS.len()));
+    let is_shared = links.iter().any(|link| link.url.is_some());
+    let mut section =
+        Section::titled(if is_shared { "MORE" } else { "MORE, files that the athlete can attach" });
+    for link in links {
+        let name = clipped(&link.path, (40, 40));
+        let contents = place(link).map_or(name.as_str(), |at| CONTENTS[at].1);
+        let address = link.url.as_ref().unwrap_or(&link.path);
+        let text = format!("{contents}, {} kB: {address}", link.bytes.div_ceil(1000));
+        section.add(name, text);
+    }
+    section
+}

@@ -1,0 +1,66 @@
+//! Thresholds and easy ranges of the sports that the athlete does, and their usual week.
+
+use feedzone_analysis::agenda::{Period, UsualWeek};
+use feedzone_analysis::ftp::Series;
+use feedzone_analysis::targets::{Measure, Scale};
+use feedzone_model::{DateExt, Family, Window};
+
+use super::{Brief, Section};
+use crate::words::{self, Wording, duration, number};
+use crate::workouts::threshold;
+
+pub(super) fn section(brief: &Brief) -> Section {
+    let inputs = brief.inputs;
+    let mut section = Section::titled("SETTINGS");
+    let practised =
+        Period::of(inputs, Window::new(inputs.today.plus(-42), inputs.today.plus(14))).sports;
+    for family in brief.documents.latest.current_status.thresholds.sports.keys() {
+        if practised.is_empty() || practised.contains_key(family) {
+            sport(brief, *family)
+                .into_iter()
+                .for_each(|line| section.add(words::family(*family), line));
+        }
+    }
+    section.keep(UsualWeek::of(inputs).map(|week| {
+        let (dates, time, days) =
+            (words::days(week.dates), duration(week.seconds), number(week.days));
+        format!("Usual week (mean of {dates}): {time} on {days} days. Ask what time is available.")
+    }));
+    section
+}
+
+fn sport(brief: &Brief, family: Family) -> Option<String> {
+    let (profile, name) = (&brief.inputs.athlete.profile, family.main_type()?);
+    let wording = Wording::of(profile, Some(name));
+    let [outdoor, indoor] = [false, true].map(|indoor| Scale::of(profile, Some(name), indoor));
+    let scales = Measure::for_family(family).iter().flat_map(|measure| {
+        let indoors = (*measure == Measure::Power && indoor.indoor_ftp).then_some(&indoor);
+        [Some(&outdoor), indoors].into_iter().flatten().map(|scale| (scale, *measure))
+    });
+    let mut parts: Vec<String> = scales
+        .filter_map(|(scale, measure)| {
+            let since = (family == Family::Cycling && measure == Measure::Power)
+                .then(|| ftp_date(brief, scale));
+            let easy = scale.easy(measure).map(|range| format!("easy {}", wording.goal(range)));
+            Some(words::listed([
+                Some(threshold(scale, wording, measure)? + &since.unwrap_or_default()),
+                easy,
+            ]))
+        })
+        .collect();
+    parts.extend(outdoor.max_hr().map(|max| format!("HR max setting {} bpm", number(max))));
+    let estimate = brief.documents.latest.current_status.thresholds.eftp;
+    let estimate = estimate
+        .filter(|_| family == Family::Cycling && indoor.threshold(Measure::Power).is_none());
+    parts.extend(estimate.map(|watts| format!("no FTP is set, estimated {} W", number(watts))));
+    (!parts.is_empty()).then(|| format!("{}: {}.", words::family(family), parts.join("; ")))
+}
+
+/// The first entry of the log is only the day on which logging began.
+fn ftp_date(brief: &Brief, scale: &Scale) -> String {
+    let series = if scale.indoor_ftp { Series::Indoor } else { Series::Outdoor };
+    match brief.documents.ftp_history.last_change(series) {
+        Some(date) => format!(" (changed {})", words::dated(date, brief.inputs.today)),
+        None => " (date unknown)".to_owned(),
+    }
+}

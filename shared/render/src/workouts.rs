@@ -1,0 +1,122 @@
+//! Planned workouts in words, with their targets worked out.
+
+use feedzone_analysis::prescription::{PlannedStep, Prescription, Set};
+use feedzone_analysis::targets::{Goal, Measure, Scale};
+use feedzone_analysis::today::Easier;
+use feedzone_model::{Category, Event, Profile};
+
+use crate::words::{self, Wording, duration, number, span};
+
+/// A longer outline names only its sets, and only so many of those.
+const MOST_PARTS: usize = 6;
+
+/// One entry of the calendar, as its athlete reads it.
+pub struct Planned<'a> {
+    event: &'a Event,
+    scale: Scale,
+    wording: Wording,
+    prescription: Prescription,
+}
+
+impl<'a> Planned<'a> {
+    pub fn of(event: &'a Event, profile: &Profile) -> Self {
+        let scale = Scale::for_event(profile, event);
+        let prescription = Prescription::of(event, &scale);
+        Self { event, scale, wording: Wording::of(profile, event.sport.as_deref()), prescription }
+    }
+
+    /// `"VO2 max" (indoor ride)`, `"City marathon" (A race, run)`.
+    pub fn title(&self) -> String {
+        let race = match self.event.category {
+            Some(Category::RaceA) => "A race, ",
+            Some(Category::RaceB) => "B race, ",
+            Some(Category::RaceC) => "C race, ",
+            _ => "",
+        };
+        let sport = words::sport(self.event.sport.as_deref(), self.event.indoor == Some(true));
+        format!("{} ({race}{sport})", words::quoted(self.event.name.as_deref()))
+    }
+
+    pub fn size(&self) -> Option<String> {
+        words::time_and_load(self.event.moving_time, self.event.load)
+    }
+
+    /// `with` the main set or the longest step, or `at` the target of the only one.
+    pub fn main_part(&self) -> Option<String> {
+        if let [only] = self.prescription.steps[..] {
+            return Some(format!("at {}", self.wording.goal(only.goal?)));
+        }
+        let steady = || self.prescription.longest_step().filter(|step| step.goal.is_some());
+        let set = self.prescription.main_set().map(|set| self.wording.set(&set));
+        Some(format!("with {}", set.or_else(|| steady().map(|step| self.wording.step(&step)))?))
+    }
+
+    /// From the warm-up to the cool-down, with the threshold that the main target is a share of.
+    pub fn outline(&self) -> Option<String> {
+        let (before, after) = self.prescription.around_the_reps();
+        let (sets, main) = (self.prescription.sets(), self.prescription.main_set());
+        // A repeat ends on a recovery, which its set has named already.
+        let after = match (after.split_first(), sets.last()) {
+            (Some((first, rest)), Some(set)) if set.rest == Some(first.seconds) => rest,
+            _ => after,
+        };
+        let longest = self.prescription.longest_step().filter(|_| main.is_none());
+        let step = |step: &PlannedStep| {
+            self.wording.step(step) + &self.share(step.goal.filter(|_| Some(*step) == longest))
+        };
+        let set = |set: &Set| self.set(set, Some(*set) == main);
+        let parts: Vec<String> = if before.len() + sets.len() + after.len() <= MOST_PARTS {
+            before
+                .iter()
+                .map(step)
+                .chain(sets.iter().map(set))
+                .chain(after.iter().map(step))
+                .collect()
+        } else {
+            let shown = sets.iter().take(MOST_PARTS).map(set).chain(longest.iter().map(step));
+            shown.chain(["other steps are not listed".to_owned()]).collect()
+        };
+        (!parts.is_empty()).then(|| parts.join("; "))
+    }
+
+    pub fn easier(&self, easier: &Easier) -> String {
+        match easier {
+            Easier::Reps(set) => self.wording.set(set),
+            Easier::Endurance { seconds, range } => {
+                let range = range.map(|range| format!(", {}", self.wording.goal(range)));
+                format!("{} easy{}", duration(*seconds), range.unwrap_or_default())
+            }
+        }
+    }
+
+    fn set(&self, set: &Set, is_main: bool) -> String {
+        let share = self.share(set.rep.goal.filter(|_| is_main));
+        let rest = set.rest.map(|rest| format!(", {} recoveries", span(rest)));
+        format!("{}{share}{}", self.wording.set(set), rest.unwrap_or_default())
+    }
+
+    /// ` (114% of indoor FTP 276 W)`.
+    fn share(&self, goal: Option<Goal>) -> String {
+        let share = |goal: Goal| {
+            let percent = |value| self.scale.percent(goal.measure, value).map(number);
+            let (low, high) = (percent(goal.low())?, percent(goal.high())?);
+            let percent = if low == high { low } else { format!("{low}-{high}") };
+            Some(format!(
+                " ({percent}% of {})",
+                threshold(&self.scale, self.wording, goal.measure)?
+            ))
+        };
+        goal.and_then(share).unwrap_or_default()
+    }
+}
+
+/// `indoor FTP 276 W`, `threshold pace 4:15 /km`, `threshold HR 165 bpm`.
+pub fn threshold(scale: &Scale, wording: Wording, measure: Measure) -> Option<String> {
+    let name = match measure {
+        Measure::Power if scale.indoor_ftp => "indoor FTP",
+        Measure::Power => "FTP",
+        Measure::Pace => "threshold pace",
+        Measure::HeartRate => "threshold HR",
+    };
+    Some(format!("{name} {}", wording.value(measure, scale.threshold(measure)?)))
+}
