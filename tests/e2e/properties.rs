@@ -186,7 +186,10 @@ fn any_field_may_be_null_or_absent_and_the_two_read_alike() {
             cold(&spoiled(account.clone(), &mut blank), NOW.parse().unwrap()).0
         });
         // A saved workout's steps are passed on as they were sent, nulls included.
-        for name in with_nulls.keys().filter(|name| *name != "saved_workouts.json") {
+        for name in with_nulls
+            .keys()
+            .filter(|name| name.ends_with(".json") && *name != "saved_workouts.json")
+        {
             assert!(with_nulls[name] == without[name], "seed {seed}: {name}");
         }
     }

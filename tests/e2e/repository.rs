@@ -160,3 +160,42 @@ fn a_token_that_will_not_do_is_named() {
     rig.set("GITHUB_TOKEN", "expired");
     rig.run(&["sync"]).says(2, &["GITHUB_TOKEN"]);
 }
+
+#[test]
+fn the_first_run_furnishes_the_repository_and_keeps_the_athletes_text() {
+    let mut rig = Rig::with(bare_account());
+    let github = rig.use_github(Options::default());
+    github.add_fault(
+        Fault::Race { path: "README.md", text: "# Mine\r\nJust typed".into() },
+        Target::writes(),
+    );
+    rig.sync();
+    let text = |path| String::from_utf8(github.file(path).unwrap()).unwrap();
+    assert!(
+        text("README.md").starts_with("# Mine\r\nJust typed\n")
+            && text("README.md").contains("Tue 10 Mar 2026 11:00")
+    );
+    assert!(
+        text("README.md")
+            .contains("https://github.com/athlete/data/issues/new?title=feedzone%3A+sync")
+    );
+    assert!(text(".github/ISSUE_TEMPLATE/sync.yml").contains("/sync"));
+
+    // Each example in the settings file is a setting that works.
+    let examples = text("feedzone.toml");
+    let examples: Vec<&str> =
+        examples.lines().filter(|line| line.contains(" = ")).map(|line| &line[2..]).collect();
+    assert!(examples.len() >= 7);
+    github.commit_from_outside("feedzone.toml", Some(examples.join("\n").as_bytes()));
+    github.commit_from_outside("README.md", Some((text("README.md") + "Mine too").as_bytes()));
+    github.commit_from_outside(".github/ISSUE_TEMPLATE/sync.yml", None);
+    assert_eq!(rig.sync().stderr, "");
+    assert!(
+        text("README.md").contains("12:00 (Europe/Paris)")
+            && text("README.md").ends_with("-->\nMine too")
+    );
+    assert_eq!(
+        (text("feedzone.toml"), github.file(".github/ISSUE_TEMPLATE/sync.yml")),
+        (examples.join("\n"), None)
+    );
+}

@@ -52,8 +52,9 @@ pub struct Marker {
     pub end_date: NaiveDate,
     pub marker_active_today: bool,
     pub source: MarkerSource,
-    pub name: Option<String>,
-    pub description: Option<String>,
+    /// Absent when blank, like `description`. In a shared copy both are null.
+    pub name: Option<Option<String>>,
+    pub description: Option<Option<String>>,
     pub days_since_end: Option<i64>,
 }
 
@@ -84,7 +85,7 @@ impl HealthContext {
         let oldest = if complete { today.plus(-LOOKBACK_DAYS) } else { NaiveDate::MIN };
         let events = inputs.athlete.events_in(Window::new(oldest, today.plus(90)));
         let mut markers: Vec<_> =
-            events.iter().filter_map(|event| Marker::of(event, today)).collect();
+            events.iter().filter_map(|event| Marker::of(event, inputs)).collect();
         markers.sort_by_cached_key(|marker| {
             let id = marker.event_id.map(|id| id.to_string());
             (marker.start_date, marker.category, id.is_none(), id)
@@ -119,7 +120,12 @@ impl HealthContext {
 
 impl Marker {
     /// `None` for other events, and for a marker that ended long ago.
-    fn of(event: &Event, today: NaiveDate) -> Option<Self> {
+    fn of(event: &Event, inputs: &Inputs) -> Option<Self> {
+        let today = inputs.today;
+        let private = |text: &Option<String>| {
+            let text = non_blank(text.as_deref()).map(str::to_owned);
+            (text.is_some() || inputs.athlete.is_redacted()).then_some(text)
+        };
         let category = match event.category {
             Some(Category::Injured) => MarkerCategory::Injured,
             Some(Category::Sick) => MarkerCategory::Sick,
@@ -134,8 +140,8 @@ impl Marker {
             end_date: marked.last,
             marker_active_today: marked.contains(today),
             source: MarkerSource::Calendar,
-            name: non_blank(event.name.as_deref()).map(str::to_owned),
-            description: non_blank(event.description.as_deref()).map(str::to_owned),
+            name: private(&event.name),
+            description: private(&event.description),
             days_since_end: (days_since_end > 0).then_some(days_since_end),
         })
     }

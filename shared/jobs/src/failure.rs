@@ -15,6 +15,8 @@ pub struct Failure {
 pub enum Blame {
     /// Usage or a setting: the same run will fail again.
     Settings,
+    /// Intervals.icu refused the key, which is a setting too.
+    Key,
     /// Something went wrong on the way.
     Run,
 }
@@ -31,12 +33,14 @@ impl Failure {
     /// A request to Intervals.icu for `what` failed, and the job cannot do without it.
     pub fn intervals(what: &str, error: &IntervalsError) -> Self {
         match error.status() {
-            Some(status) if error.is_refusal() => Self::settings(
-                format!("Intervals.icu refused the API key (HTTP {status})"),
-                "Copy the key from Intervals.icu (Settings, Developer Settings) into INTERVALS_KEY. \
-                 If ATHLETE_ID is set, write it exactly as that page shows it, with or without \
-                 its `i`, or leave it out to sync the key's owner.",
-            ),
+            Some(status) if error.is_refusal() => Self {
+                cause: format!("Intervals.icu refused the API key (HTTP {status})"),
+                remedy: "Copy the key from Intervals.icu (Settings, Developer Settings) into \
+                         INTERVALS_KEY. If ATHLETE_ID is set, write it exactly as that page shows it, \
+                         with or without its `i`, or leave it out to sync the key's owner."
+                    .into(),
+                blame: Blame::Key,
+            },
             Some(404) => Self::settings(
                 format!("Intervals.icu does not have {what} (HTTP 404)"),
                 "Check ATHLETE_ID, or leave it out to sync the key's owner. If INTERVALS_BASE_URL \

@@ -4,17 +4,19 @@ use std::collections::BTreeMap;
 
 use chrono::{DateTime, NaiveDate, Utc};
 use feedzone_analysis::StaleSource;
-use feedzone_store::ContentId;
+use feedzone_store::{ContentId, Gist};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::Failure;
+use crate::incidents::Episodes;
+use crate::sharing::SharedSet;
 
 /// The format of everything under `.feedzone/`. Adding a field does not change it.
 pub(crate) const FORMAT: u32 = 1;
 
-/// Holds nothing private: with `allow_public`, anyone can read it.
+/// In a public repository it tells nothing that the shared files do not.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct State {
@@ -38,6 +40,14 @@ pub(crate) struct State {
     /// What was published, and the caches it was made from, by path.
     pub(crate) files: BTreeMap<String, ContentId>,
     pub(crate) caches: BTreeMap<String, ContentId>,
+    /// The only files that may leave the store.
+    pub(crate) shared: SharedSet,
+    pub(crate) gist: Option<Gist>,
+    /// `feedzone share --off` withdrew the gist.
+    pub(crate) sharing_off: bool,
+    pub(crate) episodes: Episodes,
+    /// The settings file and the issue forms were added once, and may stay deleted.
+    pub(crate) furnished: bool,
     /// What a later version added.
     #[serde(flatten)]
     pub(crate) unknown: Map<String, Value>,

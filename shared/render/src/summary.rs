@@ -8,6 +8,16 @@ use feedzone_analysis::{Source, StaleSource};
 use crate::text::counted;
 
 pub fn lines(latest: &Latest, today: NaiveDate) -> Vec<String> {
+    let rows = rows(latest).into_iter().map(|(label, text)| format!("  {label:<13}{text}"));
+    [today.format("%A %-d %B %Y").to_string()]
+        .into_iter()
+        .chain(rows)
+        .chain(stale(&latest.metadata.stale_sources))
+        .collect()
+}
+
+/// Labels and their texts, which may hold the athlete's own.
+pub(crate) fn rows(latest: &Latest) -> Vec<(&'static str, String)> {
     let week = &latest.weekly_summary;
     let rows = [
         ("Readiness", Some(readiness(latest))),
@@ -32,12 +42,7 @@ pub fn lines(latest: &Latest, today: NaiveDate) -> Vec<String> {
     ];
     let rows = rows.into_iter().filter_map(|(label, text)| Some((label, text?)));
     let alerts = latest.alerts.iter().map(|alert| ("Alert", alert.context.clone()));
-    let rows = rows.chain(alerts).map(|(label, text)| format!("  {label:<13}{text}"));
-    [today.format("%A %-d %B %Y").to_string()]
-        .into_iter()
-        .chain(rows)
-        .chain(stale(&latest.metadata.stale_sources))
-        .collect()
+    rows.chain(alerts).collect()
 }
 
 /// A line on the sources that failed, if any did.
@@ -48,7 +53,7 @@ pub fn stale(sources: &[StaleSource]) -> Option<String> {
     })
 }
 
-fn source_name(source: Source) -> &'static str {
+pub(crate) fn source_name(source: Source) -> &'static str {
     match source {
         Source::Athlete => "profile",
         Source::Activities => "activities",

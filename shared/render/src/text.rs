@@ -15,6 +15,30 @@ pub fn code_block(text: &str) -> String {
     format!("{fence}text\n{}\n{fence}\n", text.trim_end())
 }
 
+/// Markdown for a name within a line. In code it is no mention, link or markup.
+pub(crate) fn inline_code(text: &str) -> String {
+    let plain = text.chars().take(160).map(|each| match each {
+        '`' => '\'',
+        each if each.is_control() => ' ',
+        each => each,
+    });
+    format!(
+        "`{}`",
+        Some(plain.collect::<String>().trim()).filter(|text| !text.is_empty()).unwrap_or("-")
+    )
+}
+
+/// Markdown for running text in a file, where a mention tells nobody.
+pub(crate) fn markdown_text(text: &str) -> String {
+    let escaped = log_line(text).chars().fold(String::new(), |mut escaped, each| {
+        escaped.extend("\\`*_[]<>&|~$@#".contains(each).then_some('\\'));
+        escaped.push(each);
+        escaped
+    });
+    // Without this, a bare address would still become a link.
+    escaped.replace("://", ":&#8203;//").replace("www.", "www&#8203;.")
+}
+
 /// `1 day`, `2 days`.
 pub fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
@@ -28,6 +52,12 @@ mod tests {
     fn text_cannot_become_a_command() {
         assert_eq!(log_line("a\n::error::b\u{1b}[2J"), "a ::error::b [2J");
         assert_eq!(log_line(" ::add-mask::x ##[error]y"), " : :add-mask::x ## [error]y");
+    }
+
+    #[test]
+    fn a_name_is_no_markup() {
+        assert_eq!(inline_code("@a `b`\n# [c](d)"), "`@a 'b' # [c](d)`");
+        assert_eq!(markdown_text("<b>*a*\n[c](http://d)"), r"\<b\>\*a\* \[c\](http:&#8203;//d)");
     }
 
     #[test]

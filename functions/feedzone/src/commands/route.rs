@@ -20,9 +20,13 @@ pub(super) fn run(path: &Path) -> super::Outcome {
                 "Give the path of a GPX or TCX file.",
             )
         })?;
-    let remedy = "Export the route again from the app that made it, as GPX or TCX.";
     match Route::read(&bytes) {
-        Route::Failed(reason) => Err(Failure::run(format!("{}: {reason}", path.display()), remedy)),
+        Route::Failed(reason) => {
+            // Each such text is a cause, then a remedy.
+            let (cause, remedy) =
+                reason.split_once(". ").unwrap_or((&reason, "Export the route again."));
+            Err(Failure::run(format!("{}: {cause}", path.display()), remedy))
+        }
         route => {
             let summary = route.summary(Units::default());
             if summary.is_none() {

@@ -13,11 +13,16 @@ use serde::Serialize;
 use crate::{arguments, terminal};
 
 pub(super) async fn run(arguments: arguments::Sync, flags: Flags) -> super::Outcome {
-    let (folder, latest_name) =
-        match arguments.output.as_deref().filter(|path| !path.as_os_str().is_empty()) {
-            Some(path) => split(path).map(|(folder, name)| (Some(folder), Some(name)))?,
-            None => (arguments.out, None),
-        };
+    let mut flags = Flags {
+        week_start: arguments.week_start,
+        days: arguments.days,
+        ..arguments.store.over(flags)
+    };
+    let mut latest_name = None;
+    if let Some(path) = arguments.output.filter(|path| !path.as_os_str().is_empty()) {
+        let (folder, name) = split(&path)?;
+        (flags.folder, latest_name) = (Some(folder), Some(name));
+    }
     let request = Request {
         latest_name: latest_name.filter(|_| !arguments.generate_history),
         full_refresh: arguments.generate_history,
@@ -25,9 +30,7 @@ pub(super) async fn run(arguments: arguments::Sync, flags: Flags) -> super::Outc
         skip_if_busy: arguments.lockfile,
         demo: false,
     };
-    let arguments::Sync { github_repo, github_token, week_start, days, json, .. } = arguments;
-    let job = super::job(Flags { github_repo, github_token, week_start, days, folder, ..flags })?;
-    print(&sync::sync(&job, &request).await?, json)
+    print(&sync::sync(&super::job(flags)?, &request).await?, arguments.json)
 }
 
 fn split(path: &Path) -> Result<(PathBuf, String), Failure> {

@@ -1,8 +1,10 @@
 //! `feedzone.toml`, which the athlete keeps in the store.
 
+use feedzone_render::anomalies::Kind;
 use serde::Deserialize;
 
 use crate::Failure;
+use crate::sharing::Scope;
 
 /// A mistyped key is an error: ignoring it would give wrong numbers in silence.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -13,6 +15,8 @@ pub struct SettingsFile {
     pub(super) days: Option<u32>,
     pub(super) timezone: Option<String>,
     pub(super) allow_public: bool,
+    pub(crate) share: Scope,
+    mute: Option<Vec<Kind>>,
 }
 
 /// Section 11's keys that must stay out of a file that is committed.
@@ -20,6 +24,11 @@ const CREDENTIALS: [&str; 3] = ["intervals_key", "github_token", "athlete_id"];
 
 impl SettingsFile {
     pub const NAME: &str = "feedzone.toml";
+
+    /// By default the one kind that also fires on healthy athletes.
+    pub(crate) fn muted(&self) -> &[Kind] {
+        self.mute.as_deref().unwrap_or(&[Kind::TidDistribution])
+    }
 
     pub fn parse(bytes: &[u8]) -> Result<Self, Failure> {
         let text = super::decode(Self::NAME, bytes)?;

@@ -84,12 +84,61 @@ impl Sources {
         self.given("github_token", &self.flags.github_token, &None)?.ok_or_else(missing)?.secret()
     }
 
+    pub(crate) fn gist_token(&self) -> Result<Option<Secret>, Failure> {
+        self.variable("FEEDZONE_GIST_TOKEN").map(Given::secret).transpose()
+    }
+
+    /// Where a browser finds the repository.
+    pub(crate) fn web_address(&self, repository: &Repository) -> Result<String, Failure> {
+        let server = self.endpoint("GITHUB_SERVER_URL", "https://github.com")?;
+        Ok(server.at(&[repository.owner(), repository.name()], &[]).as_str().to_owned())
+    }
+
     pub(crate) fn intervals_base(&self) -> Result<Endpoint, Failure> {
         self.endpoint("INTERVALS_BASE_URL", intervals::DEFAULT_BASE_URL)
     }
 
     pub(crate) fn github_api(&self) -> Result<Endpoint, Failure> {
         self.endpoint("GITHUB_API_URL", "https://api.github.com")
+    }
+
+    /// Whether any setting says where the store is, rightly or not.
+    pub(crate) fn names_a_store(&self) -> Result<bool, Failure> {
+        Ok(self.flags.folder.is_some()
+            || self.variable("FEEDZONE_STORE").or(self.variable("GITHUB_REPOSITORY")).is_some()
+            || self.given("github_repo", &self.flags.github_repo, &None)?.is_some())
+    }
+
+    /// The repository whose workflow is running, which need not be the store.
+    pub(crate) fn workflow_repository(&self) -> Option<Repository> {
+        self.variable("GITHUB_REPOSITORY")?.text.parse().ok()
+    }
+
+    /// The secrets that setting up needs or can use, and that no source gives.
+    pub fn missing_secrets(&self) -> Vec<&'static str> {
+        let is_folder = matches!(self.store(), Ok(StoreAddress::Folder(_)));
+        let missing = [
+            ("INTERVALS_KEY", self.intervals_key().is_err()),
+            ("GITHUB_TOKEN", !is_folder && self.github_token().is_err()),
+            ("FEEDZONE_GIST_TOKEN", !matches!(self.gist_token(), Ok(Some(_)))),
+        ];
+        missing.into_iter().filter_map(|(name, is_missing)| is_missing.then_some(name)).collect()
+    }
+
+    /// What a workflow needs to run with these settings, by the name of its secret.
+    pub(crate) fn workflow_secrets(&self) -> Result<Vec<(&'static str, Secret)>, Failure> {
+        let plain = |key, flag| {
+            self.given(key, flag, &None).map(|given| given.map(|given| Secret::new(given.text)))
+        };
+        let secrets = [
+            ("INTERVALS_KEY", Some(self.intervals_key()?)),
+            // GitHub hides a secret's text everywhere in a log, and `0` is everywhere.
+            ("ATHLETE_ID", Some(self.athlete_id()?).filter(|id| id != "0").map(Secret::new)),
+            ("WEEK_START", plain("week_start", &self.flags.week_start)?),
+            ("ZONE_PREFERENCE", plain("zone_preference", &None)?),
+            ("FEEDZONE_GIST_TOKEN", self.gist_token()?),
+        ];
+        Ok(secrets.into_iter().filter_map(|(name, value)| Some((name, value?))).collect())
     }
 
     pub(crate) fn store(&self) -> Result<StoreAddress, Failure> {

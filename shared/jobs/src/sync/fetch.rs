@@ -26,8 +26,13 @@ pub(super) struct Fetched {
     pub(super) digest: ContentId,
 }
 
-/// `None` when nothing has changed and nothing is due.
-pub(super) async fn news(run: &Run<'_>, stored: &Stored) -> Result<Option<Fetched>, Failure> {
+/// `None` when nothing has changed and nothing is due. The files list the gist's addresses, so
+/// `new_addresses` makes them due.
+pub(super) async fn news(
+    run: &Run<'_>,
+    stored: &Stored,
+    new_addresses: bool,
+) -> Result<Option<Fetched>, Failure> {
     let (now, state) = (run.job.now, &stored.state);
     let today_in = |zone: Option<&str>| run.timezone(zone).unwrap_or(Timezone::UTC).date(now);
     let mut recent = None;
@@ -46,7 +51,8 @@ pub(super) async fn news(run: &Run<'_>, stored: &Stored) -> Result<Option<Fetche
         let today = today_in(
             lists.profile.as_ref().map_or(&state.timezone, |profile| &profile.timezone).as_deref(),
         );
-        if !is_anything_due(run, stored)
+        if !new_addresses
+            && !is_anything_due(run, stored)
             && let Some(athlete) = lists.whole()
             && state.digest == Some(digest(run, stored, &athlete, today)?)
         {
@@ -65,6 +71,7 @@ fn is_anything_due(run: &Run<'_>, stored: &Stored) -> bool {
         || stored.fresh_since(now).is_none()
         || !stored.has(&state.files)
         || !state.stale.is_empty()
+        || state.episodes.may_end(now)
         || state.retry_at.is_some_and(|time| time <= now)
 }
 
@@ -139,6 +146,7 @@ fn digest(
     let options = &run.settings.options;
     let records = Reach::recent(today, options.display_days).of(athlete);
     let timezone = run.settings.timezone.as_ref().map(Timezone::name);
-    let settings = (options, timezone, run.request.latest_name(), stored.public);
+    let settings =
+        (options, timezone, run.request.latest_name(), stored.public, stored.settings.share);
     Ok(ContentId::of(&serde_json::to_vec(&(VERSION, today, settings, &athlete.profile, records))?))
 }

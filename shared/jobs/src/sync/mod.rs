@@ -1,14 +1,17 @@
 //! The main job: fetch what is new, work out the documents, publish what changed.
 
+mod alarm;
 mod cache;
 mod details;
+mod edition;
 mod extras;
 mod fetch;
+mod furnish;
 mod lists;
-mod old_workflow;
+pub(crate) mod old_workflow;
 mod publish;
 mod staleness;
-mod stored;
+pub(crate) mod stored;
 
 use std::time::Duration;
 
@@ -19,10 +22,11 @@ use feedzone_services::intervals::Intervals;
 use feedzone_store::Store;
 
 use crate::settings::Settings;
-use crate::{Failure, Job};
+use crate::sharing::Mirror;
+use crate::{Failure, Job, write};
 use stored::Stored;
 
-const LATEST: &str = "latest.json";
+pub(crate) const LATEST: &str = "latest.json";
 const HISTORY: &str = "history.json";
 const INTERVALS: &str = "intervals.json";
 const ROUTES: &str = "routes.json";
@@ -30,7 +34,7 @@ const FTP_HISTORY: &str = "ftp_history.json";
 const SAVED_WORKOUTS: &str = "saved_workouts.json";
 
 /// Longer than a run takes to give up on a service that never answers.
-const PATIENCE: Duration = Duration::from_secs(240);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(240);
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
@@ -81,6 +85,8 @@ struct Run<'a> {
     store: &'a dyn Store,
     intervals: Intervals,
     settings: Settings,
+    /// If the store is a repository.
+    repository_url: Option<String>,
 }
 
 pub async fn sync(job: &Job, request: &Request) -> Result<Report, Failure> {
@@ -95,7 +101,7 @@ pub async fn sync(job: &Job, request: &Request) -> Result<Report, Failure> {
 async fn sync_store(job: &Job, request: &Request, store: &dyn Store) -> Result<Outcome, Failure> {
     job.show("Reading the store");
     let patience = if request.skip_if_busy { Duration::ZERO } else { PATIENCE };
-    let _turn = match store.take_turn(patience).await? {
+    let turn = match store.take_turn(patience).await? {
         Some(turn) => turn,
         None if request.skip_if_busy => return Ok(Outcome::Busy),
         None => {
@@ -105,14 +111,34 @@ async fn sync_store(job: &Job, request: &Request, store: &dyn Store) -> Result<O
             ));
         }
     };
-    let stored = Stored::read(store, request.latest_name()).await?;
+    let mut stored = Stored::read(store, request.latest_name()).await?;
     let settings = job.sources.settings(&stored.settings)?;
     stored.admit(store, request, &settings).await?;
-    let run = Run { job, request, store, intervals: job.intervals()?, settings };
-    match fetch::news(&run, &stored).await? {
-        Some(fetched) => publish::publish(&run, stored, fetched).await,
-        None => Ok(stored.nothing_new()),
+    let finished_a_write =
+        stored.listed.contains_key(write::INTENT) && write::finish_open(job, store, &turn).await?;
+    let request =
+        &Request { full_refresh: request.full_refresh || finished_a_write, ..request.clone() };
+    let repository_url =
+        job.repository()?.map(|name| job.sources.web_address(&name)).transpose()?;
+    let run = Run { job, request, store, intervals: job.intervals()?, settings, repository_url };
+
+    let mut mirror =
+        Mirror::open(job.gists()?, stored.state.gist.clone(), stored.wants_gist()).await;
+    let outcome =
+        match fetch::news(&run, &stored, mirror.differs_from(stored.state.gist.as_ref())).await {
+            Ok(Some(fetched)) => publish::publish(&run, &mut stored, &fetched, &mut mirror).await?,
+            Ok(None) => stored.nothing_new(),
+            Err(failure) => {
+                alarm::after_failure(&run, &stored, &failure).await;
+                return Err(failure);
+            }
+        };
+    // With or without news, so that what an earlier run left undone is done now.
+    if !matches!(outcome, Outcome::Overtaken) {
+        mirror.update(store, &stored.state.shared).await;
+        alarm::after_sync(&run, &stored, &mirror).await;
     }
+    Ok(outcome)
 }
 
 impl Request {
@@ -128,6 +154,8 @@ impl Request {
             ROUTES,
             FTP_HISTORY,
             SAVED_WORKOUTS,
+            feedzone_render::readme::BRIEF,
+            furnish::README,
             crate::settings::SettingsFile::NAME,
         ];
         if name.starts_with('.') || taken.iter().any(|taken| taken.eq_ignore_ascii_case(name)) {

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use feedzone_store::{ContentId, Store};
+use feedzone_store::{ContentId, Files, Store};
 
 use crate::Failure;
 
-pub(super) const FOLDER: &str = ".github/workflows";
+pub(crate) const FOLDER: &str = ".github/workflows";
 
 fn workflows(listed: &BTreeMap<String, ContentId>) -> impl Iterator<Item = (&String, &ContentId)> {
     listed.iter().filter(|(path, _)| {
@@ -20,16 +20,20 @@ pub(super) fn digest(listed: &BTreeMap<String, ContentId>) -> Option<ContentId> 
     (!ids.is_empty()).then(|| ContentId::of(ids.as_bytes()))
 }
 
+pub(crate) async fn read_all(
+    store: &dyn Store,
+    listed: &BTreeMap<String, ContentId>,
+) -> Result<Files, Failure> {
+    let paths: Vec<&str> = workflows(listed).map(|(path, _)| path.as_str()).collect();
+    Ok(if paths.is_empty() { Files::new() } else { store.look(&paths, &[]).await?.files })
+}
+
 /// Fails if a workflow still runs `sync.py`.
-pub(super) async fn refuse(
+pub(crate) async fn refuse(
     store: &dyn Store,
     listed: &BTreeMap<String, ContentId>,
 ) -> Result<(), Failure> {
-    let paths: Vec<&str> = workflows(listed).map(|(path, _)| path.as_str()).collect();
-    if paths.is_empty() {
-        return Ok(());
-    }
-    let files = store.look(&paths, &[]).await?.files;
+    let files = read_all(store, listed).await?;
     match files
         .iter()
         .find(|(_, bytes)| runs_script(&feedzone_model::text::decode(bytes), "sync.py"))
@@ -39,14 +43,14 @@ pub(super) async fn refuse(
             format!(
                 "{path} still runs Section 11's sync.py, which would overwrite feedzone's files, so nothing was written"
             ),
-            "Replace that file's contents with feedzone's workflow, or delete it. Your FTP history \
-             and archive are kept.",
+            "Run `feedzone init`, which shows the change before it makes it; or replace that file's \
+             contents with feedzone's workflow. Your FTP history and archive are kept.",
         )),
     }
 }
 
 /// Whether the workflow names the script outside comments and labels.
-fn runs_script(workflow: &str, script: &str) -> bool {
+pub(crate) fn runs_script(workflow: &str, script: &str) -> bool {
     workflow.lines().any(|line| {
         let line = line.trim_start_matches([' ', '\t', '-']);
         let code = line.split(" #").next().unwrap_or_default();

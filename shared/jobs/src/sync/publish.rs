@@ -1,51 +1,58 @@
-//! Turns what was fetched into files, and commits those that changed.
+//! Commits the files that changed, on condition that the store is still as it was read.
 
 use std::collections::BTreeMap;
 
-use chrono::{DateTime, Utc};
-use feedzone_analysis::details::Details;
-use feedzone_analysis::{Documents, Inputs, VERSION, analyse, json};
+use feedzone_analysis::{VERSION, json};
 use feedzone_store::{Change, ContentId, Files, StoreError};
 
+use super::edition::{Edition, Press};
 use super::fetch::Fetched;
 use super::stored::Stored;
-use super::{
-    FTP_HISTORY, HISTORY, INTERVALS, Outcome, Published, ROUTES, Run, SAVED_WORKOUTS, cache,
-    old_workflow,
-};
+use super::{FTP_HISTORY, Outcome, Published, Run, cache, furnish, old_workflow};
 use crate::Failure;
 use crate::settings::SettingsFile;
+use crate::sharing::{self, Mirror};
 use crate::state::{FORMAT, State};
 
 /// Each attempt follows a commit by someone else, so few are ever needed.
 const ATTEMPTS: usize = 4;
 
+/// Leaves `stored.state` as the store has it afterwards.
 pub(super) async fn publish(
     run: &Run<'_>,
-    mut stored: Stored,
-    mut fetched: Fetched,
+    stored: &mut Stored,
+    fetched: &Fetched,
+    mirror: &mut Mirror,
 ) -> Result<Outcome, Failure> {
     run.job.show("Working out the numbers");
-    let mut details = fetched.current.details.for_analysis();
+    let owner = ContentId::of(&serde_json::to_vec(&(
+        run.store.location(),
+        &fetched.athlete.profile.activated,
+    ))?);
     for _ in 0..ATTEMPTS {
-        if stored.public {
-            fetched.athlete.redact();
-            details.redact();
-        }
-        let edition = Edition { run, stored: &stored, fetched: &fetched, details: &details };
-        if edition.says_nothing_new()? {
+        mirror.ensure(&owner).await;
+        let press = Press { run, stored, fetched, gist: mirror.gist.as_ref() };
+        if press.has_nothing_new()? {
             return Ok(stored.nothing_new());
         }
-        let (documents, files) = edition.render(run.job.now)?;
-        let published =
-            Published { documents, files: files.keys().cloned().collect(), today: fetched.today };
+        let edition = press.print(run.job.now)?;
+        let files = edition.files.keys().filter(|path| !path.starts_with('.')).cloned().collect();
+        let (change, state, documents) = press.change(edition)?;
         run.job.show("Publishing");
-        match run.store.commit(&edition.change(files)?).await {
-            Ok(_) => return Ok(Outcome::Published(Box::new(published))),
+        match run.store.commit(&change).await {
+            Ok(_) => {
+                stored.state = state;
+                return Ok(Outcome::Published(Box::new(Published {
+                    documents,
+                    files,
+                    today: fetched.today,
+                })));
+            }
             Err(StoreError::Conflict) => {}
             Err(error) => return Err(error.into()),
         }
-        stored = Stored::read(run.store, run.request.latest_name()).await?;
+        *stored = Stored::read(run.store, run.request.latest_name()).await?;
+        mirror.give_way_to(stored.state.gist.as_ref(), stored.wants_gist()).await;
         if stored.state.published_at > Some(run.job.now) {
             return Ok(Outcome::Overtaken);
         }
@@ -54,54 +61,29 @@ pub(super) async fn publish(
     Err(StoreError::Conflict.into())
 }
 
-/// The fetched data, against one state of the store.
-struct Edition<'a> {
-    run: &'a Run<'a>,
-    stored: &'a Stored,
-    fetched: &'a Fetched,
-    details: &'a Details,
-}
-
-impl Edition<'_> {
+impl Press<'_> {
     /// A retry that brings nothing must not become a commit that changes only the time.
-    fn says_nothing_new(&self) -> Result<bool, Failure> {
+    fn has_nothing_new(&self) -> Result<bool, Failure> {
         let state = &self.stored.state;
         let unchanged = state.digest.as_ref() == Some(&self.fetched.digest)
-            && state.refreshed_on == self.fetched.refreshed_on
-            && self.stored.has(&state.caches);
-        match self.stored.fresh_since(self.run.job.now).filter(|_| unchanged) {
-            Some(then) => {
-                Ok(ids(&self.render(then)?.1) == state.files && self.stored.has(&state.files))
-            }
-            None => Ok(false),
-        }
-    }
-
-    fn render(&self, now: DateTime<Utc>) -> Result<(Documents, Files), Failure> {
-        let documents = analyse(&Inputs {
-            athlete: &self.fetched.athlete,
-            details: self.details,
-            ftp_log: &self.stored.ftp_log,
-            options: &self.run.settings.options,
-            stale: &self.fetched.stale,
-            now,
-            today: self.fetched.today,
-        });
-        let files = [
-            (self.run.request.latest_name(), json::to_bytes(&documents.latest)?),
-            (HISTORY, json::to_bytes(&documents.history)?),
-            (INTERVALS, json::to_bytes(&documents.intervals)?),
-            (ROUTES, json::to_bytes(&documents.routes)?),
-            (FTP_HISTORY, json::to_bytes(&documents.ftp_history)?),
-            (SAVED_WORKOUTS, json::to_bytes(&self.fetched.saved_workouts)?),
-        ];
-        Ok((documents, files.into_iter().map(|(name, bytes)| (name.to_owned(), bytes)).collect()))
+            && (state.refreshed_on, state.gist.as_ref()) == (self.fetched.refreshed_on, self.gist)
+            && self.stored.has(&state.caches)
+            && self.stored.has(&state.files);
+        let Some(then) = self.stored.fresh_since(self.run.job.now).filter(|_| unchanged) else {
+            return Ok(false);
+        };
+        let edition = self.print(then)?;
+        Ok(ids(&edition.files) == state.files && edition.episodes == state.episodes)
     }
 
     /// The state goes last: a run that dies before it leaves one that no longer matches the
     /// files, and so the next run writes them again.
-    fn change(&self, files: Files) -> Result<Change, Failure> {
-        let Self { stored, fetched, .. } = self;
+    fn change(
+        &self,
+        edition: Edition,
+    ) -> Result<(Change, State, feedzone_analysis::Documents), Failure> {
+        let Self { run, stored, fetched, .. } = self;
+        let Edition { documents, files, shared, readme_block, episodes } = edition;
         let caches = if stored.public {
             Files::new()
         } else {
@@ -110,8 +92,8 @@ impl Edition<'_> {
         let state = State {
             format: FORMAT,
             version: VERSION.to_owned(),
-            demo: self.run.request.demo,
-            published_at: Some(self.run.job.now),
+            demo: run.request.demo,
+            published_at: Some(run.job.now),
             refreshed_on: fetched.refreshed_on,
             timezone: Some(fetched.timezone.name().to_owned()),
             digest: Some(fetched.digest.clone()),
@@ -120,33 +102,41 @@ impl Edition<'_> {
             workflows: old_workflow::digest(&stored.listed),
             files: ids(&files),
             caches: ids(&caches),
+            shared,
+            gist: self.gist.cloned(),
+            episodes,
+            furnished: stored.state.furnished || !stored.public,
             ..stored.state.clone()
         };
-        let differs = |path: &String| {
-            stored.listed.get(path) != state.files.get(path).or(state.caches.get(path))
-        };
-        let mut writes: Vec<_> = caches
+        let wanted = |path: &String| state.files.get(path).or(state.caches.get(path));
+        let changed = caches
             .into_iter()
             .chain(files)
-            .filter(|(path, _)| differs(path))
-            .map(|(path, bytes)| (path, Some(bytes)))
-            .collect();
-        let outdated =
-            |path: &&String| path.starts_with(cache::FOLDER) && !state.caches.contains_key(*path);
-        writes.extend(stored.listed.keys().filter(outdated).map(|path| (path.clone(), None)));
+            .filter(|(path, _)| stored.listed.get(path) != wanted(path));
+        let mut writes: Vec<_> = changed.map(|(path, bytes)| (path, Some(bytes))).collect();
+        let is_outdated = |path: &&String| {
+            // In a public repository, whatever an earlier run published must follow `share`.
+            let is_ours =
+                [cache::FOLDER, sharing::FOLDER].iter().any(|folder| path.starts_with(folder))
+                    || (stored.public
+                        && *path != FTP_HISTORY
+                        && stored.state.files.contains_key(*path));
+            is_ours && wanted(path).is_none()
+        };
+        writes.extend(stored.listed.keys().filter(is_outdated).map(|path| (path.clone(), None)));
+
+        // The athlete may edit these at any moment, and must never lose an edit.
+        let furniture = furnish::files(stored, &readme_block, run.repository_url.is_some());
+        let relied_on = [State::PATH, FTP_HISTORY, SettingsFile::NAME]
+            .into_iter()
+            .chain(furniture.keys().map(String::as_str));
+        let expect =
+            relied_on.map(|path| (path.to_owned(), stored.listed.get(path).cloned())).collect();
+        writes.extend(furniture.into_iter().map(|(path, bytes)| (path, Some(bytes))));
         writes.push((State::PATH.to_owned(), Some(json::to_bytes(&state)?)));
 
-        let relied_on = [State::PATH, FTP_HISTORY, SettingsFile::NAME];
-        Ok(Change {
-            message: format!(
-                "Sync {:.16}",
-                fetched.timezone.wall_clock(self.run.job.now).to_string()
-            ),
-            expect: relied_on
-                .map(|path| (path.to_owned(), stored.listed.get(path).cloned()))
-                .into(),
-            writes,
-        })
+        let message = format!("Sync {:.16}", fetched.timezone.wall_clock(run.job.now).to_string());
+        Ok((Change { message, expect, writes }, state, documents))
     }
 }
 

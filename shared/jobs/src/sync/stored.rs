@@ -6,27 +6,31 @@ use chrono::{DateTime, TimeDelta, Utc};
 use feedzone_analysis::ftp::FtpLog;
 use feedzone_store::{ContentId, Store};
 
-use super::{FTP_HISTORY, LATEST, Outcome, Request, cache, old_workflow};
+use super::{FTP_HISTORY, LATEST, Outcome, Request, cache, furnish, old_workflow};
 use crate::Failure;
 use crate::settings::{Settings, SettingsFile};
+use crate::sharing::{self, Scope};
 use crate::state::State;
 
 /// Documents go stale after 24 hours, so they get a new time well before, news or not.
 const HEARTBEAT: TimeDelta = TimeDelta::hours(6);
 
-pub(super) struct Stored {
+pub(crate) struct Stored {
     pub(super) public: bool,
-    pub(super) state: State,
-    pub(super) settings: SettingsFile,
+    pub(crate) state: State,
+    pub(crate) settings: SettingsFile,
     pub(super) ftp_log: FtpLog,
+    pub(super) readme: Vec<u8>,
     /// The files that a sync may write, and the workflows, by path.
-    pub(super) listed: BTreeMap<String, ContentId>,
+    pub(crate) listed: BTreeMap<String, ContentId>,
 }
 
 impl Stored {
-    pub(super) async fn read(store: &dyn Store, latest_name: &str) -> Result<Self, Failure> {
-        let files = [State::PATH, SettingsFile::NAME, FTP_HISTORY];
-        let mut folders = vec!["", cache::FOLDER, old_workflow::FOLDER];
+    pub(crate) async fn read(store: &dyn Store, latest_name: &str) -> Result<Self, Failure> {
+        let files = [State::PATH, SettingsFile::NAME, FTP_HISTORY, furnish::README];
+        let mut folders =
+            vec!["", cache::FOLDER, sharing::FOLDER, furnish::FORMS, old_workflow::FOLDER];
+        folders.push(crate::write::INTENT);
         // The root's listing has only the usual kinds of file.
         folders.extend(Some(latest_name).filter(|name| !name.ends_with(".json")));
         let mut view = store.look(&files, &folders).await?;
@@ -48,6 +52,7 @@ impl Stored {
                 .transpose()?
                 .unwrap_or_default(),
             ftp_log: ftp_log.unwrap_or_default(),
+            readme: file(furnish::README).unwrap_or_default().to_vec(),
             listed: view.listed,
         })
     }
@@ -69,6 +74,18 @@ impl Stored {
                 "Give another folder with --out.",
             ));
         }
+        self.refuse_public(store, settings)?;
+        if old_workflow::digest(&self.listed) != self.state.workflows {
+            old_workflow::refuse(store, &self.listed).await?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn refuse_public(
+        &self,
+        store: &dyn Store,
+        settings: &Settings,
+    ) -> Result<(), Failure> {
         if self.public && !settings.allow_public {
             return Err(Failure::settings(
                 format!(
@@ -78,9 +95,6 @@ impl Stored {
                 "Make the repository private (Settings, General, Change visibility). To publish \
                  without the private fields instead, put allow_public = true in its feedzone.toml.",
             ));
-        }
-        if old_workflow::digest(&self.listed) != self.state.workflows {
-            old_workflow::refuse(store, &self.listed).await?;
         }
         Ok(())
     }
@@ -95,10 +109,14 @@ impl Stored {
         self.state.published_at.filter(|time| (now - *time).abs() < HEARTBEAT)
     }
 
-    pub(super) fn nothing_new(self) -> Outcome {
+    pub(crate) fn wants_gist(&self) -> bool {
+        !self.state.sharing_off && self.settings.share != Scope::Off
+    }
+
+    pub(super) fn nothing_new(&self) -> Outcome {
         Outcome::NothingNew {
             published_at: self.state.published_at.unwrap_or_default(),
-            stale: self.state.stale,
+            stale: self.state.stale.clone(),
         }
     }
 }

@@ -1,0 +1,148 @@
+//! Printing, replacing and withdrawing the stable addresses.
+
+use feedzone_analysis::json;
+use feedzone_render::readme::{self, BRIEF};
+use feedzone_store::{Change, ContentId, Gists, Store, StoreError};
+use serde::Serialize;
+
+use crate::settings::SettingsFile;
+use crate::sharing::{GIST_TOKEN_REMEDY, Scope};
+use crate::state::{FORMAT, State};
+use crate::{Failure, Job, sync};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// Turns sharing on, if it is not.
+    Show,
+    /// Deletes the gist with all its revisions, and makes another.
+    Rotate,
+    /// Deletes the gist, and keeps later runs from making another.
+    Off,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Addresses {
+    pub sharing: bool,
+    /// By file, the brief first.
+    pub urls: indexmap::IndexMap<String, String>,
+    /// What to paste into a chat.
+    pub prompt: Option<String>,
+}
+
+pub async fn share(job: &Job, action: Action) -> Result<Addresses, Failure> {
+    let store = job.store()?;
+    let store = store.as_ref();
+    let (mut state, _, scope) = read(store).await?;
+    if scope == Scope::Off && action != Action::Off {
+        return Err(Failure::settings(
+            format!("Sharing is turned off in {}", SettingsFile::NAME),
+            "Remove the line share = \"off\" from it.",
+        ));
+    }
+    if action == Action::Show && state.gist.is_some() && job.gists()?.is_none() {
+        return Ok(Addresses::of(&state));
+    }
+    if action != Action::Off || state.gist.is_some() {
+        job.gists()?.ok_or_else(|| {
+            Failure::settings(
+                "FEEDZONE_GIST_TOKEN is not set",
+                "Set it to a GitHub token that may write gists (Settings, Developer settings, Personal access tokens).",
+            )
+        })?;
+    }
+    // First, so that no run makes a new gist after the old one is withdrawn.
+    set_off(store, action == Action::Off).await?;
+    if let Some(gists) = job.gists()? {
+        let is_there = is_there(&gists, &state, action).await.map_err(|error| {
+            Failure::run(
+                format!("The gist is as it was: {error}"),
+                format!("Run this again. If GitHub refused it: {GIST_TOKEN_REMEDY}"),
+            )
+        })?;
+        if is_there && job.sources.intervals_key().is_err() {
+            return Ok(Addresses::of(&state));
+        }
+    }
+    // The brief and the README list the addresses, so a sync follows.
+    let synced = sync::sync(job, &sync::Request::default()).await;
+    (state, _, _) = read(store).await?;
+    match (action, synced) {
+        (Action::Off, synced) => {
+            if let Err(failure) = synced {
+                tracing::warn!(
+                    "The gist is gone, but the README names it until the next sync: {failure}"
+                );
+            }
+            Ok(Addresses::default())
+        }
+        (Action::Rotate, Err(failure)) => Err(Failure {
+            cause: format!(
+                "The old addresses are gone, and the next sync makes new ones. This one failed: {failure}"
+            ),
+            ..failure
+        }),
+        (_, Err(failure)) => Err(failure),
+        _ if state.gist.is_none() => {
+            Err(Failure::run("The gist could not be made", GIST_TOKEN_REMEDY))
+        }
+        _ => Ok(Addresses::of(&state)),
+    }
+}
+
+/// Deletes the gist unless it is only to be shown. Tells whether it is there afterwards.
+async fn is_there(
+    gists: &Gists,
+    state: &State,
+    action: Action,
+) -> Result<bool, feedzone_store::GitHubError> {
+    match (&state.gist, action) {
+        (None, _) => Ok(false),
+        (Some(gist), Action::Show) => Ok(gists.read(gist).await?.is_some()),
+        (Some(gist), _) => gists.delete(gist).await.map(|()| false),
+    }
+}
+
+async fn read(store: &dyn Store) -> Result<(State, Option<ContentId>, Scope), Failure> {
+    let files = store.look(&[State::PATH, SettingsFile::NAME], &[]).await?.files;
+    let settings =
+        files.get(SettingsFile::NAME).map(|bytes| SettingsFile::parse(bytes)).transpose()?;
+    let bytes = files.get(State::PATH);
+    let state = bytes.map(|bytes| State::parse(bytes)).transpose()?.unwrap_or_default();
+    Ok((state, bytes.map(|bytes| ContentId::of(bytes)), settings.unwrap_or_default().share))
+}
+
+async fn set_off(store: &dyn Store, off: bool) -> Result<(), Failure> {
+    for _ in 0..3 {
+        let (state, id, _) = read(store).await?;
+        if state.sharing_off == off {
+            return Ok(());
+        }
+        let change = Change {
+            message: format!("Turn sharing {}", if off { "off" } else { "on" }),
+            expect: [(State::PATH.to_owned(), id)].into(),
+            writes: vec![(
+                State::PATH.to_owned(),
+                Some(json::to_bytes(&State { format: FORMAT, sharing_off: off, ..state })?),
+            )],
+        };
+        match store.commit(&change).await {
+            Err(StoreError::Conflict) => {}
+            outcome => return Ok(outcome.map(drop)?),
+        }
+    }
+    Err(StoreError::Conflict.into())
+}
+
+impl Addresses {
+    pub(crate) fn of(state: &State) -> Self {
+        let Some(gist) = state.gist.as_ref().filter(|_| !state.sharing_off) else {
+            return Self::default();
+        };
+        let paths = [BRIEF].into_iter().chain(state.shared.keys().map(String::as_str));
+        Self {
+            sharing: true,
+            urls: paths.map(|path| (path.to_owned(), gist.url_of(path))).collect(),
+            prompt: Some(readme::prompt(&gist.url_of(BRIEF))),
+        }
+    }
+}

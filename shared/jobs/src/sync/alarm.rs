@@ -1,0 +1,84 @@
+//! Tells the athlete of anomalies, in the repository's issues. It runs after every sync, news or
+//! not, and never fails one.
+
+use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
+use feedzone_model::DateExt;
+use feedzone_render::anomalies::{self, Finding, Kind};
+use feedzone_store::ContentId;
+
+use super::Run;
+use super::stored::Stored;
+use crate::incidents::{self, Concern};
+use crate::sharing::Mirror;
+use crate::{Blame, Failure};
+
+/// When the files go stale.
+const OUTAGE: TimeDelta = TimeDelta::hours(24);
+const DAYS_OF_NOTICE: i64 = 14;
+
+pub(super) async fn after_sync(run: &Run<'_>, stored: &Stored, mirror: &Mirror) {
+    let mut concerns: Vec<Concern> = stored.state.episodes.concerns().collect();
+    let expiring = |kind, name, day: Option<NaiveDate>| {
+        let day = day.filter(|day| day.days_since(run.job.now.date_naive()) <= DAYS_OF_NOTICE)?;
+        Some(Concern {
+            kind,
+            episode: day.to_string(),
+            finding: anomalies::expiring_token(name, day),
+        })
+    };
+    concerns.extend(expiring(Kind::GithubToken, "GITHUB_TOKEN", run.job.github_token_expires()));
+    concerns.extend(match run.job.sources.gist_token() {
+        // Another token that is refused too is another episode.
+        Ok(Some(token)) if mirror.is_refused() => Some(Concern {
+            kind: Kind::GistToken,
+            episode: format!("{:.6}", ContentId::of(token.expose().as_bytes()).to_string()),
+            finding: anomalies::refused_gist_token(),
+        }),
+        _ => expiring(
+            Kind::GistToken,
+            "FEEDZONE_GIST_TOKEN",
+            mirror.gists().and_then(|gists| gists.github().token_expires()),
+        ),
+    });
+    let gist_was_tried = mirror.gists().is_some() && mirror.failure.is_none();
+    report(run, stored, concerns, |kind| {
+        kind != Kind::GistToken || gist_was_tried || !stored.wants_gist()
+    })
+    .await;
+}
+
+/// Nothing was measured, so nothing is closed.
+pub(super) async fn after_failure(run: &Run<'_>, stored: &Stored, failure: &Failure) {
+    let last_sync = stored.state.published_at;
+    let found: Option<(Kind, Finding)> = match last_sync {
+        _ if failure.blame == Blame::Key => {
+            Some((Kind::IntervalsKey, anomalies::refused_key(last_sync)))
+        }
+        Some(time) if run.job.now - time >= OUTAGE => Some((Kind::Source, anomalies::outage(time))),
+        _ => None,
+    };
+    if let Some((kind, finding)) = found {
+        let episode = last_sync.as_ref().map_or(0, DateTime::<Utc>::timestamp).to_string();
+        report(run, stored, vec![Concern { kind, episode, finding }], |_| false).await;
+    }
+}
+
+async fn report(
+    run: &Run<'_>,
+    stored: &Stored,
+    mut concerns: Vec<Concern>,
+    measured: impl Fn(Kind) -> bool,
+) {
+    let Some(issues) = run.job.issues().ok().flatten().filter(|_| !stored.public) else { return };
+    let muted = stored.settings.muted();
+    concerns.retain(|concern| !muted.contains(&concern.kind));
+    if let Err(error) =
+        incidents::reconcile(&issues, &concerns, |kind| measured(kind) || muted.contains(&kind))
+            .await
+    {
+        tracing::warn!(
+            "The repository's issues were not brought up to date: {error}. The next run tries again; \
+             it needs issues turned on, and `issues: write` in the workflow's permissions"
+        );
+    }
+}

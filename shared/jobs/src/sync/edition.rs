@@ -1,0 +1,163 @@
+//! Every file of one sync, made from what was fetched. Nothing here does I/O.
+
+use chrono::{DateTime, Utc};
+use feedzone_analysis::details::Details;
+use feedzone_analysis::{Documents, Inputs, analyse, json};
+use feedzone_model::Athlete;
+use feedzone_render::anomalies;
+use feedzone_render::brief::{self, Brief, Link};
+use feedzone_render::readme::{self, BRIEF};
+use feedzone_store::{ContentId, Files, Gist};
+
+use super::fetch::Fetched;
+use super::stored::Stored;
+use super::{FTP_HISTORY, HISTORY, INTERVALS, LATEST, ROUTES, Run, SAVED_WORKOUTS};
+use crate::Failure;
+use crate::incidents::Episodes;
+use crate::sharing::{self, Scope, SharedFile, SharedSet};
+
+/// The fetched data, against one state of the store.
+pub(super) struct Press<'a> {
+    pub(super) run: &'a Run<'a>,
+    pub(super) stored: &'a Stored,
+    pub(super) fetched: &'a Fetched,
+    pub(super) gist: Option<&'a Gist>,
+}
+
+pub(super) struct Edition {
+    pub(super) documents: Documents,
+    /// The files that are feedzone's alone, by their path in the store.
+    pub(super) files: Files,
+    pub(super) shared: SharedSet,
+    /// feedzone's part of the README.
+    pub(super) readme_block: String,
+    pub(super) episodes: Episodes,
+}
+
+impl Press<'_> {
+    /// The files as they read when they carry the time `now`.
+    pub(super) fn print(&self, now: DateTime<Utc>) -> Result<Edition, Failure> {
+        let Self { run, stored, fetched, .. } = self;
+        let mut details = fetched.current.details.for_analysis();
+        let inputs = self.inputs(&fetched.athlete, &details, now);
+        let documents = analyse(&inputs);
+        let mut episodes = stored.state.episodes.clone();
+        let mut files = Files::new();
+        if !stored.public {
+            episodes = episodes.after(anomalies::judge(&inputs, &documents.latest), run.job.now);
+            files = self.files_of(&documents)?;
+        }
+
+        let mut athlete = fetched.athlete.clone();
+        athlete.redact();
+        details.redact();
+        let redacted = self.shareable(&self.inputs(&athlete, &details, now))?;
+        files.extend(
+            redacted
+                .get(BRIEF)
+                .filter(|_| !stored.public)
+                .map(|text| (BRIEF.to_owned(), text.clone())),
+        );
+
+        let block = readme::Block {
+            latest: &documents.latest,
+            now,
+            timezone: &fetched.timezone,
+            links: &self.links(&files),
+            repository: run.repository_url.as_deref(),
+        };
+        let readme_block = block.render();
+        let shared = self.share(redacted, &mut files);
+        Ok(Edition { documents, files, shared, readme_block, episodes })
+    }
+
+    fn inputs<'a>(
+        &'a self,
+        athlete: &'a Athlete,
+        details: &'a Details,
+        now: DateTime<Utc>,
+    ) -> Inputs<'a> {
+        Inputs {
+            athlete,
+            details,
+            ftp_log: &self.stored.ftp_log,
+            options: &self.run.settings.options,
+            stale: &self.fetched.stale,
+            now,
+            today: self.fetched.today,
+        }
+    }
+
+    /// The files that exist twice: whole for the athlete, and redacted for sharing.
+    fn files_of(&self, documents: &Documents) -> Result<Files, Failure> {
+        let files = [
+            (LATEST, json::to_bytes(&documents.latest)?),
+            (HISTORY, json::to_bytes(&documents.history)?),
+            (INTERVALS, json::to_bytes(&documents.intervals)?),
+            (ROUTES, json::to_bytes(&documents.routes)?),
+            (FTP_HISTORY, json::to_bytes(&documents.ftp_history)?),
+            (SAVED_WORKOUTS, json::to_bytes(&self.fetched.saved_workouts)?),
+        ];
+        Ok(files.into_iter().map(|(name, bytes)| (name.to_owned(), bytes)).collect())
+    }
+
+    /// The files and the brief, from a redacted athlete.
+    fn shareable(&self, inputs: &Inputs) -> Result<Files, Failure> {
+        let documents = analyse(inputs);
+        let mut files = self.files_of(&documents)?;
+        let mut links = self.links(&files);
+        // A chat that was given an address can open nothing that has none.
+        links.retain(|link| self.gist.is_none() || link.url.is_some());
+        let ask_at = self
+            .run
+            .repository_url
+            .as_ref()
+            .filter(|_| !self.stored.public)
+            .map(|url| format!("{url}/issues/new/choose"));
+        let brief = Brief {
+            inputs,
+            documents: &documents,
+            timezone: &self.fetched.timezone,
+            links: &links,
+            ask_at: ask_at.as_deref(),
+            last_change: None,
+        };
+        files.insert(BRIEF.to_owned(), brief::render(&brief).into_bytes());
+        Ok(files)
+    }
+
+    fn links(&self, files: &Files) -> Vec<Link> {
+        let link = |(path, bytes): (&String, &Vec<u8>)| Link {
+            path: path.clone(),
+            url: self.gist.filter(|_| self.scope().covers(path)).map(|gist| gist.url_of(path)),
+            bytes: bytes.len(),
+        };
+        files.iter().map(link).collect()
+    }
+
+    fn scope(&self) -> Scope {
+        self.stored.settings.share
+    }
+
+    /// Adds the shared files to those for the store, and says where each is. A public store gets
+    /// them in place of the athlete's own; elsewhere one that redaction left alone is kept once.
+    fn share(&self, redacted: Files, files: &mut Files) -> SharedSet {
+        let own_path = |name: &str| {
+            if name == LATEST { self.run.request.latest_name() } else { name }.to_owned()
+        };
+        *files = std::mem::take(files)
+            .into_iter()
+            .map(|(name, bytes)| (own_path(&name), bytes))
+            .collect();
+        let mut shared = SharedSet::new();
+        for (name, bytes) in redacted.into_iter().filter(|(name, _)| self.scope().covers(name)) {
+            let mut path = own_path(&name);
+            if !self.stored.public && files.get(&path) != Some(&bytes) {
+                path = format!("{}/{}", sharing::FOLDER, Gist::name_for(&name));
+            }
+            shared.insert(name, SharedFile { path: path.clone(), id: ContentId::of(&bytes) });
+            files.insert(path, bytes);
+        }
+        shared
+    }
+}

@@ -1,0 +1,105 @@
+//! What deserves the athlete's attention, and how to say it. Rules only find; the sync decides
+//! when an issue opens and closes.
+
+mod connection;
+mod training;
+
+use feedzone_analysis::latest::Latest;
+use feedzone_analysis::{Inputs, Source};
+use serde::{Deserialize, Serialize};
+
+pub use connection::{expiring_token, outage, refused_gist_token, refused_key};
+
+/// One issue at a time is open for each kind. These are also the names that `mute` takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    /// HRV, resting heart rate and the index made of both.
+    Recovery,
+    Acwr,
+    Monotony,
+    Strain,
+    Durability,
+    TidDistribution,
+    RaceWeekTsb,
+    Health,
+    Device,
+    Watch,
+    Source,
+    IntervalsKey,
+    GistToken,
+    GithubToken,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Level {
+    Warning,
+    Alarm,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Finding {
+    pub level: Level,
+    /// Never holds the athlete's own text.
+    pub title: String,
+    /// Markdown: what was seen, against what, and what to do.
+    pub body: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Firing(Finding),
+    Clear,
+    /// It could not be measured, which changes nothing.
+    Unknown,
+}
+
+/// The verdict on each kind that the athlete's data can tell.
+pub fn judge(inputs: &Inputs, latest: &Latest) -> Vec<(Kind, Verdict)> {
+    let others = [
+        (Kind::Health, training::health(inputs, latest)),
+        (Kind::Device, connection::silent_device(inputs)),
+        (Kind::Watch, connection::undelivered_workouts(inputs)),
+        (Kind::Source, connection::failing_sources(inputs)),
+    ];
+    training::alerts(inputs, latest).into_iter().chain(others).collect()
+}
+
+impl Kind {
+    /// A number near its limit comes and goes, so these stay open for a day after they clear.
+    pub fn is_training_alert(self) -> bool {
+        self <= Self::RaceWeekTsb
+    }
+}
+
+impl Finding {
+    fn new(
+        level: Level,
+        title: impl Into<String>,
+        seen: &[String],
+        usual: &str,
+        advice: &str,
+    ) -> Self {
+        let seen: String = seen.iter().map(|line| format!("- {line}\n")).collect();
+        let body = format!(
+            "**What was seen**\n\n{seen}\n**Against**\n\n{usual}\n\n**What to do**\n\n{advice}"
+        );
+        Self { level, title: title.into(), body }
+    }
+}
+
+impl Verdict {
+    /// For a rule that found nothing.
+    fn clear_if(measured: bool) -> Self {
+        if measured { Self::Clear } else { Self::Unknown }
+    }
+}
+
+fn is_fresh(inputs: &Inputs, source: Source) -> bool {
+    inputs.stale.iter().all(|stale| stale.source != source)
+}
+
+fn day(date: chrono::NaiveDate) -> String {
+    date.format("%a %-d %b").to_string()
+}
