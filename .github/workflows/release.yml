@@ -39,6 +39,8 @@ jobs:
       - name: Install Rust
         run: .github/scripts/use-rust --target "$TARGET"
       - run: cargo build --locked --release --package feedzone --target "$TARGET"
+        env:
+          FEEDZONE_ACTION: ${{ github.repository }}@${{ github.ref_name }}
       - run: .github/scripts/pack "target/$TARGET/release" "$TARGET" dist
       - uses: actions/upload-artifact@v7
         with:

@@ -31,6 +31,6 @@ fn main() -> ExitCode {
 fn exit_code(failure: &Failure) -> ExitCode {
     match failure.blame {
         Blame::Run => ExitCode::FAILURE,
-        Blame::Settings => ExitCode::from(2),
+        Blame::Settings | Blame::Key => ExitCode::from(2),
     }
 }

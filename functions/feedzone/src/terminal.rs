@@ -1,7 +1,7 @@
 //! Results go to standard output; progress, warnings and errors to standard error.
 
 use std::fmt;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -32,6 +32,9 @@ pub(crate) fn warnings() -> Vec<String> {
 
 pub(crate) fn show_progress(step: &str) {
     if !SPINNER.is_hidden() {
+        if SPINNER.is_finished() {
+            SPINNER.reset();
+        }
         SPINNER.enable_steady_tick(Duration::from_millis(120));
         SPINNER.set_message(step.to_owned());
     }
@@ -43,14 +46,37 @@ pub(crate) fn print(result: impl AsRef<[u8]>) {
     let _ = io::stdout().write_all(result.as_ref());
 }
 
+pub(crate) fn print_lines(lines: &[String]) {
+    print(lines.iter().map(|line| log_line(line) + "\n").collect::<String>());
+}
+
 pub(crate) fn note(line: &str) {
     SPINNER.suspend(|| drop(writeln!(io::stderr(), "{}", log_line(line))));
+}
+
+/// What is typed is not shown. `None` when nobody is there to ask.
+pub(crate) fn ask_hidden(question: &str) -> Option<String> {
+    prompt(&format!("{question}: "))?.read_secure_line().ok()
+}
+
+pub(crate) fn agrees(question: &str) -> bool {
+    let answer =
+        prompt(&format!("{question} [y/N] ")).and_then(|terminal| terminal.read_line().ok());
+    answer.is_some_and(|answer| ["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
+}
+
+fn prompt(text: &str) -> Option<console::Term> {
+    let terminal = Some(console::Term::stderr())
+        .filter(|terminal| terminal.is_term() && io::stdin().is_terminal())?;
+    terminal.write_str(text).ok().map(|()| terminal)
 }
 
 pub(crate) fn report(failure: &Failure) {
     SPINNER.finish_and_clear();
     note(&format!("error: {}", failure.cause));
-    note(&format!("hint: {}", failure.remedy));
+    if !failure.remedy.is_empty() {
+        note(&format!("hint: {}", failure.remedy));
+    }
 }
 
 struct Log;

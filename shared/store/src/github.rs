@@ -1,5 +1,6 @@
 //! GitHub's API, and what feedzone keeps there.
 
+mod admin;
 mod api;
 mod error;
 mod gists;
@@ -7,6 +8,7 @@ mod issues;
 mod repository;
 mod store;
 
+pub use admin::RepositoryFacts;
 pub use api::GitHub;
 pub use error::GitHubError;
 pub use gists::{Gist, Gists, Mirrored};

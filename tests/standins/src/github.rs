@@ -2,6 +2,7 @@
 //!
 //! Each group of routes is a file with an `answer` function, named in `server::ROUTES`.
 
+mod admin;
 mod faults;
 mod gists;
 mod git_data;
@@ -30,6 +31,8 @@ pub const LOGIN: &str = "athlete";
 #[derive(Clone, Debug)]
 pub struct Options {
     pub public: bool,
+    /// It is there only once it has been created.
+    pub missing: bool,
     /// No commits. Otherwise there is one, with a `README.md`.
     pub empty: bool,
     pub branch: &'static str,
@@ -41,7 +44,14 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { public: false, empty: false, branch: "main", read_only: false, protected: false }
+        Self {
+            public: false,
+            missing: false,
+            empty: false,
+            branch: "main",
+            read_only: false,
+            protected: false,
+        }
     }
 }
 
@@ -62,6 +72,7 @@ struct World {
     log: Vec<Logged>,
     tracker: issues::Tracker,
     gists: gists::Gists,
+    secrets: BTreeMap<String, String>,
     /// What replies say of when their token ends.
     token_expiry: Option<String>,
 }
@@ -87,6 +98,7 @@ impl GitHubStandin {
             log: Vec::new(),
             tracker: Default::default(),
             gists: Default::default(),
+            secrets: BTreeMap::new(),
             token_expiry: None,
         };
         let world = Arc::new(Mutex::new(world));

@@ -98,8 +98,13 @@ impl Gists {
         }
     }
 
+    /// Whether GitHub accepts the token for gists.
+    pub async fn check(&self) -> Result<(), GitHubError> {
+        self.0.order(Method::GET, &["gists"], None, Repeat::Safe).await
+    }
+
     /// The owner's secret gists that have this description.
-    pub async fn find(&self, description: &str) -> Result<Vec<Gist>, GitHubError> {
+    async fn find(&self, description: &str) -> Result<Vec<Gist>, GitHubError> {
         let all: Vec<SentGist> = self.0.list(&["gists"], &[], |_| false).await?;
         let ours = all
             .into_iter()

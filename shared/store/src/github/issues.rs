@@ -63,7 +63,9 @@ impl Issues {
     /// Sent once only. If the reply is lost, the issue is there or not, and a later run sees which.
     pub async fn create(&self, title: &str, body: &str) -> Result<(), GitHubError> {
         let issue = json!({"title": title, "body": body, "labels": [LABEL]});
-        self.github.order(Method::POST, &self.route(&["issues"]), Some(&issue), Repeat::Never).await
+        self.github
+            .order(Method::POST, &self.repository.route(&["issues"]), Some(&issue), Repeat::Never)
+            .await
     }
 
     pub async fn update(&self, number: u64, title: &str, body: &str) -> Result<(), GitHubError> {
@@ -82,7 +84,9 @@ impl Issues {
     /// Oldest first.
     pub async fn comments(&self, number: u64) -> Result<Vec<Comment>, GitHubError> {
         self.github
-            .list(&self.route(&["issues", &number.to_string(), "comments"]), &[], |_| false)
+            .list(&self.repository.route(&["issues", &number.to_string(), "comments"]), &[], |_| {
+                false
+            })
             .await
     }
 
@@ -95,7 +99,7 @@ impl Issues {
     ) -> Result<(), GitHubError> {
         let marker = format!("<!-- feedzone: {marker} -->");
         let (comment, issue) = (json!({"body": format!("{marker}\n{text}")}), number.to_string());
-        let route = self.route(&["issues", &issue, "comments"]);
+        let route = self.repository.route(&["issues", &issue, "comments"]);
         let mut attempts_left = 2;
         while !self
             .comments(number)
@@ -117,7 +121,10 @@ impl Issues {
         struct Access {
             permission: String,
         }
-        match self.github.get::<Access>(&self.route(&["collaborators", login, "permission"])).await
+        match self
+            .github
+            .get::<Access>(&self.repository.route(&["collaborators", login, "permission"]))
+            .await
         {
             Ok(access) => Ok(matches!(access.permission.as_str(), "write" | "maintain" | "admin")),
             Err(error) if error.is_not_found() => Ok(false),
@@ -133,8 +140,10 @@ impl Issues {
         let enough = |issues: &[Issue]| {
             issues.iter().any(|issue| issue.pull_request.is_none() && is_last(issue))
         };
-        let mut issues =
-            self.github.list(&self.route(&["issues"]), &[("state", state)], enough).await?;
+        let mut issues = self
+            .github
+            .list(&self.repository.route(&["issues"]), &[("state", state)], enough)
+            .await?;
         issues.retain(|issue| issue.pull_request.is_none());
         Ok(issues)
     }
@@ -143,14 +152,10 @@ impl Issues {
         self.github
             .order(
                 Method::PATCH,
-                &self.route(&["issues", &number.to_string()]),
+                &self.repository.route(&["issues", &number.to_string()]),
                 Some(&changes),
                 Repeat::Safe,
             )
             .await
-    }
-
-    fn route<'a>(&'a self, rest: &[&'a str]) -> Vec<&'a str> {
-        [&["repos", self.repository.owner(), self.repository.name()], rest].concat()
     }
 }

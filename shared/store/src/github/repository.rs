@@ -21,6 +21,11 @@ impl Repository {
     pub fn name(&self) -> &str {
         &self.name
     }
+
+    /// A REST route below this repository.
+    pub(super) fn route<'a>(&'a self, rest: &[&'a str]) -> Vec<&'a str> {
+        [&["repos", &self.owner, &self.name], rest].concat()
+    }
 }
 
 impl FromStr for Repository {

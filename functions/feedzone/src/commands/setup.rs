@@ -1,0 +1,110 @@
+//! `feedzone init`, `doctor` and `completions`.
+
+use std::process::ExitCode;
+
+use clap::CommandFactory;
+use feedzone_jobs::settings::{Flags, Sources};
+use feedzone_jobs::setup::doctor::{self, Check, Status};
+use feedzone_jobs::setup::{ActionAddress, init};
+use feedzone_render::text::log_line;
+use similar::TextDiff;
+
+use super::Outcome;
+use crate::arguments::{self, Arguments};
+use crate::terminal;
+
+pub(super) async fn init(arguments: arguments::Init, flags: Flags) -> Outcome {
+    let mut sources = super::sources(arguments.store.over(flags))?;
+    ask_for_secrets(&mut sources);
+    let given = sources
+        .variables
+        .get("FEEDZONE_ACTION")
+        .map(String::as_str)
+        .unwrap_or(env!("FEEDZONE_ACTION"));
+    let action: Option<ActionAddress> = arguments.action.or_else(|| given.parse().ok());
+    let mut job = super::job_from(sources)?;
+    let plan = init::plan(&mut job, action.as_ref()).await?;
+
+    let replacements = plan.replacements();
+    for (path, old, new) in &replacements {
+        let diff =
+            TextDiff::from_lines(old.as_str(), new).unified_diff().header(path, path).to_string();
+        terminal::print(diff.lines().map(|line| log_line(line) + "\n").collect::<String>() + "\n");
+    }
+    if !replacements.is_empty()
+        && !arguments.confirm
+        && !terminal::agrees("Replace Section 11's workflows as shown?")
+    {
+        terminal::print(
+            "Nothing was changed. To replace Section 11's workflows as shown, run this again with --confirm.\n",
+        );
+        return Ok(ExitCode::SUCCESS);
+    }
+
+    let done = plan.carry_out(&job).await?;
+    terminal::print(done.steps.iter().map(|step| format!("{step}\n")).collect::<String>() + "\n");
+    super::sync::print(&done.report, false)?;
+    terminal::print(match done.addresses.sharing {
+        true => format!("\n{}", super::share::text(&done.addresses)),
+        false => "\nFor an address that your chat can read, set FEEDZONE_GIST_TOKEN and run this again.\n".into(),
+    });
+    Ok(ExitCode::SUCCESS)
+}
+
+/// On a terminal, so that no secret need be typed where the shell remembers it.
+fn ask_for_secrets(sources: &mut Sources) {
+    for name in sources.missing_secrets() {
+        let question = match name {
+            "INTERVALS_KEY" => "Your Intervals.icu API key (Settings, Developer Settings)",
+            "GITHUB_TOKEN" => "A GitHub token with the scopes `repo` and `workflow`",
+            _ => {
+                "For your chat's address, a GitHub token with only the scope `gist` (Enter for none)"
+            }
+        };
+        sources
+            .variables
+            .extend(terminal::ask_hidden(question).map(|answer| (name.to_owned(), answer)));
+    }
+}
+
+pub(super) async fn doctor(flags: Flags, json: bool) -> Outcome {
+    let checks = doctor::examine(&super::job(flags)?).await;
+    if json {
+        super::print_json(&checks)?;
+    } else {
+        terminal::print(
+            lines(&checks).iter().map(|line| log_line(line) + "\n").collect::<String>(),
+        );
+    }
+    Ok(verdict(&checks))
+}
+
+pub(super) fn verdict(checks: &[Check]) -> ExitCode {
+    if checks.iter().any(|check| check.status == Status::Problem) {
+        ExitCode::FAILURE
+    } else {
+        ExitCode::SUCCESS
+    }
+}
+
+pub(super) fn lines(checks: &[Check]) -> Vec<String> {
+    let of = |check: &Check| {
+        let status = match check.status {
+            Status::Ok => "ok",
+            Status::Note => "note",
+            Status::Problem => "PROBLEM",
+        };
+        let finding = format!("{status:<8}{}: {}", check.subject, check.finding);
+        [finding]
+            .into_iter()
+            .chain(check.remedy.as_ref().map(|remedy| format!("{:<8}-> {remedy}", "")))
+    };
+    checks.iter().flat_map(of).collect()
+}
+
+pub(super) fn completions(shell: clap_complete::Shell) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "feedzone", &mut script);
+    terminal::print(script);
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,307 @@
+//! Checks each credential, permission, setting and address, and says how to mend it. It changes nothing.
+
+use chrono::{NaiveDate, TimeDelta};
+use feedzone_http::Endpoint;
+use feedzone_model::{DateExt, Timezone, Window};
+use feedzone_render::readme::BRIEF;
+use feedzone_render::text::counted;
+use feedzone_store::{ContentId, GitHub, Repository, Store};
+use serde::Serialize;
+
+use super::workflows::runs_feedzone;
+use crate::sharing::GIST_TOKEN_REMEDY;
+use crate::sync::stored::Stored;
+use crate::sync::{LATEST, old_workflow};
+use crate::{Failure, Job};
+
+const DAYS_LOOKED_AT: i64 = 28;
+
+#[derive(Debug, Serialize)]
+pub struct Check {
+    pub subject: &'static str,
+    pub status: Status,
+    pub finding: String,
+    pub remedy: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Ok,
+    /// The sync works, but could give more.
+    Note,
+    Problem,
+}
+
+struct Doctor<'a> {
+    job: &'a Job,
+    checks: Vec<Check>,
+}
+
+pub async fn examine(job: &Job) -> Vec<Check> {
+    let mut doctor = Doctor { job, checks: Vec::new() };
+    job.show("Checking Intervals.icu");
+    let outcome = doctor.intervals().await;
+    doctor.unless("Intervals.icu", outcome);
+    job.show("Checking the store");
+    let outcome = doctor.store().await;
+    if let Some(stored) = doctor.unless("Store", outcome) {
+        let outcome = doctor.sharing(&stored).await;
+        doctor.unless("Sharing", outcome);
+    }
+    doctor.checks
+}
+
+impl Doctor<'_> {
+    fn ok(&mut self, subject: &'static str, finding: impl Into<String>) {
+        self.checks.push(Check {
+            subject,
+            status: Status::Ok,
+            finding: finding.into(),
+            remedy: None,
+        });
+    }
+
+    fn flag(
+        &mut self,
+        subject: &'static str,
+        status: Status,
+        finding: impl Into<String>,
+        remedy: &str,
+    ) {
+        self.checks.push(Check {
+            subject,
+            status,
+            finding: finding.into(),
+            remedy: Some(remedy.to_owned()),
+        });
+    }
+
+    /// The value; a failure becomes a problem.
+    fn unless<T>(&mut self, subject: &'static str, outcome: Result<T, Failure>) -> Option<T> {
+        outcome
+            .map_err(|failure| self.flag(subject, Status::Problem, failure.cause, &failure.remedy))
+            .ok()
+    }
+
+    async fn intervals(&mut self) -> Result<(), Failure> {
+        let service = self.job.intervals()?;
+        let window = Window::ending(self.job.now.date_naive().plus(1), DAYS_LOOKED_AT + 1);
+        let read = tokio::try_join!(
+            service.profile(),
+            service.activities(window),
+            service.wellness(window),
+            service.events(window)
+        );
+        let (profile, activities, wellness, _) =
+            read.map_err(|error| Failure::intervals("the athlete", &error))?;
+        let count = counted(activities.len(), "activity", "activities");
+        self.ok(
+            "Intervals.icu",
+            format!("The key works: {count} in the last {DAYS_LOOKED_AT} days"),
+        );
+
+        match profile.timezone.as_deref().and_then(Timezone::named) {
+            Some(zone) => self.ok("Time zone", format!("Your profile has {}", zone.name())),
+            None => self.flag("Time zone", Status::Note, "Your profile names none that is known", "Set it in Intervals.icu's settings, or as `timezone` in feedzone.toml. Otherwise days follow UTC."),
+        }
+        let hidden = activities.iter().filter(|activity| activity.is_stub()).count();
+        if hidden > 0 {
+            self.flag(
+                "Strava",
+                Status::Note,
+                format!("{hidden} of these came through Strava, whose terms stop Intervals.icu from passing them on: their load counts, but their sport, time and zones are empty"),
+                "In Intervals.icu's settings, connect Garmin, Wahoo, Zwift or whatever records them directly, or upload their files.",
+            );
+        }
+        if wellness.iter().all(|day| day.valid_hrv().is_none()) {
+            let finding = if wellness.iter().any(|day| day.hrv_sdnn.is_some()) {
+                "HRV arrives as SDNN only, which cannot stand in for rMSSD"
+            } else {
+                "No HRV arrives"
+            };
+            self.flag("Recovery", Status::Note, finding, "Readiness uses what there is. For more, let Intervals.icu download wellness data from a device that measures rMSSD.");
+        }
+        Ok(())
+    }
+
+    async fn store(&mut self) -> Result<Stored, Failure> {
+        let store = self.job.store()?;
+        let stored = Stored::read(store.as_ref(), LATEST).await?;
+        self.ok("Store", format!("{} can be read", store.location()));
+        if let Some(settings) = self.unless("Settings", self.job.sources.settings(&stored.settings))
+        {
+            self.ok(
+                "Settings",
+                format!("All are valid; weeks start on {}", settings.options.week_start),
+            );
+            self.unless("Privacy", stored.refuse_public(store.as_ref(), &settings));
+        }
+        self.unless("Workflow", old_workflow::refuse(store.as_ref(), &stored.listed).await);
+        match self.job.repository()? {
+            Some(repository) => {
+                let outcome = self
+                    .repository(&self.job.github()?, &repository, store.as_ref(), &stored)
+                    .await;
+                self.unless("Repository", outcome);
+            }
+            // Taking the turn needs the right to write there.
+            None if !stored.listed.is_empty() => {
+                drop(store.take_turn(std::time::Duration::ZERO).await?)
+            }
+            None => {}
+        }
+        self.freshness(&stored);
+        Ok(stored)
+    }
+
+    async fn repository(
+        &mut self,
+        github: &GitHub,
+        repository: &Repository,
+        store: &dyn Store,
+        stored: &Stored,
+    ) -> Result<(), Failure> {
+        let facts = github
+            .facts(repository)
+            .await
+            .map_err(|error| Failure::run(error.to_string(), "Try again later."))?;
+        match facts {
+            Some(facts) if facts.may_push() == Some(false) => {
+                self.flag(
+                    "Repository",
+                    Status::Problem,
+                    "GITHUB_TOKEN may read it, but not write",
+                    "Give the token write access to the repository's contents and issues.",
+                );
+            }
+            Some(facts) if !facts.has_issues => {
+                self.flag(
+                    "Repository",
+                    Status::Note,
+                    "Its issues are turned off, so there are no alerts or requests",
+                    "Turn them on in its Settings, under Features.",
+                );
+            }
+            Some(facts) if facts.private => {
+                self.ok("Repository", "It is private, and its issues are on")
+            }
+            _ => {}
+        }
+        self.expiry("GITHUB_TOKEN", github.token_expires());
+        if old_workflow::read_all(store, &stored.listed)
+            .await?
+            .values()
+            .any(|file| runs_feedzone(file))
+        {
+            self.ok("Workflow", "One runs feedzone");
+            // Only an admin's token may ask, so a refusal says nothing.
+            match github.has_secret(repository, "INTERVALS_KEY").await {
+                Ok(true) => self.ok("Secrets", "INTERVALS_KEY is stored"),
+                Ok(false) => self.flag("Secrets", Status::Problem, "The repository has no secret INTERVALS_KEY", "Add it under Settings, Secrets and variables, Actions, or run `feedzone init`."),
+                Err(_) => {}
+            }
+        } else {
+            self.flag(
+                "Workflow",
+                Status::Note,
+                "None runs feedzone, so GitHub does not sync on a schedule",
+                "Run `feedzone init`, unless feedzone runs somewhere else.",
+            );
+        }
+        Ok(())
+    }
+
+    fn freshness(&mut self, stored: &Stored) {
+        let Some(time) = stored.state.published_at else {
+            return self.flag(
+                "Last sync",
+                Status::Note,
+                "There has been none",
+                "Run `feedzone sync`, or start the workflow.",
+            );
+        };
+        let finding = format!("The files are from {} UTC", time.format("%a %-d %b %H:%M"));
+        if self.job.now - time > TimeDelta::hours(24) {
+            let remedy = "Look at the workflow's newest run, under Actions. GitHub stops jobs when the month's minutes are used up.";
+            self.flag(
+                "Last sync",
+                Status::Problem,
+                format!("{finding}, so they are stale"),
+                remedy,
+            );
+        } else {
+            self.ok("Last sync", finding);
+        }
+        if let Some(line) = feedzone_render::summary::stale(&stored.state.stale) {
+            self.flag(
+                "Last sync",
+                Status::Note,
+                line,
+                "Every run tries again. Its log has the exact error.",
+            );
+        }
+    }
+
+    async fn sharing(&mut self, stored: &Stored) -> Result<(), Failure> {
+        let gists = self.job.gists()?;
+        if let Some(gists) = &gists {
+            let tried = gists.check().await.map_err(|error| {
+                Failure::run(
+                    format!("FEEDZONE_GIST_TOKEN does not work: {error}"),
+                    GIST_TOKEN_REMEDY,
+                )
+            });
+            if self.unless("Gist token", tried).is_some() {
+                self.ok("Gist token", "GitHub accepts it");
+            }
+            self.expiry("FEEDZONE_GIST_TOKEN", gists.github().token_expires());
+        }
+        let Some(gist) = stored.state.gist.as_ref().filter(|_| stored.wants_gist()) else {
+            let remedy = "For an address that a chat can read, set FEEDZONE_GIST_TOKEN and run `feedzone share`.";
+            self.flag("Sharing", Status::Note, "There is no address for your chat", remedy);
+            return Ok(());
+        };
+        let closed = |cause: String| {
+            Failure::run(
+                format!("The brief's address does not open: {cause}"),
+                "A sync with FEEDZONE_GIST_TOKEN set mends the gist, or makes a new one.",
+            )
+        };
+        let link =
+            Endpoint::parse(&gist.url_of(BRIEF)).map_err(|error| closed(error.to_string()))?;
+        let reply = self
+            .job
+            .connections
+            .downloads()
+            .download(&link)
+            .await
+            .map_err(|error| closed(error.to_string()))?;
+        if !reply.status().is_success() {
+            return Err(closed(format!("HTTP {}", reply.status().as_u16())));
+        }
+        if stored.state.shared.get(BRIEF).is_some_and(|file| file.id == ContentId::of(reply.body()))
+        {
+            self.ok("Sharing", "The brief's address gives the newest brief, without a token");
+        } else {
+            self.flag(
+                "Sharing",
+                Status::Note,
+                "The brief's address gives an older brief",
+                "GitHub can take five minutes. If it stays, see the log of the newest sync.",
+            );
+        }
+        Ok(())
+    }
+
+    fn expiry(&mut self, name: &str, last_day: Option<NaiveDate>) {
+        if let Some(day) = last_day {
+            self.flag(
+                "Token",
+                Status::Note,
+                format!("{name} expires on {day}"),
+                "Regenerate it before then, under GitHub's Settings, Developer settings.",
+            );
+        }
+    }
+}

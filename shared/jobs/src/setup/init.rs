@@ -1,0 +1,165 @@
+//! From nothing, or from a Section 11 repository, to a running sync. Safe to repeat.
+
+use feedzone_model::Timezone;
+use feedzone_store::{Change, ContentId, Files, GitHub, GitHubError, Repository, Store};
+
+use super::workflows::{self, ActionAddress, Workflow};
+use crate::share::Addresses;
+use crate::sync::stored::Stored;
+use crate::sync::{self, old_workflow};
+use crate::{Failure, Job};
+
+const DEFAULT_NAME: &str = "training-data";
+const TOKEN_REMEDY: &str = "Give GITHUB_TOKEN a classic personal access token with the scopes `repo` and `workflow` \
+                            (GitHub: Settings, Developer settings). Then run this again: what is done already is kept.";
+
+/// What `init` would do. Making it changes nothing.
+pub struct Plan {
+    /// `None` when the store is a folder, which needs only a sync.
+    target: Option<Target>,
+}
+
+struct Target {
+    repository: Repository,
+    exists: bool,
+    existing: Files,
+    /// Each with its new text.
+    workflows: Vec<(Workflow, String)>,
+}
+
+pub struct Done {
+    /// What was done, a line each.
+    pub steps: Vec<String>,
+    pub report: sync::Report,
+    pub addresses: Addresses,
+}
+
+/// With no store named, it is the token's owner's `training-data`.
+pub async fn plan(job: &mut Job, action: Option<&ActionAddress>) -> Result<Plan, Failure> {
+    job.show("Checking the key");
+    let profile = job
+        .intervals()?
+        .profile()
+        .await
+        .map_err(|error| Failure::intervals("the athlete", &error))?;
+    if !job.sources.names_a_store()? {
+        let login = job.github()?.login().await.map_err(refused("say whose token this is"))?;
+        job.sources.flags.github_repo = Some(format!("{login}/{DEFAULT_NAME}"));
+    }
+    let Some(repository) = job.repository()? else { return Ok(Plan { target: None }) };
+    let exists =
+        job.github()?.facts(&repository).await.map_err(refused("show the repository"))?.is_some();
+    let existing =
+        if exists { existing_workflows(job, job.store()?.as_ref()).await? } else { Files::new() };
+    let timezone = profile.timezone.as_deref().and_then(Timezone::named).unwrap_or(Timezone::UTC);
+    let with_text = |workflow: Workflow| {
+        let action = action.ok_or_else(|| {
+            Failure::settings(
+                "This build of feedzone does not know where its GitHub Action is published",
+                "Add --action OWNER/REPO@REF: the GitHub repository that you got feedzone from, and a \
+                 release's tag, a branch or a commit of it.",
+            )
+        })?;
+        let text = workflow.text(action, timezone.name());
+        Ok((workflow, text))
+    };
+    let workflows =
+        workflows::needed(&existing).into_iter().map(with_text).collect::<Result<_, Failure>>()?;
+    Ok(Plan { target: Some(Target { repository, exists, existing, workflows }) })
+}
+
+/// Fails, before a secret is stored, on whatever would stop the first sync.
+async fn existing_workflows(job: &Job, store: &dyn Store) -> Result<Files, Failure> {
+    let stored = Stored::read(store, sync::LATEST).await?;
+    stored.refuse_public(store, &job.sources.settings(&stored.settings)?)?;
+    old_workflow::read_all(store, &stored.listed).await
+}
+
+impl Plan {
+    /// The files that would be overwritten, each with its old and new text. They need a yes.
+    pub fn replacements(&self) -> Vec<(&str, String, &str)> {
+        let Some(Target { existing, workflows, .. }) = &self.target else { return Vec::new() };
+        let old = |path: &String| {
+            existing.get(path).map(|bytes| feedzone_model::text::decode(bytes).into_owned())
+        };
+        workflows
+            .iter()
+            .filter_map(|(workflow, new)| {
+                Some((workflow.path.as_str(), old(&workflow.path)?, new.as_str()))
+            })
+            .collect()
+    }
+
+    pub async fn carry_out(self, job: &Job) -> Result<Done, Failure> {
+        let store = job.store()?;
+        let steps = match self.target {
+            Some(target) => target.set_up(job, &job.github()?, store.as_ref()).await?,
+            None => Vec::new(),
+        };
+        let report = sync::sync(job, &sync::Request::default()).await?;
+        let addresses = Addresses::of(&Stored::read(store.as_ref(), sync::LATEST).await?.state);
+        Ok(Done { steps, report, addresses })
+    }
+}
+
+impl Target {
+    /// The secrets come first, so that no workflow ever runs without them.
+    async fn set_up(
+        self,
+        job: &Job,
+        github: &GitHub,
+        store: &dyn Store,
+    ) -> Result<Vec<String>, Failure> {
+        let (repository, mut steps) = (&self.repository, Vec::new());
+        job.show("Setting up the repository");
+        if !self.exists {
+            let login = github.login().await.map_err(refused("say whose token this is"))?;
+            if !login.eq_ignore_ascii_case(repository.owner()) {
+                return Err(Failure::settings(
+                    format!("{repository} was not found, and the token's owner is {login}"),
+                    "Check the name. A repository of an organisation must be created on GitHub first, as a private one.",
+                ));
+            }
+            github.create_repository(repository).await.map_err(refused("create the repository"))?;
+            steps.push(format!("Created the private repository {repository}."));
+        }
+
+        let secrets = job.sources.workflow_secrets()?;
+        github.set_secrets(repository, &secrets).await.map_err(refused("store the secrets"))?;
+        steps.push(format!(
+            "Stored as secrets: {}.",
+            secrets.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")
+        ));
+
+        let mut change =
+            Change { message: "Run feedzone on a schedule".into(), ..Change::default() };
+        for (Workflow { path, replaces, .. }, text) in self.workflows {
+            steps.push(replaces.map_or_else(
+                || format!("Added {path}."),
+                |script| format!("{path} now runs feedzone, not {script}."),
+            ));
+            change
+                .expect
+                .insert(path.clone(), self.existing.get(&path).map(|bytes| ContentId::of(bytes)));
+            change.writes.push((path, Some(text.into_bytes())));
+        }
+        if !change.writes.is_empty() {
+            let unwritten = |error| {
+                Failure::run(format!("The workflow could not be written: {error}"), TOKEN_REMEDY)
+            };
+            store.commit(&change).await.map_err(unwritten)?;
+        }
+        Ok(steps)
+    }
+}
+
+fn refused(what: &'static str) -> impl Fn(GitHubError) -> Failure {
+    move |error| {
+        let cause = format!("GitHub did not {what}: {error}");
+        if error.is_refusal() || error.is_not_found() {
+            Failure::settings(cause, TOKEN_REMEDY)
+        } else {
+            Failure::run(cause, "Run this again: what is done already is kept.")
+        }
+    }
+}
