@@ -1,0 +1,29 @@
+//! Any text is read, and one without errors keeps its steps when it is sent or printed.
+
+#![no_main]
+
+use feedzone_model::{SportSettings, text};
+use feedzone_workout::{Context, Workout, check};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let sport = ["Ride", "Run", "Swim"][bytes.len() % 3].into();
+    let settings =
+        SportSettings { ftp: Some(250.0), threshold_pace: Some(2.0), ..SportSettings::default() };
+    let context = Context { sport, settings, ..Context::default() };
+    let checked = check(&text::decode(bytes), &context);
+    let lines = checked.workout.describe(&context);
+    assert_eq!(lines.len(), checked.workout.document(&context).len());
+    if checked.has_errors() {
+        return;
+    }
+    assert_eq!(check(&checked.text, &context), checked);
+    let printed = check(&checked.workout.to_string(), &context);
+    assert_eq!(efforts(&printed.workout), efforts(&checked.workout));
+});
+
+fn efforts(workout: &Workout) -> Vec<impl PartialEq + std::fmt::Debug> {
+    let steps = workout.blocks.iter().flat_map(|block| {
+        block.steps().iter().map(|step| (block.times(), step.length, step.ramp, &step.targets))
+    });
+    steps.collect()
+}
