@@ -11,10 +11,10 @@ on:
   workflow_dispatch:
     inputs:
       command:
-        description: Leave everything as it is to sync. Or push, list, move, delete, set-threshold, annotate
+        description: Leave everything as it is to sync. Or push, apply, list, move, delete, set-threshold, annotate
         type: string
       workouts:
-        description: "push: the workouts, as JSON"
+        description: "push: the workouts, as JSON. apply: any changes, as a chat writes them"
         type: string
       event_id:
         description: "move, delete, annotate: the planned workout's id"

@@ -1,8 +1,11 @@
 //! The commands and their flags.
 
+pub(crate) mod calendar;
+
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
+use feedzone_jobs::settings::Flags;
 
 /// Syncs your Intervals.icu data to files that any AI chat can read.
 ///
@@ -24,6 +27,9 @@ pub(crate) struct Arguments {
         help_heading = "Everywhere"
     )]
     pub(crate) intervals_key: Option<String>,
+    /// The store is this folder [variable: FEEDZONE_STORE]
+    #[arg(long, global = true, value_name = "DIR", help_heading = "Everywhere")]
+    pub(crate) data_dir: Option<PathBuf>,
     /// Say more on standard error
     #[arg(long, global = true, help_heading = "Everywhere")]
     pub(crate) debug: bool,
@@ -40,8 +46,24 @@ pub(crate) enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Set up a private repository that syncs by itself, or adopt Section 11's
+    Init(Init),
+    /// Check every key, permission, setting and address, and say how to mend it
+    Doctor {
+        #[command(flatten)]
+        store: StoreFlags,
+        /// Print the result as JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Fetch your data, work out the numbers and publish the files
     Sync(Sync),
+    #[command(flatten)]
+    Calendar(calendar::Calendar),
+    /// Check workout text offline, and estimate its time and load
+    Lint(crate::commands::lint::Lint),
+    /// Print the stable addresses for your chat, or replace or withdraw them
+    Share(Share),
     /// Analyse a GPX or TCX file, and print its terrain summary as JSON
     Route {
         file: PathBuf,
@@ -68,22 +90,65 @@ pub(crate) enum Command {
     },
     /// Do what the GitHub Actions event asks
     Dispatch,
+    /// Print a script that completes commands and flags in your shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Where the files are.
+#[derive(Args)]
+pub(crate) struct StoreFlags {
+    /// The store is this folder [variable: FEEDZONE_STORE, which also takes github://OWNER/REPO]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// The store is this private repository [variable: GITHUB_REPO]
+    #[arg(long, value_name = "OWNER/REPO")]
+    github_repo: Option<String>,
+    /// A token that may write to it [variable: GITHUB_TOKEN]
+    #[arg(long, value_name = "TOKEN")]
+    github_token: Option<String>,
+}
+
+impl StoreFlags {
+    pub(crate) fn over(self, flags: Flags) -> Flags {
+        let Self { out: folder, github_repo, github_token } = self;
+        Flags { folder: folder.or(flags.folder), github_repo, github_token, ..flags }
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Init {
+    #[command(flatten)]
+    pub(crate) store: StoreFlags,
+    /// Where feedzone's GitHub Action is published, if this build does not know [variable: FEEDZONE_ACTION]
+    #[arg(long, value_name = "OWNER/REPO@REF")]
+    pub(crate) action: Option<feedzone_jobs::setup::ActionAddress>,
+    /// Replace Section 11's workflows without asking
+    #[arg(long)]
+    pub(crate) confirm: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Share {
+    #[command(flatten)]
+    pub(crate) store: StoreFlags,
+    /// Delete the gist with all its revisions, and make a new one
+    #[arg(long, conflicts_with = "off")]
+    pub(crate) rotate: bool,
+    /// Delete the gist with all its revisions, and stop sharing
+    #[arg(long)]
+    pub(crate) off: bool,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub(crate) json: bool,
 }
 
 #[derive(Args)]
 pub(crate) struct Sync {
-    /// Publish to this folder [variable: FEEDZONE_STORE, which also takes github://OWNER/REPO]
-    #[arg(long, value_name = "DIR", conflicts_with = "output")]
-    pub(crate) out: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) store: StoreFlags,
     /// Write latest.json to this path, and the other files beside it
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", conflicts_with = "out")]
     pub(crate) output: Option<PathBuf>,
-    /// Publish to this private repository [variable: GITHUB_REPO]
-    #[arg(long, value_name = "OWNER/REPO")]
-    pub(crate) github_repo: Option<String>,
-    /// A token that may write to it [variable: GITHUB_TOKEN]
-    #[arg(long, value_name = "TOKEN")]
-    pub(crate) github_token: Option<String>,
     /// The days that wellness_data and summary cover [default: 7]
     #[arg(long, value_name = "N")]
     pub(crate) days: Option<u32>,
@@ -99,6 +164,9 @@ pub(crate) struct Sync {
     /// If another run is at work on the folder, do nothing
     #[arg(long)]
     pub(crate) lockfile: bool,
+    /// The same as `feedzone init`
+    #[arg(long)]
+    pub(crate) setup: bool,
     /// Print the result as JSON
     #[arg(long)]
     pub(crate) json: bool,

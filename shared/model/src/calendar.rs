@@ -87,6 +87,16 @@ pub struct LocalTime {
 }
 
 impl LocalTime {
+    pub fn at(date: NaiveDate, time: chrono::NaiveTime) -> Self {
+        Self { text: format!("{date}T{}", time.format("%H:%M:%S")), date }
+    }
+
+    /// The same time of day on another date.
+    pub fn on(&self, date: NaiveDate) -> Self {
+        let time = self.text.get(10..).filter(|time| !time.is_empty()).unwrap_or("T00:00:00");
+        Self { text: format!("{date}{time}"), date }
+    }
+
     pub fn date(&self) -> NaiveDate {
         self.date
     }

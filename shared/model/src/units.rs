@@ -31,3 +31,13 @@ unit!(RainUnit { Millimetres = "mm", Inches = "in" });
 unit!(DistanceUnit { Metric = "metric", Imperial = "imperial" });
 unit!(WeightUnit { Kilograms = "kg", Pounds = "lb" });
 unit!(HeightUnit { Centimetres = "cm", Inches = "in" });
+
+impl WeightUnit {
+    /// The weight of one of it.
+    pub fn kilograms(self) -> f64 {
+        match self {
+            Self::Kilograms => 1.0,
+            Self::Pounds => 0.453_592_37,
+        }
+    }
+}

@@ -1,9 +1,13 @@
 //! Each command reads its trigger, calls one job and reports.
 
+mod calendar;
 mod demo;
 mod dispatch;
+pub(crate) mod lint;
 mod pull;
 mod route;
+mod setup;
+mod share;
 mod sync;
 
 use std::path::Path;
@@ -13,17 +17,26 @@ use feedzone_jobs::settings::{Flags, Section11Config, Sources};
 use feedzone_jobs::{Connections, Failure, Job};
 use serde::Serialize;
 
-use crate::arguments::{Arguments, Command};
+use crate::arguments::{Arguments, Command, Init, Sync};
 use crate::terminal;
 
 type Outcome = Result<ExitCode, Failure>;
 
 pub(crate) async fn run(arguments: Arguments) -> Outcome {
-    let Arguments { command, athlete_id, intervals_key, .. } = arguments;
-    let flags = Flags { athlete_id, intervals_key, ..Flags::default() };
+    let Arguments { command, athlete_id, intervals_key, data_dir, .. } = arguments;
+    let flags = Flags { athlete_id, intervals_key, folder: data_dir, ..Flags::default() };
     match command {
         Command::Demo { out, json } => demo::run(out, json).await,
+        Command::Init(arguments) => setup::init(arguments, flags).await,
+        Command::Doctor { store, json } => setup::doctor(store.over(flags), json).await,
+        Command::Completions { shell } => setup::completions(shell),
+        Command::Sync(Sync { setup: true, store, week_start, .. }) => {
+            setup::init(Init { store, action: None, confirm: false }, Flags { week_start, ..flags }).await
+        }
         Command::Sync(arguments) => sync::run(arguments, flags).await,
+        Command::Calendar(command) => calendar::run(command, flags).await,
+        Command::Lint(arguments) => lint::run(&arguments),
+        Command::Share(arguments) => share::run(arguments, flags).await,
         Command::Route { file, .. } => route::run(&file),
         Command::Trace { activity_id, types, out } => {
             pull::trace(flags, &activity_id, types.as_deref(), out.as_deref()).await
@@ -35,12 +48,19 @@ pub(crate) async fn run(arguments: Arguments) -> Outcome {
 
 /// A job with this process's settings, on the real network.
 fn job(flags: Flags) -> Result<Job, Failure> {
+    job_from(sources(flags)?)
+}
+
+fn sources(flags: Flags) -> Result<Sources, Failure> {
     let variables = std::env::vars_os()
         .map(|(name, value)| {
             (name.to_string_lossy().into_owned(), value.to_string_lossy().into_owned())
         })
         .collect();
-    let sources = Sources { flags, variables, section11: Section11Config::find(Path::new("."))? };
+    Ok(Sources { flags, variables, section11: Section11Config::find(Path::new("."))? })
+}
+
+fn job_from(sources: Sources) -> Result<Job, Failure> {
     Ok(Job::new(sources, Connections::network())?.with_progress(terminal::show_progress))
 }
 

@@ -5,7 +5,8 @@ use std::process::ExitCode;
 
 use feedzone_jobs::Failure;
 use feedzone_jobs::settings::Flags;
-use feedzone_services::intervals::{Intervals, IntervalsError};
+use feedzone_jobs::write::explained;
+use feedzone_services::intervals::Intervals;
 use serde::Serialize;
 use serde_json::json;
 
@@ -48,19 +49,12 @@ fn connect(flags: Flags) -> Result<Intervals, Failure> {
 
 /// Callers read standard output alone, so every failure is an object there too.
 fn printed<T>(failure: Failure) -> Result<T, Failure> {
-    print_json(
-        &json!({"success": false, "error": format!("{}. {}", failure.cause, failure.remedy)}),
-    )?;
+    print_json(&json!({"success": false, "error": error_text(&failure)}))?;
     Err(failure)
 }
 
-fn explained(error: &IntervalsError) -> String {
-    let advice = if error.is_refusal() {
-        " Check INTERVALS_KEY, and the form of ATHLETE_ID: with or without its `i`."
-    } else {
-        ""
-    };
-    format!("{error}{advice}")
+pub(super) fn error_text(Failure { cause, remedy, .. }: &Failure) -> String {
+    if remedy.is_empty() { cause.clone() } else { format!("{cause}. {remedy}") }
 }
 
 fn deliver(result: &impl Serialize, out: Option<&Path>, code: ExitCode) -> Outcome {

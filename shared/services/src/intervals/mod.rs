@@ -1,10 +1,12 @@
 //! The Intervals.icu API.
 
+mod calendar;
 mod curves;
 mod error;
 mod library;
 mod reads;
 mod records;
+mod values;
 mod wire;
 
 use std::time::Duration;
@@ -14,6 +16,7 @@ use bytes::Bytes;
 use feedzone_http::http::{self, Method, header};
 use feedzone_http::{Client, Endpoint, HttpError, MEGABYTE, RateLimit, Repeat, Secret};
 
+pub use calendar::ACTIVITY_TYPES;
 pub use curves::CurveRequest;
 pub use error::IntervalsError;
 pub use reads::StreamKinds;

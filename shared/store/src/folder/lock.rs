@@ -16,7 +16,7 @@ const PAUSE: Duration = Duration::from_millis(20);
 #[derive(Debug)]
 #[must_use = "the turn ends when this is dropped"]
 pub struct Turn {
-    _lock: Lock,
+    lock: Lock,
 }
 
 impl Turn {
@@ -25,8 +25,13 @@ impl Turn {
         Self::holding(Lock(None))
     }
 
+    /// Whether it proves that no other run is at work on the store.
+    pub fn is_exclusive(&self) -> bool {
+        self.lock.0.is_some()
+    }
+
     pub(super) fn holding(lock: Lock) -> Self {
-        Self { _lock: lock }
+        Self { lock }
     }
 }
 

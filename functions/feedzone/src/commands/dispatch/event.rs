@@ -1,19 +1,30 @@
 //! The event that started the workflow. Its text is read from a file, as data.
 
 use feedzone_jobs::Failure;
-use serde_json::Value;
+use feedzone_jobs::write::conversation::Message;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use super::inputs::Inputs;
+use super::issue::IssueEvent;
+use crate::commands::calendar::Call;
 
 pub(super) enum Trigger {
     Sync,
-    Command(String),
+    Command(Call),
+    /// `None` for what no person has just written.
+    Message(Option<Message>),
 }
 
 impl Trigger {
     pub(super) fn of_this_run() -> Result<Self, Failure> {
-        let fields = match variable("GITHUB_EVENT_NAME")?.as_str() {
+        let key = match variable("GITHUB_EVENT_NAME")?.as_str() {
             "schedule" => return Ok(Self::Sync),
-            "workflow_dispatch" => payload()?["inputs"].take(),
-            "repository_dispatch" => payload()?["client_payload"].take(),
+            "issues" | "issue_comment" => {
+                return Ok(Self::Message(payload::<IssueEvent>()?.message()));
+            }
+            "workflow_dispatch" => "inputs",
+            "repository_dispatch" => "client_payload",
             other => {
                 return Err(Failure::settings(
                     format!("feedzone has nothing to do on a `{other:.40}` event"),
@@ -21,13 +32,8 @@ impl Trigger {
                 ));
             }
         };
-        let given = |name: &str| match &fields[name] {
-            Value::Null => None,
-            Value::String(text) => Some(text.trim().to_owned()).filter(|text| !text.is_empty()),
-            other => Some(other.to_string()),
-        };
-        let command = given("command").or_else(|| given("workouts").map(|_| "push".to_owned()));
-        Ok(command.filter(|name| name != "sync").map_or(Self::Sync, Self::Command))
+        let inputs = Inputs(payload::<Map<String, Value>>()?.remove(key).unwrap_or_default());
+        Ok(inputs.call()?.map_or(Self::Sync, Self::Command))
     }
 }
 
@@ -40,11 +46,10 @@ fn variable(name: &str) -> Result<String, Failure> {
     })
 }
 
-fn payload() -> Result<Value, Failure> {
+fn payload<T: DeserializeOwned>() -> Result<T, Failure> {
     let path = variable("GITHUB_EVENT_PATH")?;
-    let read = std::fs::read(&path)
-        .and_then(|bytes| Ok(serde_json::from_slice::<serde_json::Map<_, _>>(&bytes)?));
-    read.map(Value::Object).map_err(|error| {
+    let read = std::fs::read(&path).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
+    read.map_err(|error| {
         Failure::settings(
             format!("The event in GITHUB_EVENT_PATH cannot be read: {error}"),
             "Start the workflow again.",

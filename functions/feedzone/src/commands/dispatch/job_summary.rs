@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::Write;
 
+use feedzone_render::changes::comment::said;
 use feedzone_render::text::code_block;
 
 use crate::terminal;
@@ -15,7 +16,7 @@ pub(super) fn write(title: &str, lines: &[String]) {
     let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
         return;
     };
-    let mut page = format!("## {title}\n\n{}", code_block(&lines.join("\n")));
+    let mut page = said(&format!("## {title}"), lines);
     let mut warnings = terminal::warnings();
     if !warnings.is_empty() {
         warnings.truncate(MOST_WARNINGS);

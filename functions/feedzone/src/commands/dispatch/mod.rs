@@ -1,11 +1,18 @@
 //! `feedzone dispatch`: what the GitHub Action runs.
 
 mod event;
+mod inputs;
+mod issue;
 mod job_summary;
 
-use feedzone_jobs::settings::Flags;
-use feedzone_jobs::{Failure, sync};
+use std::process::ExitCode;
 
+use feedzone_jobs::settings::Flags;
+use feedzone_jobs::sync;
+use feedzone_jobs::write::conversation::{self, Answer};
+
+use super::calendar;
+use crate::terminal;
 use event::Trigger;
 
 pub(super) async fn run(flags: Flags) -> super::Outcome {
@@ -23,9 +30,33 @@ async fn act(flags: Flags) -> super::Outcome {
             job_summary::write("feedzone sync", &super::sync::lines(&report));
             super::sync::print(&report, false)
         }
-        Trigger::Command(name) => Err(Failure::settings(
-            format!("`{name:.40}` is not a command that a workflow can ask for"),
-            "Leave `command` empty, or set it to `sync`.",
-        )),
+        Trigger::Command(call) => {
+            let reply = call.answer(flags).await;
+            let json = reply.json()?;
+            if !reply.lines.is_empty() {
+                job_summary::write("feedzone", &reply.lines);
+            }
+            job_summary::write("Result", &json.lines().map(str::to_owned).collect::<Vec<_>>());
+            terminal::print(json);
+            Ok(reply.exit_code())
+        }
+        Trigger::Message(None) => {
+            Ok(told(&["Ignored: no person has asked anything.".to_owned()], 0))
+        }
+        Trigger::Message(Some(message)) => {
+            Ok(match conversation::answer(&super::job(flags)?, &message).await? {
+                Answer::Ignored(why) => told(&[format!("Ignored: {why}.")], 0),
+                Answer::Previewed(plan) => told(&plan.lines, 0),
+                Answer::Synced(report) => told(&super::sync::lines(&report), 0),
+                Answer::Carried(report) => told(&report.lines(), calendar::code_of(&report)),
+            })
+        }
     }
+}
+
+/// Puts the lines in the log and in the job summary.
+fn told(lines: &[String], code: u8) -> ExitCode {
+    job_summary::write("feedzone", lines);
+    terminal::print_lines(lines);
+    ExitCode::from(code)
 }

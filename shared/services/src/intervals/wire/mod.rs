@@ -17,6 +17,7 @@ macro_rules! row {
 
 mod activity;
 mod athlete;
+pub(super) mod entry;
 mod event;
 mod streams;
 mod wellness;

@@ -1,0 +1,186 @@
+//! Requests on GitHub issues: we comment a preview, the athlete approves, we comment the receipt.
+
+use feedzone_model::Operation;
+use feedzone_render::changes::comment;
+use feedzone_store::{GitHubError, Issues, Repository};
+
+use super::plan::short_hash;
+use super::{Approval, Order, Origin, Plan, Report, Request};
+use crate::{Failure, Job, sync};
+
+const TITLE_START: &str = "feedzone:";
+
+/// Something that a person wrote on an issue.
+pub struct Message {
+    pub issue: u64,
+    pub title: String,
+    /// All who had a hand in it: its author, and whoever edited it.
+    pub logins: Vec<String>,
+    pub text: String,
+    /// It is a comment, not the issue's own text.
+    pub is_comment: bool,
+    /// Tells it from the same words written at another time.
+    pub stamp: String,
+}
+
+pub enum Answer {
+    /// It was not meant for feedzone, or its author may not ask.
+    Ignored(&'static str),
+    Previewed(Box<Plan>),
+    Carried(Box<Report>),
+    Synced(sync::Report),
+}
+
+enum Wish<'a> {
+    Preview,
+    Approve(Option<&'a str>),
+    Undo(Option<&'a str>),
+    Sync,
+}
+
+/// Does what the message asks, and says on the issue how it went, also when it fails.
+pub async fn answer(job: &Job, message: &Message) -> Result<Answer, Failure> {
+    let Some(wish) = message.wish() else {
+        return Ok(Answer::Ignored("it asks nothing of feedzone"));
+    };
+    let issues = issues_of_the_store(job)?;
+    if !may_ask(&issues, &message.logins).await.map_err(unanswered)? {
+        return Ok(Answer::Ignored("its author may not write to this repository"));
+    }
+    let approves = matches!(wish, Wish::Approve(_));
+    let answer = grant(job, wish, message).await;
+    let (kind, text) = reply(&answer, approves);
+    // A run that is repeated finds its reply, unless it now has something else to say.
+    let marker = format!("{} {kind}", message.act());
+    let said = issues.comment_once(message.issue, &marker, &text).await;
+    let answer = answer?;
+    said.map_err(unanswered)?;
+    let is_settled = match &answer {
+        Answer::Carried(report) => approves && report.is_success(),
+        Answer::Synced(_) => !message.is_comment,
+        Answer::Previewed(_) | Answer::Ignored(_) => false,
+    };
+    if is_settled && message.is_on_a_request() {
+        issues.close(message.issue).await.map_err(unanswered)?;
+    }
+    Ok(answer)
+}
+
+impl Message {
+    fn is_on_a_request(&self) -> bool {
+        let start = self.title.trim_start().get(..TITLE_START.len());
+        start.is_some_and(|start| start.eq_ignore_ascii_case(TITLE_START))
+    }
+
+    /// Only a comment's first line counts: a reply by e-mail quotes ours below it.
+    fn wish(&self) -> Option<Wish<'_>> {
+        if !self.is_comment {
+            // An issue form puts a heading above each answer.
+            let lines = self.text.lines().map(str::trim);
+            let answers = lines.filter(|line| !line.is_empty() && !line.starts_with("### "));
+            let wish = if answers.eq(["/sync"]) { Wish::Sync } else { Wish::Preview };
+            return self.is_on_a_request().then_some(wish);
+        }
+        let mut words = self.text.trim_start().lines().next()?.split_whitespace();
+        let command = words.next()?.to_lowercase();
+        let id = words.next().map(|id| id.trim_matches(|each: char| !each.is_alphanumeric()));
+        match command.as_str() {
+            "/approve" => Some(Wish::Approve(id)),
+            "/undo" => Some(Wish::Undo(id)),
+            "/sync" => Some(Wish::Sync),
+            _ => None,
+        }
+    }
+
+    fn act(&self) -> String {
+        short_hash(format!("{}\n{}\n{}", self.issue, self.stamp, self.text).as_bytes())
+    }
+}
+
+/// Only there do the issue's readers and approvers have the rights that the store gives.
+fn issues_of_the_store(job: &Job) -> Result<Issues, Failure> {
+    let is_the_store = |workflow: Repository| {
+        let store = job.repository().ok().flatten();
+        store.is_some_and(|store| store.to_string().eq_ignore_ascii_case(&workflow.to_string()))
+    };
+    let here = job.sources.workflow_repository().is_none_or(is_the_store);
+    job.issues()?.filter(|_| here).ok_or_else(|| {
+        Failure::settings(
+            "Requests on issues work only in the repository that is the store",
+            "Open the issue there, or remove FEEDZONE_STORE from this workflow.",
+        )
+    })
+}
+
+async fn may_ask(issues: &Issues, logins: &[String]) -> Result<bool, GitHubError> {
+    for login in logins {
+        if !issues.may_write(login).await? {
+            return Ok(false);
+        }
+    }
+    Ok(!logins.is_empty())
+}
+
+async fn grant(job: &Job, wish: Wish<'_>, message: &Message) -> Result<Answer, Failure> {
+    let origin = Origin { issue: Some(message.issue), act: Some(message.act()) };
+    Ok(match wish {
+        Wish::Preview => {
+            let request = Request::read(message.text.as_bytes())?;
+            Answer::Previewed(Box::new(super::propose(job, &request).await?))
+        }
+        Wish::Approve(None) => {
+            return Err(Failure::run(
+                "An approval must name its plan",
+                "Copy the whole line that ends the preview, with its id.",
+            ));
+        }
+        Wish::Approve(Some(id)) => match super::approve(job, id, &origin).await? {
+            Approval::Carried(report) => Answer::Carried(report),
+            Approval::Outdated(plan) => Answer::Previewed(plan),
+        },
+        Wish::Undo(id) => {
+            let order = Order::Undo(id.map(str::to_owned));
+            Answer::Carried(Box::new(super::apply(job, order, &origin).await?))
+        }
+        Wish::Sync => Answer::Synced(sync::sync(job, &sync::Request::default()).await?),
+    })
+}
+
+/// What kind of reply it is, and its text.
+fn reply(answer: &Result<Answer, Failure>, approves: bool) -> (&str, String) {
+    match answer {
+        Ok(Answer::Previewed(plan)) if plan.operations.is_empty() => {
+            ("done", comment::said("**There is nothing to approve.**", &plan.lines))
+        }
+        Ok(Answer::Previewed(plan)) => {
+            (&plan.id, comment::preview(&plan.lines, &plan.id, approves))
+        }
+        Ok(Answer::Carried(report)) => {
+            let only_posts = |all: &[Operation]| {
+                !all.is_empty() && all.iter().all(|each| matches!(each, Operation::Post { .. }))
+            };
+            let undoable =
+                report.receipt.as_deref().filter(|_| !only_posts(&report.plan.operations));
+            let kind = if report.is_success() { "done" } else { "unfinished" };
+            (kind, comment::receipt(&report.lines(), report.is_success(), undoable))
+        }
+        // The numbers stay out of the issue, which outlives them and may be public.
+        Ok(Answer::Synced(_) | Answer::Ignored(_)) => ("done", "**Synced.**\n".to_owned()),
+        Err(Failure { cause, remedy, .. }) => {
+            let advice = match remedy.as_str() {
+                "" => "Correct it by editing this issue, and you get a new preview.",
+                remedy => remedy,
+            };
+            let lines: Vec<String> =
+                cause.split("; ").chain(["", advice]).map(str::to_owned).collect();
+            ("failed", comment::said("**That did not work.**", &lines))
+        }
+    }
+}
+
+fn unanswered(error: GitHubError) -> Failure {
+    Failure::run(
+        format!("Could not answer on the issue: {error}"),
+        "Check that the workflow has `issues: write`, and run it again: nothing is done twice.",
+    )
+}

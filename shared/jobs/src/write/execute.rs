@@ -1,0 +1,218 @@
+//! Sends a plan's operations, and reads back what became of each.
+//!
+//! Promise: a write is sent only where a read has just shown that it is missing.
+
+use feedzone_model::{Fields, Operation};
+use feedzone_services::intervals::{Intervals, IntervalsError};
+
+use super::plan::holds;
+use super::survey::{Found, Needs};
+
+/// How an operation stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Fate {
+    Done,
+    NotDone,
+    /// The service accepted it, and holds something else.
+    Altered,
+    /// Someone else changed its target before an interrupted write could be finished.
+    Overtaken,
+}
+
+pub(super) struct Execution {
+    /// For each operation. `None` if they could not be read back.
+    pub(super) results: Option<Vec<(Fate, Found)>>,
+    /// What ended the sending, or else the reading back.
+    pub(super) stopped_by: Option<IntervalsError>,
+    /// A failure of a write that turned out to have been made.
+    pub(super) survived: Option<IntervalsError>,
+    /// Something may have been written.
+    pub(super) sent: bool,
+}
+
+struct Executor<'a> {
+    intervals: &'a Intervals,
+    operations: &'a [Operation],
+    accepted: Vec<usize>,
+    overtaken: Vec<usize>,
+    execution: Execution,
+}
+
+/// With `resumed`, an earlier run may have sent any of them.
+pub(super) async fn execute(
+    intervals: &Intervals,
+    operations: &[Operation],
+    resumed: bool,
+) -> Execution {
+    let execution = Execution { results: None, stopped_by: None, survived: None, sent: resumed };
+    let mut executor =
+        Executor { intervals, operations, accepted: Vec::new(), overtaken: Vec::new(), execution };
+    match executor.run(resumed).await {
+        Ok(results) => executor.execution.results = Some(results),
+        Err(error) => drop(executor.execution.stopped_by.get_or_insert(error)),
+    }
+    executor.execution
+}
+
+/// The service has said that it did not carry the request out.
+pub(super) fn is_refusal(error: &IntervalsError) -> bool {
+    matches!(error.status(), Some(400 | 401 | 403 | 404 | 409 | 410 | 422))
+}
+
+impl<'a> Executor<'a> {
+    async fn run(&mut self, resumed: bool) -> Result<Vec<(Fate, Found)>, IntervalsError> {
+        let all: Vec<usize> = (0..self.operations.len()).collect();
+        let missing = if resumed { self.still_missing(&all).await? } else { all.clone() };
+        for request in self.requests(missing) {
+            self.attempt(&request).await;
+            if self.execution.stopped_by.is_some() {
+                break;
+            }
+        }
+        let mut found = self.read(&all).await?;
+        if self.resend_dropped_steps(&found).await {
+            found = self.read(&all).await?;
+        }
+        let judged = self.operations.iter().zip(found).enumerate();
+        Ok(judged.map(|(place, (each, found))| (self.fate(place, each, &found), found)).collect())
+    }
+
+    fn at(&self, places: &[usize]) -> Vec<&'a Operation> {
+        places.iter().filter_map(|place| self.operations.get(*place)).collect()
+    }
+
+    async fn read(&self, places: &[usize]) -> Result<Vec<Found>, IntervalsError> {
+        let operations = self.at(places);
+        let survey = Needs::of_operations(operations.iter().copied()).read(self.intervals).await?;
+        Ok(operations.into_iter().map(|operation| survey.found(operation)).collect())
+    }
+
+    async fn still_missing(&mut self, all: &[usize]) -> Result<Vec<usize>, IntervalsError> {
+        let mut missing = Vec::new();
+        for (place, (each, found)) in self.operations.iter().zip(self.read(all).await?).enumerate()
+        {
+            match (is_done(each, &found), is_untouched(each, &found)) {
+                (true, _) => {}
+                (false, true) => missing.push(place),
+                (false, false) => self.overtaken.push(place),
+            }
+        }
+        Ok(missing)
+    }
+
+    /// The operations of each request. Thresholds go first, as loads are worked out from them, and
+    /// deletions last, so that a week is never left empty because its successor was refused.
+    fn requests(&self, mut places: Vec<usize>) -> Vec<Vec<usize>> {
+        const IN_BULK: u8 = 1;
+        let turn = |place: &usize| match self.operations.get(*place) {
+            Some(Operation::Set { .. }) => 0,
+            Some(Operation::Put { .. }) => IN_BULK,
+            Some(Operation::Delete { .. }) => 3,
+            _ => 2,
+        };
+        places.sort_by_key(turn);
+        places.chunk_by(|a, b| turn(a) == IN_BULK && turn(b) == IN_BULK).map(Vec::from).collect()
+    }
+
+    async fn attempt(&mut self, places: &[usize]) {
+        let operations = self.at(places);
+        let Err(error) = send(self.intervals, &operations).await else {
+            self.execution.sent = true;
+            return self.accepted.extend(places);
+        };
+        if !is_refusal(&error) {
+            self.execution.sent = true;
+            let shows = |found: Vec<Found>| {
+                operations.iter().zip(&found).all(|(each, found)| is_done(each, found))
+            };
+            if self.read(places).await.is_ok_and(shows) {
+                self.execution.survived = Some(error);
+                return;
+            }
+        }
+        self.execution.stopped_by = Some(error);
+    }
+
+    /// Tells whether there were any. What came of it shows when they are read again.
+    async fn resend_dropped_steps(&self, found: &[Found]) -> bool {
+        let mut any = false;
+        for (operation, found) in self.operations.iter().zip(found) {
+            let dropped = lacks_steps(operation, found) && is_done(operation, found);
+            if let Some(entry) = found.entry().filter(|_| dropped) {
+                any = true;
+                let text = entry.fields.description();
+                if let Err(error) = self.intervals.resend_description(entry.id, text).await {
+                    tracing::debug!("Sending the steps again failed: {error}");
+                }
+            }
+        }
+        any
+    }
+
+    fn fate(&self, place: usize, operation: &Operation, found: &Found) -> Fate {
+        let accepted = self.accepted.contains(&place);
+        // The service may keep a time or a load of its own.
+        let written = found.entry().zip(operation.fields_after());
+        let has_text = written.is_some_and(|(entry, wanted)| entry.fields.reads_like(&wanted));
+        if is_done(operation, found) || (accepted && has_text) {
+            Fate::Done
+        } else if self.overtaken.contains(&place) {
+            Fate::Overtaken
+        } else if accepted && !is_untouched(operation, found) {
+            Fate::Altered
+        } else {
+            Fate::NotDone
+        }
+    }
+}
+
+/// One operation, or several that are all `Put`.
+async fn send(intervals: &Intervals, operations: &[&Operation]) -> Result<(), IntervalsError> {
+    match operations {
+        [Operation::Update { before, fields, .. }] => {
+            intervals.update_entry(before.id, &before.fields, fields).await
+        }
+        [Operation::Delete { before }] => intervals.delete_entry(before.id).await,
+        [Operation::Set { record, values, .. }] => intervals.set(record, values).await,
+        [Operation::Post { activity, message, .. }] => {
+            intervals.post_message(&activity.id, message).await
+        }
+        puts => {
+            let entries: Vec<_> = puts.iter().copied().filter_map(put_of).collect();
+            intervals.put_entries(&entries).await
+        }
+    }
+}
+
+fn put_of(operation: &Operation) -> Option<(&Fields, Option<&Fields>)> {
+    let Operation::Put { before, fields, .. } = operation else { return None };
+    Some((fields, before.as_ref().map(|entry| &entry.fields)))
+}
+
+/// Whether the steps arrived is another question.
+fn is_done(operation: &Operation, found: &Found) -> bool {
+    match (operation, found) {
+        (Operation::Set { values, .. }, Found::Values(held)) => holds(held, values),
+        (Operation::Delete { .. }, Found::Nothing) | (_, Found::Message) => true,
+        (_, Found::Entry(entry)) => operation.fields_after().is_some_and(|wanted| {
+            entry.shows(&wanted)
+                || (lacks_steps(operation, found) && entry.fields.reads_like(&wanted))
+        }),
+        _ => false,
+    }
+}
+
+/// Whether it still holds what the operation was planned to replace.
+pub(super) fn is_untouched(operation: &Operation, found: &Found) -> bool {
+    match (operation, operation.entry_before(), found) {
+        (Operation::Set { before, .. }, _, Found::Values(held)) => holds(held, before),
+        (_, Some(before), Found::Entry(entry)) => {
+            entry.is_still(before) && entry.has_steps == before.has_steps
+        }
+        (_, before, found) => before.is_none() && *found == Found::Nothing,
+    }
+}
+
+pub(super) fn lacks_steps(operation: &Operation, found: &Found) -> bool {
+    operation.needs_steps() && found.entry().is_some_and(|entry| !entry.has_steps)
+}

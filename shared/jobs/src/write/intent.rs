@@ -1,0 +1,213 @@
+//! From a plan to its receipt: store the intent under a lease, apply, read back, close.
+//!
+//! Promise: nothing is sent that the store does not know of, so any run can finish any other's.
+
+use std::time::Duration;
+
+use feedzone_store::Turn;
+
+use super::execute::{Execution, Fate, execute};
+use super::ledger::{Heading, Intent, Lease, Ledger, Receipt};
+use super::plan::Plan;
+use super::report::{Outcome, Report, steps};
+use super::session::Session;
+use crate::Failure;
+
+/// A write takes seconds. A lease that outlasts this is that of a run that died.
+const PATIENCE: Duration = Duration::from_secs(45);
+const FIRST_PAUSE: Duration = Duration::from_millis(250);
+const LONGEST_PAUSE: Duration = Duration::from_secs(4);
+/// An error that never clears must not keep a write open for good.
+const MOST_TRIES: u32 = 3;
+
+/// An earlier run's write, as this run ended it.
+pub(super) struct Finished {
+    pub(super) heading: Heading,
+    pub(super) report: Report,
+}
+
+/// The lease of a run that may still be at work. Where turns are exclusive, none is.
+pub(super) fn live_lease<'a>(
+    ledger: &'a Ledger,
+    turn: &Turn,
+    job: &crate::Job,
+) -> Option<&'a Lease> {
+    let lease = ledger.intent.as_ref()?.lease.as_ref();
+    lease.filter(|lease| !turn.is_exclusive() && lease.holds_at(job.now))
+}
+
+impl Session<'_> {
+    /// Waits for a write that is under way, or finishes one that was left open.
+    pub(super) async fn clear_the_way(&mut self, turn: &Turn) -> Result<Option<Finished>, Failure> {
+        let (mut waited, mut pause) = (Duration::ZERO, FIRST_PAUSE);
+        while self.ledger.intent.is_some() {
+            match live_lease(&self.ledger, turn, self.job) {
+                None => {
+                    if let Some(finished) = self.finish(true).await? {
+                        return self.if_closed(finished).map(Some);
+                    }
+                }
+                Some(lease) if waited >= PATIENCE => {
+                    return Err(Failure::run(
+                        "Another run is writing to the calendar",
+                        format!("Try again after {} UTC.", lease.expires.format("%H:%M")),
+                    ));
+                }
+                Some(_) => {
+                    self.job.show("Waiting for another write");
+                    tokio::time::sleep(pause).await;
+                    (waited, pause) = (waited + pause, LONGEST_PAUSE.min(pause * 2));
+                    self.read_again().await?;
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn if_closed(&self, finished: Finished) -> Result<Finished, Failure> {
+        if self.ledger.intent.is_none() {
+            return Ok(finished);
+        }
+        let Report { cause, warnings, .. } = finished.report;
+        let why: Vec<String> = cause.into_iter().chain(warnings).collect();
+        Err(Failure::run(
+            format!(
+                "An earlier write is still open, and could not be finished: {}",
+                why.join("; ")
+            ),
+            "Nothing new was written. Try again later.",
+        ))
+    }
+
+    /// Takes over the open intent. `None` if another run was quicker.
+    pub(super) async fn finish(&mut self, last_try: bool) -> Result<Option<Finished>, Failure> {
+        let Some(mut intent) = self.ledger.intent.clone() else { return Ok(None) };
+        let heading = intent.heading.value.clone();
+        if heading.owner != self.owner {
+            return Err(Failure::settings(
+                format!("{} holds an unfinished write for another athlete", self.store.location()),
+                "Repeat that command with their key and id, or give each athlete a store of their own.",
+            ));
+        }
+        let stored = self.ledger.receipts(&self.owner).find(|receipt| receipt.id == intent.id);
+        if let Some(report) = stored.map(|done| Report::of_receipt(done, &self.athlete.profile)) {
+            self.wrote = true;
+            let report = Report { unchanged: false, ..report };
+            let closed = self.swap(None, format!("Close write {}", intent.id)).await?;
+            return Ok(closed.then_some(Finished { heading, report }));
+        }
+        intent.lease = Some(Lease::new(self.job.now));
+        if !self.swap(Some(&intent), format!("Resume write {}", intent.id)).await? {
+            return Ok(None);
+        }
+        let last_try = last_try || intent.tries >= MOST_TRIES;
+        Ok(Some(Finished { heading, report: self.carry_out(&intent, true, last_try).await.0 }))
+    }
+
+    /// `None` if another run has written since the plan was made.
+    pub(super) async fn start(
+        &mut self,
+        plan: Plan,
+        heading: Heading,
+    ) -> Result<Option<Report>, Failure> {
+        let intent = Intent::new(heading, plan.operations.clone(), self.job.now)?;
+        if !self.swap(Some(&intent), format!("Start write {}", intent.id)).await? {
+            return Ok(None);
+        }
+        let (report, execution) = self.carry_out(&intent, false, false).await;
+        Ok(Some(report.with(plan, &execution)))
+    }
+
+    /// Replaces the stored intent, if the ledger is still as it was read. If not, it is read again.
+    async fn swap(&mut self, intent: Option<&Intent>, message: String) -> Result<bool, Failure> {
+        let mut ledger = self.ledger.clone();
+        ledger.set_intent(intent.cloned());
+        let saved = ledger.save(self.store, message).await;
+        if saved == Ok(true) {
+            self.ledger = ledger;
+            return saved;
+        }
+        let read = self.read_again().await;
+        // A commit that was not confirmed may have been made.
+        if read.is_ok() && intent.is_some_and(|intent| is_ours(&self.ledger, intent)) {
+            return Ok(true);
+        }
+        saved.and_then(|saved| read.map(|()| saved))
+    }
+
+    async fn carry_out(
+        &mut self,
+        intent: &Intent,
+        resumed: bool,
+        last_try: bool,
+    ) -> (Report, Execution) {
+        self.job.show("Writing to Intervals.icu");
+        let operations = &intent.operations.value;
+        let execution = execute(&self.intervals, operations, resumed).await;
+        let mut report = Report::of(operations, &execution, &self.athlete.profile);
+        let may_yet_show =
+            |all: &Vec<(Fate, _)>| all.iter().any(|(fate, _)| *fate == Fate::NotDone);
+        let stays_open = report.outcome == Outcome::Unknown
+            && execution.results.as_ref().is_none_or(|all| !last_try && may_yet_show(all));
+        let stored = if stays_open {
+            let advice =
+                " The next run checks again and finishes it. Repeating the request is safe.";
+            report.error = report.error.map(|error| error + advice);
+            self.leave_open(intent).await
+        } else {
+            let closed = self.close(intent, &execution, &mut report).await;
+            self.wrote |= report.receipt.is_some();
+            closed
+        };
+        if let Err(Failure { cause, .. }) = stored {
+            report
+                .warnings
+                .push(format!("The next run stores the receipt, as this one could not: {cause}"));
+        }
+        (report, execution)
+    }
+
+    async fn leave_open(&mut self, intent: &Intent) -> Result<(), Failure> {
+        let mut open = intent.clone();
+        (open.lease, open.tries) = (None, intent.tries.saturating_add(1));
+        self.amend(&format!("Leave write {} open", intent.id), |ledger| {
+            if is_ours(ledger, intent) {
+                ledger.set_intent(Some(open.clone()));
+            }
+            Ok(())
+        })
+        .await
+    }
+
+    /// A write that changed nothing gets no receipt.
+    async fn close(
+        &mut self,
+        intent: &Intent,
+        execution: &Execution,
+        report: &mut Report,
+    ) -> Result<(), Failure> {
+        let receipt = Receipt {
+            id: intent.id.clone(),
+            at: self.job.now,
+            heading: intent.heading.value.clone(),
+            complete: report.outcome == Outcome::Applied,
+            steps: steps(&intent.operations.value, execution),
+        };
+        let receipt = Some(receipt).filter(|receipt| !receipt.steps.is_empty());
+        report.unchanged = receipt.is_none() && report.outcome == Outcome::Applied;
+        report.receipt = receipt.as_ref().map(|receipt| receipt.id.clone());
+        self.amend(&format!("Close write {}", intent.id), |ledger| {
+            if is_ours(ledger, intent) {
+                ledger.set_intent(None);
+                receipt.clone().map_or(Ok(()), |receipt| ledger.add_receipt(receipt))?;
+            }
+            Ok(())
+        })
+        .await
+    }
+}
+
+/// Not if the lease ran out and another run took the write over.
+fn is_ours(ledger: &Ledger, intent: &Intent) -> bool {
+    ledger.intent.as_ref().is_some_and(|stored| stored.lease == intent.lease)
+}

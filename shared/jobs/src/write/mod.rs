@@ -1,0 +1,151 @@
+//! Writes: request, plan, preview, approval, intent, apply, read back, receipt, sync.
+//!
+//! Whenever one of these functions fails, it has written nothing that it was asked for.
+
+pub mod conversation;
+mod execute;
+mod intent;
+mod ledger;
+mod order;
+mod plan;
+mod report;
+mod request;
+mod session;
+mod survey;
+
+use feedzone_model::{DateExt, Entry, Window, parse_date};
+use feedzone_store::{FolderStore, Store, Turn};
+
+use crate::{Failure, Job, sync};
+pub(crate) use ledger::INTENT;
+use ledger::Ledger;
+pub use ledger::Origin;
+pub use order::{Approval, Order};
+pub use plan::{Plan, Subject};
+pub use report::{Outcome, Report, explained};
+pub use request::{Change, Pick, REQUEST_LIMIT, Request};
+use session::Session;
+pub use survey::Found;
+
+/// What the order would do. Nothing is written or stored.
+pub async fn preview(job: &Job, order: &Order) -> Result<Plan, Failure> {
+    let store = store(job)?;
+    Session::open(job, store.as_ref()).await?.plan_order(order, &Origin::default()).await
+}
+
+/// Plans and writes in one go, for an order that is its own approval.
+pub async fn apply(job: &Job, order: Order, origin: &Origin) -> Result<Report, Failure> {
+    let store = store(job)?;
+    let turn = take_turn(store.as_ref()).await?;
+    let mut session = Session::open(job, store.as_ref()).await?;
+    let mut report = session.carry(order, origin, &turn).await?;
+    drop(turn);
+    report.warnings.extend(sync_after(&session).await);
+    Ok(report)
+}
+
+/// Stores the request's plan for 24 hours, unless it has no operations. Only the newest few plans
+/// are kept.
+pub async fn propose(job: &Job, request: &Request) -> Result<Plan, Failure> {
+    let store = store(job)?;
+    let mut session = Session::open(job, store.as_ref()).await?;
+    let plan = session.plan(request).await?;
+    session.keep(request, &plan).await?;
+    Ok(plan)
+}
+
+/// Applies a stored plan, once, if all that it replaces is still as the preview showed it.
+pub async fn approve(job: &Job, id: &str, origin: &Origin) -> Result<Approval, Failure> {
+    let store = store(job)?;
+    let turn = take_turn(store.as_ref()).await?;
+    let mut session = Session::open(job, store.as_ref()).await?;
+    let mut approval = session.approve(&id.trim().to_lowercase(), origin, &turn).await?;
+    drop(turn);
+    if let Approval::Carried(report) = &mut approval {
+        report.warnings.extend(sync_after(&session).await);
+    }
+    Ok(approval)
+}
+
+/// Finishes the write that a run left open, unless that run may still be at work. The caller has
+/// the store's `turn`. Tells whether Intervals.icu may hold something new.
+///
+/// Only state that cannot be read is a failure: anything else is tried again by the next run.
+pub(crate) async fn finish_open(
+    job: &Job,
+    store: &dyn Store,
+    turn: &Turn,
+) -> Result<bool, Failure> {
+    let (ledger, settings) = Ledger::read(store).await?;
+    if ledger.intent.is_none() || intent::live_lease(&ledger, turn, job).is_some() {
+        return Ok(false);
+    }
+    let finishing = async {
+        let mut session = Session::with(job, store, ledger, &settings).await?;
+        if let Some(finished) = session.finish(false).await? {
+            tracing::warn!("{}", finished.summary());
+        }
+        Ok(session.wrote)
+    };
+    Ok(finishing.await.unwrap_or_else(|failure: Failure| {
+        tracing::warn!("A write that an earlier run left open has to wait: {failure}");
+        false
+    }))
+}
+
+/// The entries from `oldest` to `newest`, each a date or `+N` days from today.
+pub async fn list(
+    job: &Job,
+    (oldest, newest): (Option<&str>, Option<&str>),
+    category: Option<&str>,
+) -> Result<(Window, Vec<Entry>), Failure> {
+    let store = store(job)?;
+    let session = Session::open(job, store.as_ref()).await?;
+    let day = |name: &str, text: &str| {
+        let days = text.strip_prefix('+').filter(|days| !days.starts_with('+'));
+        let ahead = days.and_then(|days| days.parse::<u16>().ok());
+        let date = ahead.map(|days| session.athlete.today.plus(days.into()));
+        date.or_else(|| parse_date(text)).ok_or_else(|| {
+            Failure::run(
+                format!("`{name}` is {text:.40}, which is not a date"),
+                "Write it as YYYY-MM-DD, or as +N days from today.",
+            )
+        })
+    };
+    let days =
+        Window::new(day("oldest", oldest.unwrap_or("+0"))?, day("newest", newest.unwrap_or("+6"))?);
+    Ok((days, session.intervals.entries(days, category).await.map_err(session::unread)?))
+}
+
+async fn take_turn(store: &dyn Store) -> Result<Turn, Failure> {
+    store.take_turn(sync::PATIENCE).await?.ok_or_else(|| {
+        let cause = format!("Another run is still at work on {}", store.location());
+        Failure::run(cause, "Let it finish, and try again.")
+    })
+}
+
+/// With no store, the working directory remembers the writes.
+fn store(job: &Job) -> Result<Box<dyn Store>, Failure> {
+    job.sources.intervals_key()?;
+    if job.sources.names_a_store()? {
+        job.store()
+    } else {
+        Ok(Box::new(FolderStore::new(".".into())))
+    }
+}
+
+/// Gives a warning if it fails. It is the full refresh, because a quiet sync sees neither an
+/// activity's chat nor what lies far from today.
+async fn sync_after(session: &Session<'_>) -> Option<String> {
+    if !session.wrote || session.job.sources.names_a_store() != Ok(true) {
+        return None;
+    }
+    let request = sync::Request { full_refresh: true, ..sync::Request::default() };
+    let mut synced = sync::sync(session.job, &request).await;
+    // The run that published first may have fetched before the write.
+    if matches!(synced, Ok(sync::Report { outcome: sync::Outcome::Overtaken, .. })) {
+        synced = sync::sync(session.job, &request).await;
+    }
+    let failure = synced.err()?;
+    Some(format!("The sync after the write failed, so the files do not show it yet: {failure}"))
+}

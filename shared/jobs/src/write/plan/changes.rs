@@ -1,0 +1,283 @@
+//! The operations that a request's changes come to.
+
+use std::collections::BTreeSet;
+
+use chrono::{NaiveDate, NaiveTime};
+use feedzone_model::{
+    Category, DateExt, Datum, Entry, Field, Fields, LocalTime, Operation, Record, Values, Window,
+};
+use feedzone_render::changes::{day, headline, title};
+
+use super::{Draft, Plan, Subject, datum, holds, pick};
+use crate::Failure;
+use crate::write::request::{Asked, Athlete, Change, Pick, Request, lint, rejected};
+use crate::write::survey::{self, Found, Survey};
+
+const TWICE: &str = "another item of the request changes the same thing, so ask for one at a time";
+
+/// What stands there now, and the operation unless there is nothing to do.
+type Planned = Result<(Found, Option<Operation>), String>;
+
+struct Planner<'a> {
+    survey: &'a Survey,
+    athlete: &'a Athlete,
+    /// What earlier writes have deleted, so that a repeat of theirs is no mistake.
+    deleted: &'a [Entry],
+    forgives_absence: bool,
+    /// The entries and records that an item has taken. No two items write to one.
+    pushed: BTreeSet<i64>,
+    taken: BTreeSet<i64>,
+    records: BTreeSet<String>,
+    draft: Draft,
+}
+
+pub(crate) fn of_changes(
+    request: &Request,
+    (asked, warnings): (Vec<Asked>, Vec<String>),
+    survey: &Survey,
+    deleted: &[Entry],
+    athlete: &Athlete,
+) -> Result<Plan, Failure> {
+    let mut planner = Planner {
+        survey,
+        athlete,
+        deleted,
+        forgives_absence: request.forgives_absence(),
+        pushed: BTreeSet::new(),
+        taken: BTreeSet::new(),
+        records: BTreeSet::new(),
+        draft: Draft { warnings: [request.remarks(), &warnings].concat(), ..Draft::default() },
+    };
+    let mut in_turn: Vec<_> = asked.into_iter().enumerate().collect();
+    in_turn.sort_by_key(|(_, asked)| turn(&asked.change));
+    let (mut subjects, mut problems) = (Vec::new(), Vec::new());
+    for (place, Asked { label, change }) in in_turn {
+        match planner.plan(&change) {
+            Ok((found, operation)) => subjects.push((place, planner.add(change, found, operation))),
+            Err(problem) => problems.push(format!("{label}: {problem}")),
+        }
+    }
+    if !problems.is_empty() {
+        return Err(rejected(&problems));
+    }
+    subjects.sort_by_key(|(place, _)| *place);
+    let subjects = subjects.into_iter().map(|(_, subject)| subject).collect();
+    Ok(Plan { subjects, ..planner.draft.finish(survey, athlete)? })
+}
+
+/// What keeps an entry goes before what removes one.
+fn turn(change: &Change) -> u8 {
+    match change {
+        Change::Push { .. } => 0,
+        Change::Delete(_) => 2,
+        Change::Replace(_) => 3,
+        _ => 1,
+    }
+}
+
+impl<'a> Planner<'a> {
+    fn plan(&mut self, change: &Change) -> Planned {
+        match change {
+            Change::Push { fields, needs_steps } => self.push(fields, *needs_steps),
+            Change::Move { pick, to, time } => self.shift(pick, *to, *time),
+            Change::Delete(pick) => self.delete(pick),
+            Change::Replace(days) => Ok((self.replace(*days), None)),
+            Change::AnnotateEntry { pick, message } => self.annotate_entry(pick, message),
+            Change::AnnotateActivity { id, message, chat: true } => self.post(id, message),
+            Change::AnnotateActivity { id, message, .. } => self.annotate_activity(id, message),
+            Change::Set { record, values } => self.set(record, values),
+        }
+    }
+
+    fn add(&mut self, change: Change, found: Found, operation: Option<Operation>) -> Subject {
+        let activity = match &change {
+            Change::AnnotateActivity { id, .. } => Some(self.survey.activity(id)),
+            _ => None,
+        };
+        let place = operation.is_some().then_some(self.draft.operations.len());
+        self.draft.operations.extend(operation);
+        Subject { change, found, activity, operation: place }
+    }
+
+    fn already(&mut self, found: Found, what: String) -> Planned {
+        self.draft.already.push(what);
+        Ok((found, None))
+    }
+
+    fn push(&mut self, fields: &Fields, needs_steps: bool) -> Planned {
+        let twins = self.survey.with_external_id(fields.external_id.as_deref());
+        let before = pick::only(twins).map_err(
+            |_| "its `external_id` occurs twice on the calendar, so delete one of the two first",
+        )?;
+        if let Some(entry) = before {
+            self.pushed.insert(entry.id);
+            self.taken.insert(entry.id);
+            if entry.shows(&fields.over(&entry.fields)) && (entry.has_steps || !needs_steps) {
+                return self.already(Found::of(before), format!("{} is there", title(fields)));
+            }
+        }
+        let put = Operation::Put { before: before.cloned(), fields: fields.clone(), needs_steps };
+        Ok((Found::of(before), Some(put)))
+    }
+
+    /// The one of these that no other item has taken.
+    fn take(&mut self, mut entries: Vec<&'a Entry>) -> Result<Option<&'a Entry>, String> {
+        entries.retain(|entry| !self.taken.contains(&entry.id));
+        let entry = pick::only(entries)?;
+        self.taken.extend(entry.map(|entry| entry.id));
+        Ok(entry)
+    }
+
+    fn missing(&self, pick: &Pick) -> String {
+        match pick::matching(pick, &self.survey.entries) {
+            Ok(taken) if !taken.is_empty() => TWICE.to_owned(),
+            _ => pick::not_found(pick, &self.survey.entries),
+        }
+    }
+
+    fn shift(&mut self, pick: &Pick, to: NaiveDate, time: Option<NaiveTime>) -> Planned {
+        let entries = &self.survey.entries;
+        let entry = match (self.take(pick::matching(pick, entries)?)?, pick) {
+            // A repeat finds it where it was to go.
+            (None, Pick::Named { name, .. }) => self.take(pick::named(entries, to, name))?,
+            (entry, _) => entry,
+        };
+        let entry = entry.ok_or_else(|| self.missing(pick))?;
+        let old = &entry.fields;
+        let days = to.days_since(old.date());
+        let fields = Fields {
+            start: time.map_or_else(|| old.start.on(to), |time| LocalTime::at(to, time)),
+            end: old.end.as_ref().map(|end| end.on(end.date().plus(days))),
+            ..old.clone()
+        };
+        self.update(entry, fields, "is there")
+    }
+
+    fn update(&mut self, entry: &Entry, fields: Fields, otherwise: &str) -> Planned {
+        let found = Found::of(Some(entry));
+        if fields == entry.fields {
+            return self.already(found, format!("{} {otherwise}", title(&fields)));
+        }
+        let needs_steps = entry.has_steps && entry.fields.description.is_some();
+        Ok((found, Some(Operation::Update { before: entry.clone(), fields, needs_steps })))
+    }
+
+    fn delete(&mut self, pick: &Pick) -> Planned {
+        let matching = pick::matching(pick, &self.survey.entries)?;
+        if let Some(entry) = self.take(matching.clone())? {
+            return Ok((Found::of(Some(entry)), Some(Operation::Delete { before: entry.clone() })));
+        }
+        match (matching.first(), pick::matching(pick, self.deleted)?.first(), pick) {
+            // The push that takes its place writes over it.
+            (Some(entry), ..) if self.pushed.contains(&entry.id) => Ok((Found::Nothing, None)),
+            (None, Some(entry), _) => {
+                self.already(Found::Nothing, format!("{} is deleted", title(&entry.fields)))
+            }
+            (None, None, Pick::Id { id, .. }) if self.forgives_absence => {
+                self.already(Found::Nothing, format!("Event {id} is not on the calendar"))
+            }
+            _ => Err(self.missing(pick)),
+        }
+    }
+
+    /// Races, notes and what has been done stay.
+    fn replace(&mut self, days: Window) -> Found {
+        let planned = self.draft.operations.len();
+        for entry in &self.survey.entries {
+            let is_open_workout = entry.fields.category == Category::Workout && !entry.completed;
+            if is_open_workout && days.contains(entry.fields.date()) && self.taken.insert(entry.id)
+            {
+                self.draft.operations.push(Operation::Delete { before: entry.clone() });
+            }
+        }
+        if self.draft.operations.len() == planned {
+            let [first, last] = [days.first, days.last].map(day);
+            self.draft.already.push(format!("No other workout is planned from {first} to {last}"));
+        }
+        Found::Nothing
+    }
+
+    fn annotate_entry(&mut self, pick: &Pick, message: &str) -> Planned {
+        let entry = self.take(pick::matching(pick, &self.survey.entries)?)?;
+        let entry = entry.ok_or_else(|| self.missing(pick))?;
+        let with = |text: String| Fields { description: Some(text), ..entry.fields.clone() };
+        let (alone, _) = lint(&with(noted("", message)), &self.athlete.profile);
+        if entry.fields.is_training() && alone.workout.step_count() > 0 {
+            return Err("a line of the note starts with a dash and would become a step of the \
+                        workout, so remove that dash"
+                .to_owned());
+        }
+        self.update(entry, with(noted(entry.fields.description(), message)), "has that note")
+    }
+
+    fn annotate_activity(&mut self, id: &str, message: &str) -> Planned {
+        let record = Record::Activity(self.survey.activity(id));
+        let held = self.survey.values(&record);
+        let old = datum(&held, Field::Description).and_then(Datum::text).unwrap_or_default();
+        let text = Datum::Text(noted(old, message));
+        self.set(&record, &Values::from([(Field::Description, Some(text))]))
+    }
+
+    fn post(&mut self, id: &str, message: &str) -> Planned {
+        self.claim(format!("chat {id}"))?;
+        let newest = self.survey.chat(id).last();
+        let post = Operation::Post {
+            activity: self.survey.activity(id),
+            message: message.to_owned(),
+            follows: newest.map(|newest| newest.id),
+        };
+        if newest.is_some_and(|newest| newest.text.trim() == message) {
+            return self.already(Found::Message, headline(&post, &self.athlete.profile));
+        }
+        Ok((Found::Nothing, Some(post)))
+    }
+
+    fn set(&mut self, record: &Record, values: &Values) -> Planned {
+        let held = self.survey.values(record);
+        let (mut key, mut recalculates) = (survey::key(record), false);
+        if let Record::Thresholds { sport, recalculate_hr_zones } = record {
+            check_heart_rates(&held, values)?;
+            let group = self.athlete.profile.settings_for(sport);
+            key = format!("thresholds {:?}", group.map(|group| &group.sports));
+            recalculates = *recalculate_hr_zones;
+        }
+        self.claim(key)?;
+        let mut before = held.clone();
+        before.retain(|field, _| {
+            values.contains_key(field) || (recalculates && *field == Field::HrZones)
+        });
+        let set = Operation::Set { record: record.clone(), before, values: values.clone() };
+        if holds(&held, values) && !recalculates {
+            return self.already(Found::Values(held), headline(&set, &self.athlete.profile));
+        }
+        Ok((Found::Values(held), Some(set)))
+    }
+
+    fn claim(&mut self, record: String) -> Result<(), &'static str> {
+        self.records.insert(record).then_some(()).ok_or(TWICE)
+    }
+}
+
+/// The description with the note on top, unless it is there already.
+fn noted(old: &str, message: &str) -> String {
+    let note = format!("NOTE: {message}");
+    match old.strip_prefix(&note) {
+        Some(rest) if rest.is_empty() || rest.starts_with(['\n', '\r']) => old.to_owned(),
+        _ if old.is_empty() => note,
+        _ => format!("{note}\n\n{old}"),
+    }
+}
+
+fn check_heart_rates(held: &Values, values: &Values) -> Result<(), String> {
+    let fields = [Field::Lthr, Field::MaxHr];
+    let after =
+        |field| datum(values, field).or(datum(held, field))?.number().filter(|bpm| *bpm > 0.0);
+    match fields.map(after) {
+        [Some(lthr), Some(max)]
+            if lthr > max && fields.iter().any(|one| values.contains_key(one)) =>
+        {
+            Err(format!("that would leave `lthr` ({lthr}) above `max_hr` ({max}), so set both"))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,81 @@
+//! What is asked for: a list of items, each a JSON object. `docs/writing.md` has the format.
+
+mod change;
+mod item;
+mod push;
+mod scan;
+mod text;
+mod values;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::Failure;
+pub(super) use change::{Asked, Athlete, understand};
+pub use change::{Change, Pick};
+pub(super) use push::lint;
+
+/// Years of daily workouts are a fraction of this.
+pub const REQUEST_LIMIT: usize = 2 * feedzone_http::MEGABYTE;
+
+/// Its items are checked when it is planned, as that takes the athlete's date and thresholds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Request {
+    items: Vec<Value>,
+    /// How the text was read, where that could have gone another way.
+    #[serde(default)]
+    remarks: Vec<String>,
+    /// Deleting an id that does not exist is nothing to do, not a mistake.
+    #[serde(default)]
+    forgives_absence: bool,
+}
+
+impl Request {
+    /// Reads a file or an answer as a chat writes it.
+    pub fn read(bytes: &[u8]) -> Result<Self, Failure> {
+        if bytes.len() > REQUEST_LIMIT {
+            return Err(Failure::run(
+                format!("The request is larger than the limit of {} MB", REQUEST_LIMIT >> 20),
+                "Check that it is the right file, or split it.",
+            ));
+        }
+        let (items, remarks) = text::items(&feedzone_model::text::decode(bytes))?;
+        Ok(Self { items, remarks, forgives_absence: false })
+    }
+
+    /// The one item that a command's flags make.
+    pub fn of(item: Value) -> Self {
+        Self { items: vec![item], remarks: Vec::new(), forgives_absence: true }
+    }
+
+    pub fn items(&self) -> &[Value] {
+        &self.items
+    }
+
+    /// For `push`, where a deletion must not pass for a workout.
+    pub fn of_workouts_only(self) -> Result<Self, Failure> {
+        match self.items.iter().position(|item| !change::is_push(item)) {
+            None => Ok(self),
+            Some(index) => Err(Failure::run(
+                format!("workout[{index}] has an `action`, and `push` only adds workouts"),
+                "Give this request to `apply`.",
+            )),
+        }
+    }
+
+    pub(super) fn remarks(&self) -> &[String] {
+        &self.remarks
+    }
+
+    pub(super) fn forgives_absence(&self) -> bool {
+        self.forgives_absence
+    }
+}
+
+/// Every item's first problem. Each of them holds its own remedy.
+pub(super) fn rejected(problems: &[String]) -> Failure {
+    Failure::run(problems.join("; "), "")
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,225 @@
+//! Reads what a plan is made from, and later what has become of it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use chrono::NaiveDate;
+use feedzone_model::{
+    ActivityName, ChatMessage, DateExt, Entry, Operation, Record, Values, Window,
+};
+use feedzone_services::intervals::{Intervals, IntervalsError};
+use futures_util::future::try_join_all;
+use serde::{Deserialize, Serialize};
+
+use super::request::{Change, Pick};
+
+/// The service finds an `external_id` wherever its entry has been moved, and lists an illness or
+/// a holiday only under its first day. So the calendar is read well beyond the dates at hand.
+const DAYS_BEFORE: i64 = 92;
+const DAYS_AFTER: i64 = 366;
+
+#[derive(Default)]
+pub(super) struct Needs {
+    /// The calendar is listed around these, if there are any.
+    dates: BTreeSet<NaiveDate>,
+    entries: BTreeSet<i64>,
+    records: BTreeMap<String, Record>,
+    chats: BTreeSet<String>,
+}
+
+#[derive(Default)]
+pub(super) struct Survey {
+    pub(super) entries: Vec<Entry>,
+    values: BTreeMap<String, Values>,
+    activities: BTreeMap<String, ActivityName>,
+    chats: BTreeMap<String, Vec<ChatMessage>>,
+}
+
+/// What stands where an operation writes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Found {
+    #[default]
+    Nothing,
+    Entry(Box<Entry>),
+    Values(Values),
+    Message,
+}
+
+impl Found {
+    pub fn entry(&self) -> Option<&Entry> {
+        match self {
+            Self::Entry(entry) => Some(entry),
+            _ => None,
+        }
+    }
+
+    pub fn values(&self) -> Option<&Values> {
+        match self {
+            Self::Values(values) => Some(values),
+            _ => None,
+        }
+    }
+
+    pub(super) fn of(entry: Option<&Entry>) -> Self {
+        entry.map_or(Self::Nothing, |entry| Self::Entry(Box::new(entry.clone())))
+    }
+}
+
+pub(super) fn key(record: &Record) -> String {
+    match record {
+        Record::Thresholds { sport, .. } => format!("thresholds {sport}"),
+        Record::Wellness { date } => format!("wellness {date}"),
+        Record::Activity(activity) => format!("activity {}", activity.id),
+    }
+}
+
+impl Needs {
+    pub(super) fn of_changes<'a>(
+        changes: impl Iterator<Item = &'a Change>,
+        today: NaiveDate,
+    ) -> Self {
+        let mut needs = Self::default();
+        for change in changes {
+            match change {
+                Change::Push { fields, .. } => needs.dates.extend([today, fields.date()]),
+                Change::Move { pick, to, .. } => needs.pick(pick, *to),
+                Change::Delete(pick) | Change::AnnotateEntry { pick, .. } => {
+                    needs.pick(pick, today)
+                }
+                Change::Replace(days) => needs.dates.extend([days.first, days.last]),
+                Change::AnnotateActivity { id, chat, .. } => {
+                    let activity = ActivityName { id: id.clone(), ..ActivityName::default() };
+                    needs.record(&Record::Activity(activity));
+                    needs.chats.extend(chat.then(|| id.clone()));
+                }
+                Change::Set { record, .. } => needs.record(record),
+            }
+        }
+        needs
+    }
+
+    pub(super) fn of_operations<'a>(operations: impl Iterator<Item = &'a Operation>) -> Self {
+        let mut needs = Self::default();
+        for operation in operations {
+            match operation {
+                Operation::Put { before, fields, .. } => {
+                    needs.dates.insert(fields.date());
+                    needs.dates.extend(before.as_ref().map(|entry| entry.fields.date()));
+                }
+                Operation::Update { before, .. } | Operation::Delete { before } => {
+                    needs.entries.insert(before.id);
+                }
+                Operation::Set { record, .. } => needs.record(record),
+                Operation::Post { activity, .. } => needs.chats.extend([activity.id.clone()]),
+            }
+        }
+        needs
+    }
+
+    /// Also lists the calendar around these entries.
+    pub(super) fn around<'a>(mut self, entries: impl Iterator<Item = &'a Entry>) -> Self {
+        self.dates.extend(entries.map(|entry| entry.fields.date()));
+        self
+    }
+
+    fn pick(&mut self, pick: &Pick, also: NaiveDate) {
+        self.dates.insert(also);
+        match pick {
+            Pick::Id { id, .. } => self.entries.insert(*id),
+            Pick::Named { date, .. } => self.dates.insert(*date),
+        };
+    }
+
+    fn record(&mut self, record: &Record) {
+        self.records.insert(key(record), record.clone());
+    }
+
+    pub(super) async fn read(&self, intervals: &Intervals) -> Result<Survey, IntervalsError> {
+        let records = self.records.iter().map(|(key, record)| async move {
+            let (activity, values) = match record {
+                Record::Activity(activity) => {
+                    let (name, values) = intervals.activity(&activity.id).await?;
+                    (Some(name), values)
+                }
+                _ => (None, intervals.values(record).await?),
+            };
+            Ok::<_, IntervalsError>((activity, (key.clone(), values)))
+        });
+        let chats =
+            self.chats.iter().map(|id| async move { Ok((id.clone(), intervals.chat(id).await?)) });
+        let (entries, records, chats) =
+            tokio::try_join!(self.calendar(intervals), try_join_all(records), try_join_all(chats))?;
+        let (activities, values): (Vec<_>, _) = records.into_iter().unzip();
+        let activities = activities.into_iter().flatten().map(|name| (name.id.clone(), name));
+        Ok(Survey {
+            entries,
+            values,
+            activities: activities.collect(),
+            chats: chats.into_iter().collect(),
+        })
+    }
+
+    async fn calendar(&self, intervals: &Intervals) -> Result<Vec<Entry>, IntervalsError> {
+        let by_id = try_join_all(self.entries.iter().map(|id| intervals.entry(*id))).await?;
+        let mut entries: Vec<Entry> = by_id.into_iter().flatten().collect();
+        let mut dates = self.dates.clone();
+        if !dates.is_empty() {
+            dates.extend(entries.iter().map(|entry| entry.fields.date()));
+        }
+        if let (Some(first), Some(last)) = (dates.first(), dates.last()) {
+            let window = Window::new(first.plus(-DAYS_BEFORE), last.plus(DAYS_AFTER));
+            let listed = intervals.entries(window, None).await?;
+            entries.extend(listed.into_iter().filter(|entry| !self.entries.contains(&entry.id)));
+        }
+        Ok(entries)
+    }
+}
+
+impl Survey {
+    pub(super) fn entry(&self, id: i64) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.id == id)
+    }
+
+    pub(super) fn with_external_id(&self, id: Option<&str>) -> Vec<&Entry> {
+        let has_it = |entry: &&Entry| id.is_some() && entry.fields.external_id.as_deref() == id;
+        self.entries.iter().filter(has_it).collect()
+    }
+
+    pub(super) fn values(&self, record: &Record) -> Values {
+        self.values.get(&key(record)).cloned().unwrap_or_default()
+    }
+
+    pub(super) fn activity(&self, id: &str) -> ActivityName {
+        self.activities.get(id).cloned().unwrap_or_default()
+    }
+
+    /// Oldest first.
+    pub(super) fn chat(&self, activity_id: &str) -> &[ChatMessage] {
+        self.chats.get(activity_id).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn found(&self, operation: &Operation) -> Found {
+        match operation {
+            Operation::Put { fields, .. } => {
+                Found::of(self.with_external_id(fields.external_id.as_deref()).first().copied())
+            }
+            Operation::Update { before, .. } | Operation::Delete { before } => {
+                Found::of(self.entry(before.id))
+            }
+            Operation::Set { record, before, .. } => {
+                let mut values = self.values(record);
+                values.retain(|field, _| before.contains_key(field));
+                Found::Values(values)
+            }
+            Operation::Post { activity, message, follows } => {
+                let mut newer =
+                    self.chat(&activity.id).iter().filter(|each| Some(each.id) > *follows);
+                if newer.any(|each| each.text == *message) {
+                    Found::Message
+                } else {
+                    Found::Nothing
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Previews and receipts of writes, for the athlete to read. All of it is plain text.
+
+pub mod comment;
+mod operation;
+mod values;
+
+use chrono::NaiveDate;
+use feedzone_model::{Operation, Profile};
+
+use crate::text::counted;
+pub use operation::{headline, title};
+
+/// Teaches a chat the request format. The brief quotes it, so every byte counts.
+pub const HOW_TO_ASK: &str = r#"Give changes as one JSON list in a code block:
+[{"date":"YYYY-MM-DD","name":"Tempo","type":"Ride","description":"- 10m 55%\n- 30m 85%"}]
+Steps are Intervals.icu text (400mtr, 4:30/km Pace). Other items add "action": delete (date, name), move (date, name, to), replace_week (date of its first day)."#;
+
+/// A longer line is cut, and says so.
+const LONGEST_LINE: usize = 600;
+
+/// What a plan would do.
+#[derive(Clone, Debug, Default)]
+pub struct Preview {
+    pub changes: Vec<Change>,
+    /// What was asked for and is so already.
+    pub already: Vec<String>,
+    pub weeks: Vec<Week>,
+    pub clashes: Vec<String>,
+    pub warnings: Vec<String>,
+    /// What an undo would not bring back.
+    pub lasting: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub operation: Operation,
+    /// Of the entry that it leaves.
+    pub totals: Totals,
+    /// The steps of a new text, with their targets in watts, beats or pace.
+    pub steps: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Totals {
+    pub seconds: Option<f64>,
+    pub load: Option<f64>,
+}
+
+/// The workouts and races of one week.
+#[derive(Clone, Debug)]
+pub struct Week {
+    pub start: NaiveDate,
+    pub before: Vec<Totals>,
+    pub after: Vec<Totals>,
+}
+
+impl Preview {
+    pub fn lines(&self, profile: &Profile) -> Vec<String> {
+        let mut lines = vec![match self.changes.len() {
+            0 => "Nothing to change.".to_owned(),
+            count => format!("{}:", counted(count, "change", "changes")),
+        }];
+        for change in &self.changes {
+            lines.extend([String::new(), headline(&change.operation, profile)]);
+            let details = operation::details(change, profile);
+            lines.extend(details.iter().map(|line| format!("    {line}").trim_end().to_owned()));
+        }
+        let weeks: Vec<String> = self.weeks.iter().map(Week::line).collect();
+        for (heading, rows) in [
+            ("Already so", &self.already),
+            ("Planned training, before -> after", &weeks),
+            ("Clashes", &self.clashes),
+            ("Warnings", &self.warnings),
+            ("Cannot be undone", &self.lasting),
+        ] {
+            lines.extend(section(heading, rows));
+        }
+        lines.iter().map(|line| clipped(line)).collect()
+    }
+}
+
+impl Week {
+    fn line(&self) -> String {
+        let sum = |totals: &[Totals], part: fn(&Totals) -> Option<f64>| {
+            totals.iter().filter_map(part).sum::<f64>().round().abs()
+        };
+        let [time_before, time_after] =
+            [&self.before, &self.after].map(|side| hours(sum(side, |each| each.seconds)));
+        let [load_before, load_after] =
+            [&self.before, &self.after].map(|side| sum(side, |each| each.load));
+        let gaps = self.after.iter().filter(|each| each.seconds.and(each.load).is_none()).count();
+        let caveat = match gaps {
+            0 => String::new(),
+            _ => format!(" ({} without time or load)", counted(gaps, "session", "sessions")),
+        };
+        format!(
+            "Week of {}: {time_before} -> {time_after}, load {load_before} -> {load_after}{caveat}",
+            day(self.start)
+        )
+    }
+}
+
+/// A heading and its rows, or nothing without rows.
+pub fn section(heading: &str, rows: &[String]) -> Vec<String> {
+    if rows.is_empty() {
+        return Vec::new();
+    }
+    let rows = rows.iter().map(|row| clipped(&format!("  {row}")));
+    [String::new(), format!("{heading}:")].into_iter().chain(rows).collect()
+}
+
+/// `Thu 12 Mar 2026`. The year is there because chats get it wrong.
+pub fn day(date: NaiveDate) -> String {
+    date.format("%a %-d %b %Y").to_string()
+}
+
+/// `45m`, `1h05m`.
+pub fn hours(seconds: f64) -> String {
+    let minutes = (seconds / 60.0).round() as u64;
+    match minutes / 60 {
+        0 => format!("{minutes}m"),
+        hours => format!("{hours}h{:02}m", minutes % 60),
+    }
+}
+
+/// One line, so that a name cannot pass for a line of the preview.
+fn clipped(line: &str) -> String {
+    let letters = line.chars().map(|each| if each.is_control() { ' ' } else { each });
+    let shown: String = letters.take(LONGEST_LINE).collect();
+    match line.chars().count().saturating_sub(LONGEST_LINE) {
+        0 => shown,
+        more => format!("{shown}... ({more} more characters)"),
+    }
+}

@@ -1,0 +1,163 @@
+//! One write in words.
+
+use feedzone_model::{ActivityName, Category, Fields, Operation, Profile, Record};
+
+use super::{Change, Totals, day, hours, values};
+
+/// `"Tempo" on Thu 12 Mar 2026`.
+pub fn title(fields: &Fields) -> String {
+    format!("\"{}\" on {}", fields.name(), day(fields.date()))
+}
+
+/// One line that tells which write this is.
+pub fn headline(operation: &Operation, profile: &Profile) -> String {
+    match operation {
+        Operation::Put { before: None, fields, .. } => format!("Add {}", entry(fields)),
+        Operation::Put { before: Some(before), fields, .. }
+        | Operation::Update { before, fields, .. } => {
+            if before.fields.start == fields.start {
+                format!("Change {}", entry(fields))
+            } else {
+                format!("Move {} to {}", entry(&before.fields), when(fields))
+            }
+        }
+        Operation::Delete { before } => format!("Delete {}", entry(&before.fields)),
+        Operation::Set { record: Record::Activity(activity), .. } => {
+            format!("Change the description of {}", named(activity))
+        }
+        Operation::Set { record: Record::Wellness { date }, before, values } => {
+            format!(
+                "Set wellness of {}: {}",
+                day(*date),
+                values::changes(before, values, "", profile)
+            )
+        }
+        Operation::Set { record: Record::Thresholds { sport, .. }, before, values } => {
+            format!("Set {sport} thresholds: {}", values::changes(before, values, sport, profile))
+        }
+        Operation::Post { activity, .. } => format!("Post in the chat of {}", named(activity)),
+    }
+}
+
+/// What stands under the headline in a preview.
+pub(super) fn details(change: &Change, profile: &Profile) -> Vec<String> {
+    match &change.operation {
+        Operation::Put { .. } | Operation::Update { .. } => entry_details(change),
+        Operation::Delete { before } => {
+            let Fields { moving_time: seconds, load, .. } = before.fields;
+            let origin = "feedzone did not make this entry".to_owned();
+            let origin = (!before.fields.is_made_by_feedzone()).then_some(origin);
+            totals(Totals { seconds, load }).into_iter().chain(origin).collect()
+        }
+        Operation::Set { record: Record::Activity(_), before, values } => {
+            new_text(values::description(before), values::description(values))
+        }
+        Operation::Set {
+            record: Record::Thresholds { sport, recalculate_hr_zones },
+            values,
+            ..
+        } => values::side_effects(sport, *recalculate_hr_zones, values, profile),
+        Operation::Set { .. } => Vec::new(),
+        Operation::Post { message, .. } => quoted(message),
+    }
+}
+
+fn entry_details(change: &Change) -> Vec<String> {
+    let Some(after) = change.operation.fields_after() else { return Vec::new() };
+    let Some(before) = change.operation.entry_before() else {
+        let text = if change.steps.is_empty() {
+            quoted(after.description())
+        } else {
+            change.steps.clone()
+        };
+        return totals(change.totals).into_iter().chain(options(&after)).chain(text).collect();
+    };
+    let old = &before.fields;
+    let mut lines = Vec::new();
+    if (old.name(), kind(old), old.last_day() - old.date())
+        != (after.name(), kind(&after), after.last_day() - after.date())
+    {
+        lines.push(format!("{} -> {}", entry(old), entry(&after)));
+    }
+    let earlier = Totals { seconds: old.moving_time, load: old.load };
+    lines.extend(before_and_after(totals(earlier), totals(change.totals)));
+    if options(old) != options(&after) {
+        lines.extend(before_and_after(options(old), options(&after)));
+    }
+    if change.operation.needs_steps() && !before.has_steps && !old.description().is_empty() {
+        lines.push("It has no steps on Intervals.icu now".to_owned());
+    }
+    if change.steps.is_empty() {
+        lines.extend(new_text(old.description(), after.description()));
+    }
+    lines.extend(change.steps.iter().cloned());
+    lines
+}
+
+fn before_and_after(before: Option<String>, after: Option<String>) -> Option<String> {
+    if before == after {
+        return after;
+    }
+    let [before, after] = [before, after].map(|side| side.unwrap_or_else(|| "none".to_owned()));
+    Some(format!("{before} -> {after}"))
+}
+
+/// Only what is put in front, where the old text stays below it.
+fn new_text(old: &str, new: &str) -> Vec<String> {
+    match new.strip_suffix(old) {
+        Some(added) => quoted(added),
+        None if new.is_empty() => vec!["Its text is removed".to_owned()],
+        None => ["Its text becomes:".to_owned()].into_iter().chain(quoted(new)).collect(),
+    }
+}
+
+fn quoted(text: &str) -> Vec<String> {
+    text.trim_end().lines().map(|line| format!("| {line}")).collect()
+}
+
+fn entry(fields: &Fields) -> String {
+    format!("\"{}\" ({}), {}", fields.name(), kind(fields), when(fields))
+}
+
+fn kind(fields: &Fields) -> String {
+    let sport = fields.sport.as_deref().unwrap_or("workout");
+    match &fields.category {
+        Category::Workout => sport.to_owned(),
+        Category::RaceA => format!("A race, {sport}"),
+        Category::RaceB => format!("B race, {sport}"),
+        Category::RaceC => format!("C race, {sport}"),
+        _ if fields.for_week == Some(true) => "note for the week".to_owned(),
+        other => other.as_str().to_lowercase().replace('_', " "),
+    }
+}
+
+fn when(fields: &Fields) -> String {
+    let time = fields.start.time_of_day().map(|time| format!(" at {time}")).unwrap_or_default();
+    let last = Some(fields.last_day()).filter(|last| *last != fields.date());
+    let until = last.map(|last| format!(" until {}", day(last))).unwrap_or_default();
+    format!("{}{time}{until}", day(fields.date()))
+}
+
+fn totals(totals: Totals) -> Option<String> {
+    listed([
+        totals.seconds.filter(|seconds| *seconds > 0.0).map(hours),
+        totals.load.map(|load| format!("load {load:.0}")),
+    ])
+}
+
+fn options(fields: &Fields) -> Option<String> {
+    listed([
+        (fields.indoor == Some(true)).then(|| "indoors".to_owned()),
+        fields.target.as_ref().map(|target| format!("target {target}")),
+        fields.color.as_ref().map(|color| format!("colour {color}")),
+    ])
+}
+
+fn listed<const N: usize>(parts: [Option<String>; N]) -> Option<String> {
+    parts.into_iter().flatten().reduce(|all, part| format!("{all}, {part}"))
+}
+
+fn named(activity: &ActivityName) -> String {
+    let date = activity.date.map(|date| format!(", {}", day(date))).unwrap_or_default();
+    format!("the activity \"{}\"{date}", activity.name.as_deref().unwrap_or(&activity.id))
+}
