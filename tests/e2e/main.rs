@@ -20,3 +20,4 @@ mod settings;
 mod setup;
 mod sharing;
 mod stored_data;
+mod writes;

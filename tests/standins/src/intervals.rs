@@ -1,5 +1,7 @@
 //! A stand-in for Intervals.icu: one account on loopback, with faults to order.
 
+mod writes;
+
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::Router;
@@ -22,6 +24,12 @@ pub enum Fault {
     Endless,
     /// The request is applied, then the connection breaks.
     LostReply,
+    /// The request is applied, and its reply never ends.
+    Stall,
+    /// A workout is stored without its steps.
+    DropSteps,
+    /// Nothing goes wrong: it keeps a later fault from the first requests.
+    Pass,
 }
 
 #[derive(Clone, Debug)]
@@ -77,6 +85,11 @@ impl IntervalsStandin {
         lock(&self.world).faults.push((part.to_owned(), fault, times));
     }
 
+    /// How often faults have struck so far.
+    pub fn struck(&self) -> usize {
+        lock(&self.world).struck
+    }
+
     /// Removes the faults and tells how often they struck. One that never did proves nothing.
     pub fn clear_faults(&self) -> usize {
         let mut world = lock(&self.world);
@@ -128,10 +141,22 @@ async fn handle(
             Answer::error(403, "Access denied")
         }
         _ if method == Method::GET => world.account.answer(&address),
-        _ => Answer::error(405, "Method Not Allowed"),
+        _ => {
+            let route = (method.as_str(), uri.path(), uri.query().unwrap_or_default());
+            writes::answer(
+                &mut world.account,
+                route,
+                &body,
+                matches!(fault, Some(Fault::DropSteps)),
+            )
+        }
     };
     if matches!(fault, Some(Fault::LostReply)) {
         return broken_reply();
+    }
+    if matches!(fault, Some(Fault::Stall)) {
+        let silence = futures_util::stream::pending::<Result<Bytes, std::convert::Infallible>>();
+        return Response::new(Body::from_stream(silence));
     }
     (StatusCode::from_u16(answer.status).expect("a status has three digits"), answer.body)
         .into_response()

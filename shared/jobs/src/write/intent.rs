@@ -195,6 +195,9 @@ impl Session<'_> {
         };
         let receipt = Some(receipt).filter(|receipt| !receipt.steps.is_empty());
         report.unchanged = receipt.is_none() && report.outcome == Outcome::Applied;
+        if report.unchanged {
+            report.done.clear();
+        }
         report.receipt = receipt.as_ref().map(|receipt| receipt.id.clone());
         self.amend(&format!("Close write {}", intent.id), |ledger| {
             if is_ours(ledger, intent) {

@@ -149,3 +149,11 @@ async fn sync_after(session: &Session<'_>) -> Option<String> {
     let failure = synced.err()?;
     Some(format!("The sync after the write failed, so the files do not show it yet: {failure}"))
 }
+
+/// A server runs these on any of its threads, so this must compile.
+const _: fn(&Job, &Request, &Origin) = |job, request, origin| {
+    fn is_send(_: impl Send) {}
+    is_send(propose(job, request));
+    is_send(approve(job, "", origin));
+    is_send(apply(job, Order::Undo(None), origin));
+};

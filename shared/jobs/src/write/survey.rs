@@ -24,6 +24,8 @@ pub(super) struct Needs {
     entries: BTreeSet<i64>,
     records: BTreeMap<String, Record>,
     chats: BTreeSet<String>,
+    /// An activity that was deleted after the plan was made must not keep a write open for good.
+    may_be_gone: bool,
 }
 
 #[derive(Default)]
@@ -99,7 +101,7 @@ impl Needs {
     }
 
     pub(super) fn of_operations<'a>(operations: impl Iterator<Item = &'a Operation>) -> Self {
-        let mut needs = Self::default();
+        let mut needs = Self { may_be_gone: true, ..Self::default() };
         for operation in operations {
             match operation {
                 Operation::Put { before, fields, .. } => {
@@ -135,18 +137,9 @@ impl Needs {
     }
 
     pub(super) async fn read(&self, intervals: &Intervals) -> Result<Survey, IntervalsError> {
-        let records = self.records.iter().map(|(key, record)| async move {
-            let (activity, values) = match record {
-                Record::Activity(activity) => {
-                    let (name, values) = intervals.activity(&activity.id).await?;
-                    (Some(name), values)
-                }
-                _ => (None, intervals.values(record).await?),
-            };
-            Ok::<_, IntervalsError>((activity, (key.clone(), values)))
-        });
-        let chats =
-            self.chats.iter().map(|id| async move { Ok((id.clone(), intervals.chat(id).await?)) });
+        let records: Vec<_> =
+            self.records.values().map(|record| self.read_record(intervals, record)).collect();
+        let chats: Vec<_> = self.chats.iter().map(|id| self.read_chat(intervals, id)).collect();
         let (entries, records, chats) =
             tokio::try_join!(self.calendar(intervals), try_join_all(records), try_join_all(chats))?;
         let (activities, values): (Vec<_>, _) = records.into_iter().unzip();
@@ -157,6 +150,35 @@ impl Needs {
             activities: activities.collect(),
             chats: chats.into_iter().collect(),
         })
+    }
+
+    async fn read_record(
+        &self,
+        intervals: &Intervals,
+        record: &Record,
+    ) -> Result<(Option<ActivityName>, (String, Values)), IntervalsError> {
+        let read = match record {
+            Record::Activity(activity) => {
+                intervals.activity(&activity.id).await.map(|(name, values)| (Some(name), values))
+            }
+            _ => intervals.values(record).await.map(|values| (None, values)),
+        };
+        self.or_empty(read).map(|(name, values)| (name, (key(record), values)))
+    }
+
+    async fn read_chat(
+        &self,
+        intervals: &Intervals,
+        id: &str,
+    ) -> Result<(String, Vec<ChatMessage>), IntervalsError> {
+        Ok((id.to_owned(), self.or_empty(intervals.chat(id).await)?))
+    }
+
+    fn or_empty<T: Default>(&self, read: Result<T, IntervalsError>) -> Result<T, IntervalsError> {
+        match read {
+            Err(error) if self.may_be_gone && error.is_gone() => Ok(T::default()),
+            read => read,
+        }
     }
 
     async fn calendar(&self, intervals: &Intervals) -> Result<Vec<Entry>, IntervalsError> {

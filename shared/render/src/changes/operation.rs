@@ -45,9 +45,9 @@ pub(super) fn details(change: &Change, profile: &Profile) -> Vec<String> {
         Operation::Put { .. } | Operation::Update { .. } => entry_details(change),
         Operation::Delete { before } => {
             let Fields { moving_time: seconds, load, .. } = before.fields;
-            let origin = "feedzone did not make this entry".to_owned();
+            let origin = "not made by feedzone".to_owned();
             let origin = (!before.fields.is_made_by_feedzone()).then_some(origin);
-            totals(Totals { seconds, load }).into_iter().chain(origin).collect()
+            listed([totals(Totals { seconds, load }), origin]).into_iter().collect()
         }
         Operation::Set { record: Record::Activity(_), before, values } => {
             new_text(values::description(before), values::description(values))

@@ -13,7 +13,8 @@ pub(super) fn changes(before: &Values, values: &Values, sport: &str, profile: &P
             datum.map_or_else(|| "none".to_owned(), |datum| shown(*field, datum, sport, profile))
         });
         let scale = if field.is_rating() { " (1 is best, 4 worst)" } else { "" };
-        format!("{} {old} -> {new}{scale}", label(*field))
+        let from = if old == new { "stays".to_owned() } else { format!("{old} ->") };
+        format!("{} {from} {new}{scale}", label(*field))
     };
     values.iter().map(change).collect::<Vec<_>>().join(", ")
 }

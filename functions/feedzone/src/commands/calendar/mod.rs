@@ -90,7 +90,8 @@ async fn listed(list: List, flags: Flags) -> Result<Reply, Failure> {
     let given = [&list.oldest, &list.newest, &list.category];
     let [oldest, newest, category] =
         given.map(|text| feedzone_model::text::non_blank(text.as_deref()));
-    let (days, entries) = write::list(&super::job(flags)?, (oldest, newest), category).await?;
+    let (days, entries) =
+        write::list(&super::job(flags).await?, (oldest, newest), category).await?;
     let events: Vec<_> = entries.iter().map(shapes::Summary::of).collect();
     let list =
         json!({"oldest": days.first, "newest": days.last, "count": events.len(), "events": events});
@@ -98,7 +99,7 @@ async fn listed(list: List, flags: Flags) -> Result<Reply, Failure> {
 }
 
 async fn previewed(kind: Kind, order: &Order, flags: Flags) -> Result<Reply, Failure> {
-    let plan = write::preview(&super::job(flags)?, order).await?;
+    let plan = write::preview(&super::job(flags).await?, order).await?;
     let shape = shapes::preview(kind, order, &plan)?;
     let mut lines = plan.lines.clone();
     let more = json!({
@@ -113,7 +114,7 @@ async fn previewed(kind: Kind, order: &Order, flags: Flags) -> Result<Reply, Fai
 }
 
 async fn confirmed(kind: Kind, order: Order, flags: Flags) -> Result<Reply, Failure> {
-    let report = write::apply(&super::job(flags)?, order, &Origin::default()).await?;
+    let report = write::apply(&super::job(flags).await?, order, &Origin::default()).await?;
     let Report { outcome, error, cause, verified_after, unchanged, receipt, warnings, .. } =
         &report;
     let verdict = json!({

@@ -26,7 +26,7 @@ pub(super) async fn run(flags: Flags) -> super::Outcome {
 async fn act(flags: Flags) -> super::Outcome {
     match Trigger::of_this_run()? {
         Trigger::Sync => {
-            let report = sync::sync(&super::job(flags)?, &sync::Request::default()).await?;
+            let report = sync::sync(&super::job(flags).await?, &sync::Request::default()).await?;
             job_summary::write("feedzone sync", &super::sync::lines(&report));
             super::sync::print(&report, false)
         }
@@ -44,7 +44,7 @@ async fn act(flags: Flags) -> super::Outcome {
             Ok(told(&["Ignored: no person has asked anything.".to_owned()], 0))
         }
         Trigger::Message(Some(message)) => {
-            Ok(match conversation::answer(&super::job(flags)?, &message).await? {
+            Ok(match conversation::answer(&super::job(flags).await?, &message).await? {
                 Answer::Ignored(why) => told(&[format!("Ignored: {why}.")], 0),
                 Answer::Previewed(plan) => told(&plan.lines, 0),
                 Answer::Synced(report) => told(&super::sync::lines(&report), 0),

@@ -48,15 +48,16 @@ struct Draft {
     already: Vec<String>,
     warnings: Vec<String>,
     lasting: Vec<String>,
+    undoes: Option<String>,
 }
 
 impl Draft {
     fn finish(self, survey: &Survey, athlete: &Athlete) -> Result<Plan, Failure> {
         let id = short_hash(&serde_json::to_vec(&self.operations)?);
-        let operations = self.operations.clone();
+        let (operations, undoes) = (self.operations.clone(), self.undoes.clone());
         let preview = preview::of(self, survey, athlete);
         let lines = preview.lines(&athlete.profile);
-        Ok(Plan { id, operations, preview, lines, ..Plan::default() })
+        Ok(Plan { id, operations, subjects: Vec::new(), preview, lines, undoes })
     }
 }
 

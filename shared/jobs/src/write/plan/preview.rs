@@ -24,12 +24,17 @@ struct Placed {
 }
 
 pub(super) fn of(draft: Draft, survey: &Survey, athlete: &Athlete) -> Preview {
-    let Draft { operations, already, warnings, lasting } = draft;
+    let Draft { operations, already, warnings, lasting, undoes } = draft;
     let mut preview = Preview { already, warnings, lasting, ..Preview::default() };
     let profile = with_new_thresholds(&athlete.profile, &operations);
     for operation in operations {
         cautions(&operation, &mut preview);
-        let change = described(operation, &profile, &mut preview.warnings);
+        let totals = operation.fields_after().as_ref().map(totals_of).unwrap_or_default();
+        let mut change = Change { operation, totals, steps: Vec::new() };
+        // What an undo restores is not ours to find fault with.
+        if undoes.is_none() {
+            change = with_steps(change, &profile, &mut preview.warnings);
+        }
         preview.changes.push(change);
     }
     preview.changes.sort_by_key(|change| {
@@ -75,10 +80,8 @@ fn totals_of(fields: &Fields) -> Totals {
     Totals { seconds: fields.moving_time, load: fields.load }
 }
 
-fn described(operation: Operation, profile: &Profile, warnings: &mut Vec<String>) -> Change {
-    let after = operation.fields_after();
-    let totals = after.as_ref().map(totals_of).unwrap_or_default();
-    let mut change = Change { operation, totals, steps: Vec::new() };
+fn with_steps(mut change: Change, profile: &Profile, warnings: &mut Vec<String>) -> Change {
+    let after = change.operation.fields_after();
     let (Operation::Put { fields: given, needs_steps, .. }, Some(after)) =
         (&change.operation, after)
     else {

@@ -45,7 +45,7 @@ pub(crate) fn of_undo(
     if draft.operations.is_empty() && draft.already.is_empty() {
         return Err(cannot("the API has no way to take this back", &draft.lasting));
     }
-    Ok(Plan { undoes: Some(receipt.id.clone()), ..draft.finish(survey, athlete)? })
+    Draft { undoes: Some(receipt.id.clone()), ..draft }.finish(survey, athlete)
 }
 
 fn reverse(step: &Step, survey: &Survey) -> Reversal {
