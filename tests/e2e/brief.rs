@@ -207,7 +207,7 @@ fn a_runners_questions_are_answered() {
     let read = check("runner", "2026-10-06", Weekday::Mon);
     read.has_line(&["Verdict: modify. Train, but more easily:", "HRV is low"]);
     read.has_line(&["run: threshold pace 4:00 /km"]);
-    assert!(!read.text.contains("FTP"), "{}", read.text);
+    assert!(!read.text.contains("bike"), "{}", read.text);
 }
 
 #[test]

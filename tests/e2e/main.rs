@@ -5,11 +5,16 @@
 mod adoption;
 mod anomalies;
 mod brief;
+mod brief_coaching;
+mod club;
 mod commands;
 mod details;
 mod dispatch;
 mod documents;
+#[cfg(target_os = "linux")]
+mod lambda;
 mod lint;
+mod memory;
 mod odd_records;
 mod outages;
 mod properties;

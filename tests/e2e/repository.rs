@@ -183,8 +183,11 @@ fn the_first_run_furnishes_the_repository_and_keeps_the_athletes_text() {
 
     // Each example in the settings file is a setting that works.
     let examples = text("feedzone.toml");
-    let examples: Vec<&str> =
-        examples.lines().filter(|line| line.contains(" = ")).map(|line| &line[2..]).collect();
+    let examples: Vec<&str> = examples
+        .lines()
+        .filter(|line| line.contains(" = ") || line.starts_with("# ["))
+        .map(|line| &line[2..])
+        .collect();
     assert!(examples.len() >= 7);
     github.commit_from_outside("feedzone.toml", Some(examples.join("\n").as_bytes()));
     github.commit_from_outside("README.md", Some((text("README.md") + "Mine too").as_bytes()));

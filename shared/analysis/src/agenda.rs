@@ -54,6 +54,8 @@ pub struct Period {
     pub all: Tally,
     pub sports: BTreeMap<Family, Tally>,
     pub days_trained: usize,
+    /// How many activities Strava hides. Their load is known, but not their time.
+    pub hidden: usize,
 }
 
 /// The mean of the last finished weeks.
@@ -135,14 +137,20 @@ impl Period {
     }
 
     pub fn of(inputs: &Inputs, dates: Window) -> Self {
-        let mut period =
-            Self { dates, all: Tally::default(), sports: BTreeMap::new(), days_trained: 0 };
+        let mut period = Self {
+            dates,
+            all: Tally::default(),
+            sports: BTreeMap::new(),
+            days_trained: 0,
+            hidden: 0,
+        };
         for day in dates.dates().map(|date| AgendaDay::on(inputs, date)) {
             period.days_trained += usize::from(!day.done.is_empty());
             period.all.done.load =
                 plus(period.all.done.load, Some(day.hidden_load).filter(|load| *load > 0.0));
             for (activity, _) in day.done {
                 period.all.done.add(activity.moving_time, activity.load);
+                period.hidden += usize::from(activity.is_stub());
                 if !activity.is_stub() {
                     period
                         .sports
@@ -162,14 +170,14 @@ impl Period {
 }
 
 impl UsualWeek {
-    /// `None` for an athlete who began later than those weeks, or did not train in them.
+    /// `None` for an athlete who began later than those weeks, or whose time in them is not known.
     pub fn of(inputs: &Inputs) -> Option<Self> {
         let dates = Window::ending(inputs.training_week().first.plus(-1), USUAL_WEEKS * 7);
         inputs.athlete.activities().last().filter(|first| first.date() < dates.first.plus(7))?;
         let (period, weeks) = (Period::of(inputs, dates), USUAL_WEEKS as f64);
         Some(Self {
             dates,
-            seconds: period.all.done.seconds? / weeks,
+            seconds: period.all.done.seconds.filter(|_| period.hidden == 0)? / weeks,
             days: period.days_trained as f64 / weeks,
         })
     }

@@ -7,6 +7,7 @@ use feedzone_model::{Activity, Interval};
 use serde::{Deserialize, Serialize};
 
 use crate::dfa::Dfa;
+use crate::memory::Remembered;
 use crate::routes::Route;
 use crate::terrain::ActivityTerrain;
 
@@ -16,6 +17,8 @@ pub struct Details {
     pub activities: BTreeMap<String, ActivityDetail>,
     /// By attachment id.
     pub routes: BTreeMap<String, Route>,
+    /// Every workout with reps that was ever seen.
+    pub memory: Vec<Remembered>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -4,12 +4,14 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema};
 
 use crate::Inputs;
+use crate::coaching::Coaching;
 use crate::days::Days;
 use crate::fitness::Fitness;
 use crate::ftp::FtpLog;
 use crate::history::History;
 use crate::intervals::{self, IntervalsDocument};
 use crate::latest::{Latest, Parts};
+use crate::progression::Progression;
 use crate::routes::{self, RoutesDocument};
 use crate::saved_workouts::SavedWorkouts;
 use crate::thresholds::Thresholds;
@@ -22,6 +24,9 @@ pub struct Documents {
     pub routes: RoutesDocument,
     /// The log of `Inputs`, with today's FTP noted.
     pub ftp_history: FtpLog,
+    pub coaching: Coaching,
+    /// `progression.json`: as much of `coaching.workouts` as a chat can read.
+    pub progression: Progression,
 }
 
 /// Works every document out afresh.
@@ -41,7 +46,10 @@ pub fn analyse(inputs: &Inputs) -> Documents {
         intervals: &intervals,
         routes: &routes,
     };
-    Documents { latest: Latest::of(inputs, parts), history, intervals, routes, ftp_history }
+    let latest = Latest::of(inputs, parts);
+    let coaching = Coaching::of(inputs, &latest);
+    let progression = Progression::of(inputs, &coaching.workouts);
+    Documents { latest, history, intervals, routes, ftp_history, coaching, progression }
 }
 
 /// The JSON Schema of each file as it is written, by file name.
@@ -52,6 +60,7 @@ pub fn schemas() -> Vec<(&'static str, Schema)> {
         ("intervals.json", schema::<IntervalsDocument>()),
         ("routes.json", schema::<RoutesDocument>()),
         ("ftp_history.json", schema::<FtpLog>()),
+        ("progression.json", schema::<Progression>()),
         ("saved_workouts.json", schema::<SavedWorkouts>()),
     ]
 }

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::block::DeclaredBlock;
 use crate::details::Details;
 use crate::ftp::FtpLog;
 
@@ -31,6 +32,7 @@ pub struct Options {
     pub zone_preference: IndexMap<String, Basis>,
     /// How many days `wellness_data`, `summary` and `quick_stats` cover.
     pub display_days: u32,
+    pub block: Option<DeclaredBlock>,
 }
 
 /// What an activity's time in zones is judged by.
@@ -67,7 +69,12 @@ pub enum Source {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { week_start: Weekday::Mon, zone_preference: IndexMap::new(), display_days: 7 }
+        Self {
+            week_start: Weekday::Mon,
+            zone_preference: IndexMap::new(),
+            display_days: 7,
+            block: None,
+        }
     }
 }
 

@@ -8,8 +8,13 @@ use serde_json::ser::{CompactFormatter, Formatter, PrettyFormatter};
 /// Two-space indent and a final line end. A whole number has no decimal point, so that 250 W read
 /// as a float is still written `250`, and -0.0 is `0`.
 pub fn to_bytes(document: &impl Serialize) -> serde_json::Result<Vec<u8>> {
+    to_bytes_folded(document, usize::MAX)
+}
+
+/// As `to_bytes`, but whatever lies deeper than `depth` objects and lists stays on one line.
+pub fn to_bytes_folded(document: &impl Serialize, depth: usize) -> serde_json::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let formatter = WholeNumbers(PrettyFormatter::new());
+    let formatter = WholeNumbers { pretty: PrettyFormatter::new(), depth: 0, deepest: depth };
     document.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, formatter))?;
     bytes.push(b'\n');
     Ok(bytes)
@@ -20,12 +25,23 @@ pub(crate) fn as_integer(value: f64) -> Option<i64> {
     (value.fract() == 0.0 && value.abs() < 1e15).then_some(value as i64)
 }
 
-struct WholeNumbers(PrettyFormatter<'static>);
+struct WholeNumbers {
+    pretty: PrettyFormatter<'static>,
+    depth: usize,
+    deepest: usize,
+}
 
-macro_rules! as_pretty {
-    ($($method:ident($($first:ident)?)),+) => {$(
+/// Each method says how many levels it opens, and how many it closes.
+macro_rules! by_depth {
+    ($($method:ident($($first:ident)?) $opens:literal $closes:literal),+) => {$(
         fn $method<W: ?Sized + Write>(&mut self, writer: &mut W $(, $first: bool)?) -> io::Result<()> {
-            self.0.$method(writer $(, $first)?)
+            let is_folded = self.depth + $opens > self.deepest;
+            self.depth = self.depth + $opens - $closes;
+            if is_folded {
+                CompactFormatter.$method(writer $(, $first)?)
+            } else {
+                self.pretty.$method(writer $(, $first)?)
+            }
         }
     )+};
 }
@@ -38,16 +54,16 @@ impl Formatter for WholeNumbers {
         }
     }
 
-    as_pretty!(
-        begin_array(),
-        end_array(),
-        begin_array_value(first),
-        end_array_value(),
-        begin_object(),
-        end_object(),
-        begin_object_key(first),
-        begin_object_value(),
-        end_object_value()
+    by_depth!(
+        begin_array() 1 0,
+        end_array() 0 1,
+        begin_array_value(first) 0 0,
+        end_array_value() 0 0,
+        begin_object() 1 0,
+        end_object() 0 1,
+        begin_object_key(first) 0 0,
+        begin_object_value() 0 0,
+        end_object_value() 0 0
     );
 }
 

@@ -38,6 +38,8 @@ pub struct Set {
     /// One rep. If it has several steps, as over-unders do, its goal is their mean.
     pub rep: PlannedStep,
     pub varied: bool,
+    /// The reps differ, as in a pyramid, and `rep` is their mean.
+    pub mixed: bool,
     /// Seconds between two reps.
     pub rest: Option<f64>,
     /// Into how many equal groups longer rests part the reps.
@@ -124,6 +126,18 @@ impl Prescription {
         first_largest(self.sets(), |set| set.count as f64 * set.rep.seconds)
     }
 
+    /// What the workout is known by: its main set, or all its reps if no set is most of the work.
+    pub fn main_work(&self) -> Option<Set> {
+        let (main, reps) = (self.main_set()?, self.reps());
+        let work: Vec<PlannedStep> = self.steps.iter().copied().filter(|step| step.work).collect();
+        let all = PlannedStep::joined(&work);
+        if main.count as f64 * main.rep.seconds >= all.seconds * 0.7 || all.goal.is_none() {
+            return Some(main);
+        }
+        let rep = PlannedStep { seconds: all.seconds / reps.len() as f64, metres: None, ..all };
+        Some(Set { count: reps.len(), rep, varied: true, mixed: true, rest: None, groups: 1 })
+    }
+
     /// The steps before the first rep and after the last. Without reps, all come before.
     pub fn around_the_reps(&self) -> (&[PlannedStep], &[PlannedStep]) {
         let first = self.steps.iter().position(|step| step.work).unwrap_or(self.steps.len());
@@ -147,6 +161,7 @@ impl Prescription {
             count: reps.len(),
             rep: PlannedStep::joined(&self.steps[reps[0].clone()]),
             varied: reps[0].len() > 1,
+            mixed: false,
             rest,
             groups: if reps.len().is_multiple_of(breaks + 1) { breaks + 1 } else { 1 },
         }

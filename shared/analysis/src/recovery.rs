@@ -1,6 +1,7 @@
 //! Heart rate variability and resting heart rate against the athlete's own baselines.
 
-use feedzone_model::{DateExt, Wellness};
+use chrono::NaiveDate;
+use feedzone_model::{Athlete, DateExt, Wellness, Window};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -34,12 +35,14 @@ pub struct Recovery {
     pub latest_rhr: Option<f64>,
 }
 
+fn baseline_of(readings: Vec<f64>) -> Option<f64> {
+    if readings.len() < 3 { None } else { rounded(exact_mean(readings), 1) }
+}
+
 impl Recovery {
     pub(crate) fn of(inputs: &Inputs, days: &Days) -> Self {
-        let baseline = |length, read| {
-            let readings: Vec<_> = days.within(inputs.last(length)).readings(read).collect();
-            if readings.len() < 3 { None } else { rounded(exact_mean(readings), 1) }
-        };
+        let baseline =
+            |length, read| baseline_of(days.within(inputs.last(length)).readings(read).collect());
         let today = inputs.athlete.wellness_on(inputs.today);
         let yesterday = inputs.athlete.wellness_on(inputs.today.plus(-1));
         let baselines = Self {
@@ -56,6 +59,20 @@ impl Recovery {
             latest_rhr: today.and_then(Wellness::valid_resting_hr),
             ..baselines
         }
+    }
+
+    /// The recovery index as it stood on a past morning.
+    pub(crate) fn index_on(athlete: &Athlete, date: NaiveDate) -> Option<f64> {
+        let week = athlete.wellness_in(Window::ending(date, 7));
+        let baseline = |read: fn(&Wellness) -> Option<f64>| {
+            baseline_of(week.iter().filter_map(read).collect())
+        };
+        let baselines = Self {
+            hrv_baseline_7d: baseline(Wellness::valid_hrv),
+            rhr_baseline_7d: baseline(Wellness::valid_resting_hr),
+            ..Self::default()
+        };
+        baselines.index(athlete.wellness_on(date)?)
     }
 
     pub(crate) fn index(&self, record: &Wellness) -> Option<f64> {

@@ -1,6 +1,6 @@
 //! What a step asks for, in watts, beats a minute or metres a second.
 
-use feedzone_model::{Event, Family, Profile, SportSettings, Step, Target};
+use feedzone_model::{Activity, Event, Family, Profile, SportSettings, Step, Target};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -98,6 +98,17 @@ impl Scale {
     pub fn for_event(profile: &Profile, event: &Event) -> Self {
         let is_virtual = event.sport.as_deref().is_some_and(|sport| sport.starts_with("Virtual"));
         Self::of(profile, event.sport.as_deref(), is_virtual || event.indoor == Some(true))
+    }
+
+    /// With the thresholds that the activity was done under, as far as it tells them.
+    pub fn for_activity(profile: &Profile, activity: &Activity) -> Self {
+        let mut scale = Self::of(profile, activity.sport.as_deref(), activity.is_indoor());
+        let then = |value: Option<f64>| value.filter(|value| plausible(*value));
+        let settings = &mut scale.settings;
+        settings.ftp = then(activity.ftp).or(settings.ftp);
+        settings.lthr = then(activity.lthr).or(settings.lthr);
+        settings.threshold_pace = then(activity.threshold_pace).or(settings.threshold_pace);
+        Self { past: true, ..scale }
     }
 
     pub fn threshold(&self, measure: Measure) -> Option<f64> {

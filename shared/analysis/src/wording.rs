@@ -159,10 +159,18 @@ impl Wording {
         self.length(step) + &self.aim(step, "at")
     }
 
+    /// `4 min`, `1 km`, `mixed`.
+    pub fn rep_length(self, set: &Set) -> String {
+        if set.mixed { "mixed".to_owned() } else { self.length(&set.rep) }
+    }
+
     /// `5 x 4 min`, `3 sets of 9 x 30 s`.
     pub fn structure(self, set: &Set) -> String {
         let length = self.length(&set.rep);
         match (set.count, set.groups) {
+            (count, _) if set.mixed => {
+                format!("{count} mixed reps ({} in all)", duration(count as f64 * set.rep.seconds))
+            }
             (1, _) => length,
             (count, 0 | 1) => format!("{count} x {length}"),
             (count, groups) => format!("{groups} sets of {} x {length}", count / groups),

@@ -40,6 +40,8 @@ pub(crate) struct State {
     /// What was published, and the caches it was made from, by path.
     pub(crate) files: BTreeMap<String, ContentId>,
     pub(crate) caches: BTreeMap<String, ContentId>,
+    /// The files of the workout memory, by path.
+    pub(crate) memory: BTreeMap<String, ContentId>,
     /// The only files that may leave the store.
     pub(crate) shared: SharedSet,
     pub(crate) gist: Option<Gist>,

@@ -26,6 +26,11 @@ pub struct Activity {
     pub stream_types: Option<Vec<String>>,
     pub interval_summary: Option<Vec<String>>,
 
+    /// The sport's thresholds when it was done.
+    pub ftp: Option<f64>,
+    pub lthr: Option<f64>,
+    pub threshold_pace: Option<f64>,
+
     pub moving_time: Option<f64>,
     pub distance: Option<f64>,
     pub elevation_gain: Option<f64>,
@@ -117,6 +122,12 @@ impl Activity {
             && self.sport.as_deref().is_some_and(|sport| OUTDOOR.contains(&sport))
     }
 
+    /// On a trainer, a treadmill or an ergometer.
+    pub fn is_indoor(&self) -> bool {
+        self.trainer == Some(true)
+            || self.sport.as_deref().is_some_and(|sport| sport.starts_with("Virtual"))
+    }
+
     pub fn is_indoor_cycling(&self) -> bool {
         self.sport.as_deref() == Some("VirtualRide")
             || (self.family() == Family::Cycling && self.trainer == Some(true))
@@ -142,6 +153,8 @@ pub struct Interval {
     /// Elapsed seconds into the activity.
     pub start_time: Option<f64>,
     pub end_time: Option<f64>,
+    pub distance: Option<f64>,
+    pub average_speed: Option<f64>,
     pub average_watts: Option<f64>,
     pub max_watts: Option<f64>,
     pub average_hr: Option<f64>,

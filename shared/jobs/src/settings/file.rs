@@ -4,6 +4,7 @@ use feedzone_render::anomalies::Kind;
 use serde::Deserialize;
 
 use crate::Failure;
+use crate::club::Member;
 use crate::sharing::Scope;
 
 /// A mistyped key is an error: ignoring it would give wrong numbers in silence.
@@ -15,7 +16,9 @@ pub struct SettingsFile {
     pub(super) days: Option<u32>,
     pub(super) timezone: Option<String>,
     pub(super) allow_public: bool,
+    pub(super) block: Option<super::block::Table>,
     pub(crate) share: Scope,
+    pub(crate) athletes: Vec<Member>,
     mute: Option<Vec<Kind>>,
 }
 
@@ -31,6 +34,11 @@ impl SettingsFile {
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self, Failure> {
+        let file = Self::read(bytes)?;
+        Member::check_all(&file.athletes).map(|()| file)
+    }
+
+    fn read(bytes: &[u8]) -> Result<Self, Failure> {
         let text = super::decode(Self::NAME, bytes)?;
         // The parser's full message quotes the line, which might hold a secret.
         toml::from_str(&text).map_err(|error| {

@@ -1,8 +1,10 @@
 //! Settings. The first source that gives a value wins: flag, environment, `feedzone.toml` in the
 //! store, Section 11's `.sync_config.json`, default.
 
+mod block;
 mod file;
 mod section11;
+mod site;
 mod sources;
 mod values;
 
@@ -11,6 +13,7 @@ use feedzone_model::Timezone;
 
 pub use file::SettingsFile;
 pub use section11::Section11Config;
+pub use site::{PUBLIC_URL, READ_TOKEN, WRITE_TOKEN};
 pub(crate) use sources::StoreAddress;
 pub use sources::{Flags, Sources};
 

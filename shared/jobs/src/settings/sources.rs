@@ -19,6 +19,8 @@ const MOST_DAYS: u32 = 1095;
 /// Settings from the command line. Holds secrets, so it has no debug form.
 #[derive(Clone, Default)]
 pub struct Flags {
+    /// One of a club's athletes, by name.
+    pub athlete: Option<String>,
     pub athlete_id: Option<String>,
     pub intervals_key: Option<String>,
     pub github_token: Option<String>,
@@ -41,9 +43,16 @@ pub struct Sources {
 pub(crate) enum StoreAddress {
     Folder(PathBuf),
     GitHub(Repository),
+    Bucket { name: String, prefix: String },
 }
 
 impl Sources {
+    /// This process's variables.
+    pub fn environment() -> BTreeMap<String, String> {
+        let text = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
+        std::env::vars_os().map(|(name, value)| (text(name), text(value))).collect()
+    }
+
     /// The instant that `FEEDZONE_NOW` fixes, or else the clock's.
     pub fn now(&self) -> Result<DateTime<Utc>, Failure> {
         let Some(given) = self.variable("FEEDZONE_NOW") else { return Ok(Utc::now()) };
@@ -67,6 +76,24 @@ impl Sources {
             )
         };
         self.given("intervals_key", &self.flags.intervals_key, &None)?.ok_or_else(missing)?.secret()
+    }
+
+    /// Whether there is a key of any athlete, which in a club has their name after it.
+    pub(crate) fn has_a_members_key(&self) -> bool {
+        self.variables.keys().any(|name| name.starts_with("INTERVALS_KEY_"))
+    }
+
+    pub(crate) fn chosen_athlete(&self) -> Option<String> {
+        flag("athlete", &self.flags.athlete).or_else(|| self.variable("FEEDZONE_ATHLETE")).map(|given| given.text)
+    }
+
+    /// The repository for issues on anomalies: the store, or beside a bucket the one in `GITHUB_REPO`.
+    pub(crate) fn issue_repository(&self) -> Result<Option<Repository>, Failure> {
+        let address = match self.store()? {
+            StoreAddress::Bucket { .. } => self.variable("GITHUB_REPO").as_ref().map(repository).transpose()?,
+            store => Some(store),
+        };
+        Ok(if let Some(StoreAddress::GitHub(repository)) = address { Some(repository) } else { None })
     }
 
     pub(crate) fn athlete_id(&self) -> Result<String, Failure> {
@@ -96,6 +123,12 @@ impl Sources {
 
     pub(crate) fn intervals_base(&self) -> Result<Endpoint, Failure> {
         self.endpoint("INTERVALS_BASE_URL", intervals::DEFAULT_BASE_URL)
+    }
+
+    /// The SDK reads these by itself, and would send health data over plain http anywhere.
+    pub fn check_aws_endpoints(&self) -> Result<(), Failure> {
+        let names = self.variables.keys().filter(|name| name.starts_with("AWS_ENDPOINT_URL"));
+        names.filter_map(|name| self.variable(name)).try_for_each(|given| given.endpoint().map(drop))
     }
 
     pub(crate) fn github_api(&self) -> Result<Endpoint, Failure> {
@@ -152,9 +185,13 @@ impl Sources {
                 Some(("github", name)) => {
                     repository(&Given { text: name.to_owned(), origin: store.origin.clone() })
                 }
+                Some(("s3", place)) if !place.starts_with('/') && !place.is_empty() => {
+                    let (name, prefix) = place.split_once('/').unwrap_or((place, ""));
+                    Ok(StoreAddress::Bucket { name: name.into(), prefix: prefix.trim_matches('/').into() })
+                }
                 Some(_) => Err(store.refuse(
                     "is not a kind of store that feedzone has",
-                    "Give a folder, or github://OWNER/REPO.",
+                    "Give a folder, github://OWNER/REPO or s3://BUCKET/PREFIX.",
                 )),
             };
         }
@@ -169,6 +206,12 @@ impl Sources {
     }
 
     pub(crate) fn settings(&self, file: &SettingsFile) -> Result<Settings, Failure> {
+        if !file.athletes.is_empty() {
+            return Err(Failure::settings(
+                format!("{} lists [[athletes]], and this is for one of them", SettingsFile::NAME),
+                "Name the athlete with --athlete NAME, or FEEDZONE_ATHLETE.",
+            ));
+        }
         let defaults = Options::default();
         let week_start = self.given("week_start", &self.flags.week_start, &file.week_start)?;
         let zone_preference = self.given("zone_preference", &None, &file.zone_preference)?;
@@ -187,6 +230,7 @@ impl Sources {
                 week_start: week_start.map_or(Ok(defaults.week_start), Given::weekday)?,
                 zone_preference: zone_preference.map(Given::zone_preference).unwrap_or_default(),
                 display_days,
+                block: file.block.as_ref().map(super::block::Table::checked).transpose()?,
             },
             timezone: in_file("timezone", &file.timezone).map(Given::timezone).transpose()?,
             allow_public: file.allow_public,

@@ -11,7 +11,7 @@ use feedzone_store::{ContentId, Files, Gist};
 
 use super::fetch::Fetched;
 use super::stored::Stored;
-use super::{FTP_HISTORY, HISTORY, INTERVALS, LATEST, ROUTES, Run, SAVED_WORKOUTS};
+use super::{FTP_HISTORY, HISTORY, INTERVALS, LATEST, PROGRESSION, ROUTES, Run, SAVED_WORKOUTS};
 use crate::Failure;
 use crate::incidents::Episodes;
 use crate::sharing::{self, Scope, SharedFile, SharedSet};
@@ -39,6 +39,7 @@ impl Press<'_> {
     pub(super) fn print(&self, now: DateTime<Utc>) -> Result<Edition, Failure> {
         let Self { run, stored, fetched, .. } = self;
         let mut details = fetched.current.details.for_analysis();
+        details.memory.clone_from(&fetched.memory.workouts);
         let inputs = self.inputs(&fetched.athlete, &details, now);
         let documents = analyse(&inputs);
         let mut episodes = stored.state.episodes.clone();
@@ -96,6 +97,7 @@ impl Press<'_> {
             (INTERVALS, json::to_bytes(&documents.intervals)?),
             (ROUTES, json::to_bytes(&documents.routes)?),
             (FTP_HISTORY, json::to_bytes(&documents.ftp_history)?),
+            (PROGRESSION, documents.progression.to_bytes()?),
             (SAVED_WORKOUTS, json::to_bytes(&self.fetched.saved_workouts)?),
         ];
         Ok(files.into_iter().map(|(name, bytes)| (name.to_owned(), bytes)).collect())
@@ -113,14 +115,14 @@ impl Press<'_> {
             .repository_url
             .as_ref()
             .filter(|_| !self.stored.public)
-            .map(|url| format!("{url}/issues/new/choose"));
+            .map(|url| format!("{url}/issues/new?template=change.yml"));
         let brief = Brief {
             inputs,
             documents: &documents,
             timezone: &self.fetched.timezone,
             links: &links,
             ask_at: ask_at.as_deref(),
-            last_change: None,
+            last_change: self.fetched.last_change.as_deref(),
         };
         files.insert(BRIEF.to_owned(), brief::render(&brief).into_bytes());
         Ok(files)

@@ -8,17 +8,20 @@ use feedzone_store::ContentId;
 
 use super::cache::{self, Current, Held};
 use super::lists::{Lists, Reach};
+use super::memory::{HeldMemory, Memory};
 use super::staleness::Staleness;
 use super::stored::Stored;
 use super::{Run, details, extras};
-use crate::Failure;
+use crate::{Failure, write};
 
 /// Everything that the documents are made from, with what the state must remember of it.
 pub(super) struct Fetched {
     pub(super) athlete: Athlete,
     pub(super) current: Current,
+    pub(super) memory: Memory,
     pub(super) saved_workouts: SavedWorkouts,
     pub(super) stale: Vec<StaleSource>,
+    pub(super) last_change: Option<String>,
     pub(super) timezone: Timezone,
     pub(super) today: NaiveDate,
     pub(super) refreshed_on: Option<NaiveDate>,
@@ -60,9 +63,10 @@ pub(super) async fn news(
         }
         recent = Some(lists).filter(|_| state.refreshed_on == Some(today));
     }
-    let held = cache::read(run.store, stored).await?;
+    let (held, memory) =
+        tokio::try_join!(cache::read(run.store, stored), HeldMemory::read(run.store, stored))?;
     let recent = recent.filter(|lists| held.continues_with(lists.profile.as_ref().ok()));
-    update(run, stored, held, recent).await.map(Some)
+    update(run, stored, held, memory, recent).await.map(Some)
 }
 
 fn is_anything_due(run: &Run<'_>, stored: &Stored) -> bool {
@@ -70,6 +74,7 @@ fn is_anything_due(run: &Run<'_>, stored: &Stored) -> bool {
     run.request.refresh_saved_workouts
         || stored.fresh_since(now).is_none()
         || !stored.has(&state.files)
+        || !stored.has(&state.memory)
         || !state.stale.is_empty()
         || state.episodes.may_end(now)
         || state.retry_at.is_some_and(|time| time <= now)
@@ -80,6 +85,7 @@ async fn update(
     run: &Run<'_>,
     stored: &Stored,
     held: Held,
+    memory: HeldMemory,
     recent: Option<Lists>,
 ) -> Result<Fetched, Failure> {
     let (now, full) = (run.job.now, recent.is_none());
@@ -116,19 +122,26 @@ async fn update(
 
     let due = details::Due { everything_daily: full, messages: stored.fresh_since(now).is_none() };
     let curves_are_due = full || stale.since(Source::Curves).is_some();
-    let (curves_read, retry_at) = tokio::join!(
+    let (curves_read, retry_at, older) = tokio::join!(
         extras::refresh_curves(run, &athlete, today, &mut current.curves, curves_are_due),
         details::refresh(run, &athlete, today, &mut current.details, due, &mut stale),
+        memory.fetch_older(run, &athlete, today),
     );
+    let memory = memory.updated(&athlete, today, &current.details, older?, &mut stale)?;
+    // A public store keeps no memory, so another run would get no further.
+    let retry_at = if memory.is_behind && !stored.public { Some(now) } else { retry_at };
     stale.note(Source::Curves, "the power and heart-rate curves", curves_read?);
     athlete.curves = current.curves.curves.clone();
 
+    let has_written = stored.listed.contains_key(write::RECEIPTS) && !stored.public;
     Ok(Fetched {
+        last_change: if has_written { write::last_change(run.store, &timezone).await? } else { None },
         digest: digest(run, stored, &athlete, today)?,
         refreshed_on: if full { complete.then_some(today) } else { stored.state.refreshed_on },
         stale: stale.into_list(),
         athlete,
         current,
+        memory,
         saved_workouts,
         timezone,
         today,

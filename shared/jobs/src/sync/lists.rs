@@ -17,6 +17,8 @@ const RECENT_DAYS: i64 = 42;
 const HISTORY_DAYS: i64 = 1095;
 const CALENDAR_DAYS_BACK: i64 = 365;
 const CALENDAR_DAYS_AHEAD: i64 = 90;
+/// The daily refresh looks further, for the races of the season.
+const SEASON_DAYS_AHEAD: i64 = 365;
 /// How long a list must stay empty before we believe that its records were all deleted.
 const DOUBT: TimeDelta = TimeDelta::hours(24);
 
@@ -44,7 +46,7 @@ impl Reach {
         let back = |days: i64| today.plus(-days).start_of_month();
         Self {
             records: Window::new(back(HISTORY_DAYS), today),
-            events: Window::new(back(CALENDAR_DAYS_BACK), today.plus(CALENDAR_DAYS_AHEAD)),
+            events: Window::new(back(CALENDAR_DAYS_BACK), today.plus(SEASON_DAYS_AHEAD)),
         }
     }
 

@@ -8,8 +8,10 @@ mod extras;
 mod fetch;
 mod furnish;
 mod lists;
+mod memory;
 pub(crate) mod old_workflow;
 mod publish;
+mod report;
 mod staleness;
 pub(crate) mod stored;
 
@@ -23,13 +25,15 @@ use feedzone_store::Store;
 
 use crate::settings::Settings;
 use crate::sharing::Mirror;
-use crate::{Failure, Job, write};
+use crate::{Failure, Job, club, write};
+pub use report::Facts;
 use stored::Stored;
 
 pub(crate) const LATEST: &str = "latest.json";
 const HISTORY: &str = "history.json";
 const INTERVALS: &str = "intervals.json";
 const ROUTES: &str = "routes.json";
+const PROGRESSION: &str = "progression.json";
 const FTP_HISTORY: &str = "ftp_history.json";
 const SAVED_WORKOUTS: &str = "saved_workouts.json";
 
@@ -47,6 +51,8 @@ pub struct Request {
     pub skip_if_busy: bool,
     /// The athlete is made up, and must not share a store with a real one.
     pub demo: bool,
+    /// In a club, only these athletes.
+    pub athletes: Option<Vec<String>>,
 }
 
 #[derive(Debug)]
@@ -68,6 +74,8 @@ pub enum Outcome {
     Overtaken,
     /// Another run is at work, and `skip_if_busy` was set.
     Busy,
+    /// The store is a club's.
+    Club(Vec<club::Turn>),
 }
 
 #[derive(Debug)]
@@ -91,7 +99,9 @@ struct Run<'a> {
 
 pub async fn sync(job: &Job, request: &Request) -> Result<Report, Failure> {
     // Settings that are wrong whatever the store holds fail before anything is touched.
-    job.sources.intervals_key()?;
+    if !job.sources.has_a_members_key() {
+        job.sources.intervals_key()?;
+    }
     request.check()?;
     let store = job.store()?;
     let outcome = sync_store(job, request, store.as_ref()).await?;
@@ -112,14 +122,17 @@ async fn sync_store(job: &Job, request: &Request, store: &dyn Store) -> Result<O
         }
     };
     let mut stored = Stored::read(store, request.latest_name()).await?;
+    if !stored.settings.athletes.is_empty() && job.member.is_none() {
+        return sync_club(job, request, store, &stored).await;
+    }
     let settings = job.sources.settings(&stored.settings)?;
     stored.admit(store, request, &settings).await?;
     let finished_a_write =
         stored.listed.contains_key(write::INTENT) && write::finish_open(job, store, &turn).await?;
     let request =
         &Request { full_refresh: request.full_refresh || finished_a_write, ..request.clone() };
-    let repository_url =
-        job.repository()?.map(|name| job.sources.web_address(&name)).transpose()?;
+    // Requests by issue are for a repository of one athlete.
+    let repository_url = job.repository()?.filter(|_| job.member.is_none()).map(|name| job.sources.web_address(&name)).transpose()?;
     let run = Run { job, request, store, intervals: job.intervals()?, settings, repository_url };
 
     let mut mirror =
@@ -141,6 +154,16 @@ async fn sync_store(job: &Job, request: &Request, store: &dyn Store) -> Result<O
     Ok(outcome)
 }
 
+async fn sync_club(job: &Job, request: &Request, store: &dyn Store, stored: &Stored) -> Result<Outcome, Failure> {
+    if stored.public {
+        return Err(Failure::settings(
+            format!("{} is public, so nothing was written", store.location()),
+            "Make the repository private. For a club, allow_public does not apply.",
+        ));
+    }
+    club::sync_all(job, request, store, &stored.settings.athletes).await.map(Outcome::Club)
+}
+
 impl Request {
     fn latest_name(&self) -> &str {
         self.latest_name.as_deref().unwrap_or(LATEST)
@@ -154,6 +177,7 @@ impl Request {
             ROUTES,
             FTP_HISTORY,
             SAVED_WORKOUTS,
+            PROGRESSION,
             feedzone_render::readme::BRIEF,
             furnish::README,
             crate::settings::SettingsFile::NAME,

@@ -67,6 +67,8 @@ impl Press<'_> {
         let state = &self.stored.state;
         let unchanged = state.digest.as_ref() == Some(&self.fetched.digest)
             && (state.refreshed_on, state.gist.as_ref()) == (self.fetched.refreshed_on, self.gist)
+            && ids(&self.memory()) == state.memory
+            && self.stored.has(&state.memory)
             && self.stored.has(&state.caches)
             && self.stored.has(&state.files);
         let Some(then) = self.stored.fresh_since(self.run.job.now).filter(|_| unchanged) else {
@@ -74,6 +76,11 @@ impl Press<'_> {
         };
         let edition = self.print(then)?;
         Ok(ids(&edition.files) == state.files && edition.episodes == state.episodes)
+    }
+
+    /// A public store keeps none.
+    fn memory(&self) -> Files {
+        if self.stored.public { Files::new() } else { self.fetched.memory.files.clone() }
     }
 
     /// The state goes last: a run that dies before it leaves one that no longer matches the
@@ -89,6 +96,7 @@ impl Press<'_> {
         } else {
             cache::files(&fetched.athlete, &fetched.current)?
         };
+        let memory = self.memory();
         let state = State {
             format: FORMAT,
             version: VERSION.to_owned(),
@@ -102,15 +110,19 @@ impl Press<'_> {
             workflows: old_workflow::digest(&stored.listed),
             files: ids(&files),
             caches: ids(&caches),
+            memory: ids(&memory),
             shared,
             gist: self.gist.cloned(),
             episodes,
             furnished: stored.state.furnished || !stored.public,
             ..stored.state.clone()
         };
-        let wanted = |path: &String| state.files.get(path).or(state.caches.get(path));
-        let changed = caches
+        let wanted = |path: &String| {
+            state.files.get(path).or(state.caches.get(path)).or(state.memory.get(path))
+        };
+        let changed = memory
             .into_iter()
+            .chain(caches)
             .chain(files)
             .filter(|(path, _)| stored.listed.get(path) != wanted(path));
         let mut writes: Vec<_> = changed.map(|(path, bytes)| (path, Some(bytes))).collect();
@@ -118,6 +130,7 @@ impl Press<'_> {
             // In a public repository, whatever an earlier run published must follow `share`.
             let is_ours =
                 [cache::FOLDER, sharing::FOLDER].iter().any(|folder| path.starts_with(folder))
+                    || (stored.public && path.starts_with(super::memory::FOLDER))
                     || (stored.public
                         && *path != FTP_HISTORY
                         && stored.state.files.contains_key(*path));

@@ -30,7 +30,8 @@ impl Stored {
         let files = [State::PATH, SettingsFile::NAME, FTP_HISTORY, furnish::README];
         let mut folders =
             vec!["", cache::FOLDER, sharing::FOLDER, furnish::FORMS, old_workflow::FOLDER];
-        folders.push(crate::write::INTENT);
+        folders.push(super::memory::FOLDER);
+        folders.extend([crate::write::INTENT, crate::write::RECEIPTS]);
         // The root's listing has only the usual kinds of file.
         folders.extend(Some(latest_name).filter(|name| !name.ends_with(".json")));
         let mut view = store.look(&files, &folders).await?;

@@ -16,6 +16,7 @@ pub(super) fn section(brief: &Brief) -> Section {
         text += &format!("\n  {}: {}.", words::family(*family), tally(sport));
     }
     section.add("this week", text);
+    let hidden = week.hidden;
 
     let week = Period::week(brief.inputs, -1);
     let sports = week.sports.iter().filter(|(_, sport)| sport.done.count > 0);
@@ -30,6 +31,11 @@ pub(super) fn section(brief: &Brief) -> Section {
         totals(week.all.done)
     );
     section.add("last week", text);
+    if week.hidden + hidden > 0 {
+        let note =
+            "Activities that Strava hides count in a week's load, but in no time and no sport.";
+        section.keep(note.to_owned());
+    }
     section
 }
 

@@ -1,6 +1,7 @@
 //! `brief.txt`: what a chat reads first, and often all that it reads.
 
 mod days;
+mod key_workouts;
 mod layout;
 mod load;
 mod more;
@@ -55,7 +56,7 @@ pub fn render(brief: &Brief) -> String {
         outlook: outlook::section(brief),
         load: load::section(brief),
         past: days::past(brief),
-        key_workouts: Section::default(),
+        key_workouts: key_workouts::section(brief),
         to_come: days::to_come(brief),
         settings: settings::section(brief),
         changes: more::changes(brief),

@@ -1,31 +1,85 @@
 //! Where the athlete is in the block, and the races ahead.
 
-use feedzone_analysis::races::{Priority, Race};
+use feedzone_analysis::block::{Block, EasyWeekBasis};
+use feedzone_analysis::projection::ProjectedRace;
+use feedzone_model::{Category, DateExt};
 
 use super::{Brief, Section};
 use crate::text::counted;
-use crate::words;
+use crate::words::{self, number, signed};
+use crate::workouts::Planned;
+
+/// A plan that ends longer than this before a race does not say what leads up to it.
+const DAYS_OF_REST: i64 = 3;
 
 pub(super) fn section(brief: &Brief) -> Section {
-    let latest = &brief.documents.latest;
+    let coaching = &brief.documents.coaching;
     let mut section = Section::titled("BLOCK AND RACES");
-    section.keep(
-        latest.derived_metrics.phase_detected.map(|phase| format!("Phase: {phase} (inferred).")),
-    );
-    let races = &latest.race_calendar.all_races;
-    let main = races.iter().skip(1).find(|race| race.category == Priority::A);
-    let main = main.filter(|_| races.first().is_some_and(|next| next.category != Priority::A));
-    for (label, race) in [("Next race", races.first()), ("Next A race", main)] {
-        race.into_iter().for_each(|race| section.add(label, line(label, race)));
+    section.keep(coaching.block.as_ref().map_or_else(
+        || "Block: unknown. None is declared for this week, and the load shows none.".to_owned(),
+        |found| block(brief, found),
+    ));
+    let phase = brief.documents.latest.derived_metrics.phase_detected;
+    section.keep(phase.map(|phase| format!("Phase: {phase} (inferred).")));
+
+    let races = &coaching.projection.races;
+    let is_main = |race: &&ProjectedRace| race.event.category == Some(Category::RaceA);
+    let main = races.iter().find(is_main).filter(|main| Some(*main) != races.first());
+    for (label, found) in [("Next race", races.first()), ("Next A race", main)] {
+        found
+            .into_iter()
+            .for_each(|found| section.add(label, format!("{label}: {}", race(brief, found))));
     }
+    let plan_ends = coaching.projection.plan_ends;
+    section.keep(
+        plan_ends.map(|last| format!("The plan ends {}.", words::dated(last, brief.inputs.today))),
+    );
+    section.keep(races.is_empty().then(|| "No race is on the calendar.".to_owned()));
     section
 }
 
-fn line(label: &str, race: &Race) -> String {
-    let days = counted(race.days_until.unsigned_abs() as usize, "day", "days");
+fn block(brief: &Brief, block: &Block) -> String {
+    let Block { week, weeks, basis, easy_week, easy_week_basis, .. } = block;
+    let name = block
+        .name
+        .as_deref()
+        .map(|name| format!(" {}", words::quoted(Some(name))))
+        .unwrap_or_default();
+    let label = if easy_week.contains(brief.inputs.today) {
+        "This is the easy week"
+    } else {
+        "Next easy week"
+    };
+    let doubt =
+        if *easy_week_basis == EasyWeekBasis::Suggested { ", not on the calendar" } else { "" };
     format!(
-        "{label}: {}, {}, {days} to go.",
-        words::quoted(Some(&race.name)),
-        words::day(race.date)
+        "Block{name}: week {week} of {weeks} ({basis}, began {}). {label}: {} ({easy_week_basis}{doubt}).",
+        words::day(block.start),
+        words::days(*easy_week),
+    )
+}
+
+fn race(brief: &Brief, race: &ProjectedRace) -> String {
+    let (today, date) = (brief.inputs.today, race.event.date());
+    let title = Planned::of(&race.event, &brief.inputs.athlete.profile).title();
+    let days = counted(race.days_to_go.unsigned_abs() as usize, "day", "days");
+    let text = format!("{title}, {}, {days} to go.", words::dated(date, today));
+    let Some(morning) = race.morning else { return text };
+    let plan = match race.plan_ends {
+        Some(last) if date.days_since(last) <= DAYS_OF_REST => String::new(),
+        Some(last) => format!(
+            " Nothing is planned for it after {}, so those days count as full rest.",
+            words::dated(last, today)
+        ),
+        None if race.days_to_go > 0 => {
+            " No workout is planned before it, so each day counts as full rest.".to_owned()
+        }
+        None => String::new(),
+    };
+    format!(
+        "{text} Projected for the morning of {}, if the plan is followed: form {}, fitness {}.{plan}",
+        words::day(date),
+        signed(morning.form),
+        number(morning.fitness),
     )
 }

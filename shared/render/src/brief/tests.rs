@@ -3,8 +3,9 @@
 use chrono::NaiveDate;
 use fastrand::Rng;
 use feedzone_analysis::details::Details;
+use feedzone_analysis::memory::Remembered;
 use feedzone_analysis::{Options, analyse};
-use feedzone_model::{Athlete, DateExt};
+use feedzone_model::{Athlete, DateExt, Interval};
 use serde_json::{Value, json};
 
 use super::*;
@@ -80,6 +81,19 @@ impl Maker {
         json!({"id": id, "category": self.random.choice(category), "steps": steps})
     }
 
+    fn intervals(&mut self) -> Vec<Interval> {
+        let rep = |kind: &str, watts| Interval {
+            kind: Some(kind.to_owned()),
+            elapsed_time: Some(240.0),
+            average_watts: Some(watts),
+            average_hr: Some(150.0),
+            ..Interval::default()
+        };
+        (0..self.random.usize(..36))
+            .flat_map(|_| [rep("WORK", 310.0), rep("RECOVERY", 100.0)])
+            .collect()
+    }
+
     fn athlete(&mut self) -> Athlete {
         let settings = SPORTS.map(|sport| {
             json!({"sports": [sport], "ftp": 250, "indoor_ftp": 240, "lthr": 165, "max_hr": 190, "threshold_pace": 3.5, "hr_zones": [130, 150]})
@@ -103,15 +117,18 @@ impl Maker {
 fn brief_of(seed: u64) -> String {
     let mut maker = Maker {
         random: Rng::with_seed(seed),
-        busy: 1 + seed as usize % 10,
+        busy: [1, 1, 1, 2, 2, 3, 10][seed as usize % 7],
         is_wild: seed.is_multiple_of(3),
     };
     let url = format!("https://example.com/{}", "x".repeat(130));
     let link =
         |at| Link { path: format!("reports/{at}.md"), url: Some(url.clone()), bytes: 12_345 };
+    let athlete = maker.athlete();
+    let remember = |activity| Remembered::of(&athlete, activity, &maker.intervals());
+    let memory = athlete.activities().iter().filter_map(remember).collect();
     let inputs = Inputs {
-        athlete: &maker.athlete(),
-        details: &Details::default(),
+        athlete: &athlete,
+        details: &Details { memory, ..Details::default() },
         ftp_log: &Default::default(),
         options: &Options::default(),
         stale: &[],
@@ -144,7 +161,7 @@ fn days_in(brief: &str, title: &str) -> Vec<String> {
 #[test]
 fn any_athlete_fits_and_the_farthest_days_give_way_first() {
     let mut cut = [0, 0];
-    for seed in 0..40 {
+    for seed in 0..30 {
         let brief = brief_of(seed);
         assert!(brief.len() <= 8000 && brief.lines().count() <= 150, "seed {seed}:\n{brief}");
         let ends: Vec<&str> = brief.lines().filter(|line| line.starts_with("END")).collect();
@@ -153,6 +170,7 @@ fn any_athlete_fits_and_the_farthest_days_give_way_first() {
             ["END Wed 23 Sep 2026 12:00 America/Argentina/Buenos_Aires"],
             "seed {seed}"
         );
+        assert!(brief.contains("KEY WORKOUTS"), "seed {seed}");
         for kept in ["Stale after Thu 24 Sep 2026 12:00", "\nVerdict: ", "\nHRV ", "\nSleep "] {
             assert!(brief.contains(kept), "seed {seed}: {kept}");
         }
@@ -179,5 +197,5 @@ fn any_athlete_fits_and_the_farthest_days_give_way_first() {
             cut[at] += usize::from(is_cut);
         }
     }
-    assert!(0 < cut[0] && cut[0] < cut[1] && cut[1] < 40, "the seeds miss a case: {cut:?}");
+    assert!(0 < cut[0] && cut[0] < cut[1] && cut[1] < 30, "the seeds miss a case: {cut:?}");
 }

@@ -79,6 +79,38 @@ impl Intervals {
         join_all(batches).await.into_iter().flatten().collect()
     }
 
+    /// As `intervals`, for many: batches go one after another, to bound the memory that replies
+    /// take, and at most `alone` activities get a request of their own. The rest are `None`.
+    pub async fn intervals_in_bulk(
+        &self,
+        ids: &[&str],
+        mut alone: usize,
+    ) -> Vec<Option<Result<Vec<Interval>>>> {
+        let mut answers = Vec::new();
+        for batch in ids.chunks(IDS_PER_CALL) {
+            let mut found = match self.intervals_together(batch).await {
+                Ok(found) => found,
+                // The service does not take several ids at once.
+                Err(IntervalsError::Status { status: 400..429, .. }) => BTreeMap::new(),
+                Err(error) => {
+                    answers.resize(ids.len(), Some(Err(error)));
+                    break;
+                }
+            };
+            for id in batch {
+                answers.push(match found.remove(*id) {
+                    Some(intervals) => Some(Ok(intervals)),
+                    None if alone == 0 => None,
+                    None => {
+                        alone -= 1;
+                        Some(self.intervals_alone(id).await)
+                    }
+                });
+            }
+        }
+        answers
+    }
+
     async fn intervals_together(&self, ids: &[&str]) -> Result<BTreeMap<String, Vec<Interval>>> {
         let address = self.of_athlete(&["activities", &ids.join(",")], &[("intervals", "true")]);
         self.get(address, |body| {

@@ -97,6 +97,10 @@ impl HeldActivity {
         (self.intervals_from, self.terrain_from, self.dfa_from) = (None, None, None);
     }
 
+    pub(super) fn current_intervals(&self, row: &Activity) -> Option<&[Interval]> {
+        (self.intervals_from == revision(row)).then_some(&self.detail.intervals)
+    }
+
     pub(super) fn retry_at(&self) -> Option<DateTime<Utc>> {
         self.intervals_again_at
     }

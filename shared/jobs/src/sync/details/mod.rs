@@ -10,7 +10,7 @@ use chrono::{DateTime, NaiveDate, Utc};
 use feedzone_analysis::Source;
 use feedzone_analysis::activities::WINDOW_DAYS;
 use feedzone_analysis::details::Details;
-use feedzone_model::{Activity, Athlete, Window};
+use feedzone_model::{Activity, Athlete, Interval, Window};
 use futures_util::stream::{self, StreamExt};
 use serde::{Deserialize, Serialize};
 
@@ -45,7 +45,13 @@ impl HeldDetails {
                 .map(|(id, held)| (id.clone(), held.detail.clone()))
                 .collect(),
             routes: self.routes.iter().map(|(id, held)| (id.clone(), held.route.clone())).collect(),
+            memory: Vec::new(),
         }
+    }
+
+    /// The activity's intervals, if those that are held are of its present state.
+    pub(super) fn intervals_of(&self, row: &Activity) -> Option<&[Interval]> {
+        self.activities.get(row.id.as_ref()?)?.current_intervals(row)
     }
 
     /// Has everything measured afresh, as a new version may measure better. What is held stays in

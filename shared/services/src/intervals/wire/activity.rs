@@ -28,6 +28,10 @@ struct ActivityFields {
     stream_types: Option<Vec<String>>,
     #[serde(default, deserialize_with = "optional_list::<_, String, _>")]
     interval_summary: Option<Vec<String>>,
+    #[serde(rename = "icu_ftp")]
+    ftp: Option<f64>,
+    lthr: Option<f64>,
+    threshold_pace: Option<f64>,
     moving_time: Option<f64>,
     distance: Option<f64>,
     #[serde(rename = "total_elevation_gain")]
@@ -107,6 +111,8 @@ struct IntervalFields {
     moving_time: Option<f64>,
     start_time: Option<f64>,
     end_time: Option<f64>,
+    distance: Option<f64>,
+    average_speed: Option<f64>,
     average_watts: Option<f64>,
     max_watts: Option<f64>,
     #[serde(rename = "average_heartrate")]

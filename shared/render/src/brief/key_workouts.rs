@@ -1,0 +1,153 @@
+//! The kinds of workout that were done last: how each went, against the time before, and what next.
+
+use feedzone_analysis::execution::Outcome;
+use feedzone_analysis::key_workouts::{KeyWorkout, NextTarget, Session};
+use feedzone_analysis::targets::Measure;
+use feedzone_model::Family;
+
+use super::{Brief, Section};
+use crate::words::{self, Wording, number};
+
+const MOST_KINDS: usize = 3;
+/// So many more kinds have their next target alone.
+const MOST_OTHERS: usize = 4;
+/// Of more reps than this, only the range is given.
+const MOST_REPS: usize = 30;
+
+pub(super) fn section(brief: &Brief) -> Section {
+    let all = &brief.documents.coaching.workouts;
+    // A single effort is seldom what a question about intervals means, and each system gets its turn.
+    let rank = |(at, workout): &(usize, &KeyWorkout)| {
+        let is_like = |newer: &KeyWorkout| {
+            (newer.family, newer.system) == (workout.family, workout.system) && !is_single(newer)
+        };
+        (is_single(workout), all[..*at].iter().any(is_like))
+    };
+    let mut workouts: Vec<(usize, &KeyWorkout)> =
+        all.iter().enumerate().take(MOST_KINDS + MOST_OTHERS).collect();
+    workouts.sort_by_key(rank);
+    let mut workouts =
+        workouts.into_iter().filter_map(|(_, workout)| Some((workout, workout.history().next()?)));
+
+    let mut section = Section::titled("KEY WORKOUTS");
+    let wording =
+        |last: Session| Wording::of(&brief.inputs.athlete.profile, Some(&last.execution.sport));
+    for (workout, last) in workouts.by_ref().take(MOST_KINDS) {
+        let name = format!("{}, {} reps", kind(workout), wording(last).rep_length(&last.work.set));
+        let text = format!("{name}:\n{}", in_full(brief, workout, last, wording(last)));
+        section.add(name, text);
+    }
+    let others: Vec<String> = workouts
+        .map(|(workout, last)| {
+            format!(
+                "{} {} ({})",
+                kind(workout),
+                target(&workout.next, wording(last)),
+                workout.next.decision
+            )
+        })
+        .collect();
+    if !others.is_empty() {
+        section.add("other kinds", format!("Other next targets: {}.", others.join("; ")));
+    }
+    section
+}
+
+fn is_single(workout: &KeyWorkout) -> bool {
+    workout.history().next().is_some_and(|last| last.work.set.count == 1)
+}
+
+fn kind(workout: &KeyWorkout) -> String {
+    format!("{} {}", words::family(workout.family), workout.system)
+}
+
+fn in_full(brief: &Brief, workout: &KeyWorkout, last: Session, wording: Wording) -> String {
+    let (before, next) = (workout.history().nth(1), &workout.next);
+    let session = |which| session(brief, which, workout.measure, wording);
+    let lines = [
+        Some(format!("Last: {}", session(last))),
+        Some(format!("Previous: {}", before.map_or("none on record".to_owned(), session))),
+        before.and_then(|before| difference(last, before, wording)),
+        Some(format!("Next target: {}; {}: {}", target(next, wording), next.decision, next.rule)),
+        workout.plateau.then(|| "Plateau: no gain over the last 3 sessions or more".to_owned()),
+    ];
+    lines.into_iter().flatten().map(|line| format!("  {line}.")).collect::<Vec<_>>().join("\n")
+}
+
+fn place(indoor: bool) -> &'static str {
+    if indoor { "indoors" } else { "outdoors" }
+}
+
+fn session(
+    brief: &Brief,
+    Session { execution, work }: Session,
+    measure: Measure,
+    wording: Wording,
+) -> String {
+    let values = work.reps.iter().map(|rep| rep.mean.get(measure));
+    let each = if work.reps.len() <= MOST_REPS {
+        let bare = |value: Option<f64>| {
+            value.map_or("unknown".to_owned(), |value| wording.bare(measure, value))
+        };
+        Some(values.map(bare).collect::<Vec<_>>().join(", "))
+    } else {
+        let ends = [f64::min, f64::max].map(|end| values.clone().flatten().reduce(end));
+        ends[0].zip(ends[1]).map(|(low, high)| {
+            format!("{} to {}", wording.bare(measure, low), wording.bare(measure, high))
+        })
+    };
+    let readings = each.zip(work.total.mean.get(measure)).map(|(each, mean)| {
+        let mean = (work.reps.len() > 1).then(|| format!("mean {}", wording.value(measure, mean)));
+        words::listed([Some(format!(" at {each} {}", wording.unit(measure))), mean])
+    });
+    let done = match work.was_planned {
+        true => format!(
+            "planned {}; done {}",
+            wording.set(&work.set),
+            crate::text::counted(work.reps.len(), "rep", "reps")
+        ),
+        false => format!("done {}", wording.structure(&work.set)),
+    };
+    let has_two_places = execution.indoor || execution.family() == Family::Cycling;
+    let by_peak = work.measure == Measure::HeartRate && execution.outcome == Outcome::OnTarget;
+    let verdict = format!(
+        "{}{}",
+        execution.outcome,
+        if by_peak { " (HR reached it in each rep)" } else { "" }
+    );
+    format!(
+        "{} {}{}; {done}{}; {}",
+        words::dated(execution.date, brief.inputs.today),
+        words::quoted(execution.name.as_deref()),
+        if has_two_places { format!(" {}", place(execution.indoor)) } else { String::new() },
+        readings.unwrap_or_default(),
+        words::listed([Some(verdict), execution.effort.and_then(words::effort)]),
+    )
+}
+
+fn difference(last: Session, before: Session, wording: Wording) -> Option<String> {
+    let change = |label: &str, measure| {
+        let [then, now] = [before, last].map(|session| session.work.total.mean.get(measure));
+        Some(format!("{label} {}", wording.change(measure, then?, now?)))
+    };
+    let output = last.output_measure();
+    let label = if output == Measure::Pace { "mean pace" } else { "mean power" };
+    let changes = [
+        change(label, output).filter(|_| output != Measure::HeartRate),
+        change("avg HR", Measure::HeartRate),
+    ];
+    Some(words::listed(changes))
+        .filter(|text| !text.is_empty())
+        .map(|text| format!("Last against previous: {text}"))
+}
+
+fn target(next: &NextTarget, wording: Wording) -> String {
+    let places = match next.watts_elsewhere {
+        Some(watts) if watts == next.value => " indoors or out".to_owned(),
+        Some(watts) => {
+            format!(" {}, {} W {}", place(next.indoor), number(watts), place(!next.indoor))
+        }
+        None => String::new(),
+    };
+    wording.set(&next.set) + &places
+}
