@@ -5,6 +5,7 @@
 pub mod anomalies;
 pub mod brief;
 pub mod changes;
+pub mod lint;
 pub mod readme;
 pub mod summary;
 pub mod text;

@@ -11,7 +11,7 @@ use feedzone_model::{SportSettings, text};
 use feedzone_render::text::log_line;
 use feedzone_services::intervals::ACTIVITY_TYPES;
 use feedzone_workout::{
-    Checked, Context, DocumentStep, PaceUnit, Problem, SIZE_LIMIT, Severity, check, parse_pace,
+    Context, DocumentStep, PaceUnit, Problem, SIZE_LIMIT, Severity, check, parse_pace,
 };
 use serde::Serialize;
 
@@ -74,7 +74,7 @@ pub(super) fn run(arguments: &Lint) -> super::Outcome {
             problems: &checked.problems,
         })?;
     } else {
-        for line in lines(&checked, &context) {
+        for line in feedzone_render::lint::lines(&checked, &context) {
             terminal::print(log_line(&line) + "\n");
         }
     }
@@ -115,22 +115,6 @@ fn read(path: &Path) -> Result<Vec<u8>, Failure> {
         },
     )?;
     Ok(bytes)
-}
-
-/// Steps and totals are left out after an error, since they would be a guess.
-fn lines(checked: &Checked, context: &Context) -> Vec<String> {
-    let mut lines = Vec::new();
-    if !checked.has_errors() {
-        lines.extend(checked.workout.describe(context));
-        lines.extend(checked.estimate.describe(context).map(|total| format!("Total: {total}")));
-    }
-    lines.extend(checked.problems.iter().map(|problem| {
-        format!("{}: {problem}", if problem.is_error() { "error" } else { "warning" })
-    }));
-    if checked.problems.is_empty() {
-        lines.push("No problems.".into());
-    }
-    lines
 }
 
 fn sport(text: &str) -> Result<String, &'static str> {

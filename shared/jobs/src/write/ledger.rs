@@ -17,7 +17,7 @@ use crate::state::{self, FORMAT};
 
 /// While this file exists, a write is open. It is also the lease.
 pub(crate) const INTENT: &str = ".feedzone/writes/intent.json";
-const RECEIPTS: &str = ".feedzone/writes/receipts.json";
+pub(crate) const RECEIPTS: &str = ".feedzone/writes/receipts.json";
 const PLANS: &str = ".feedzone/writes/plans.json";
 
 const MOST_RECEIPTS: usize = 50;
@@ -93,6 +93,9 @@ pub(super) struct Pending {
     pub(super) request: Request,
     pub(super) operations: Vec<Operation>,
     pub(super) preview: Vec<String>,
+    /// The preview with nothing private in it, if a chat proposed the plan.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) shown: Option<Vec<String>>,
 }
 
 /// A value that is stored again exactly as it was read, with what a later version added.
@@ -175,8 +178,15 @@ impl Ledger {
 
     /// This athlete's, newest first.
     pub(super) fn receipts<'a>(&'a self, owner: &'a str) -> impl Iterator<Item = &'a Receipt> {
-        let all = self.receipts.items.iter().map(|kept| &kept.value);
-        all.filter(move |receipt| receipt.heading.owner == owner)
+        self.all_receipts().filter(move |receipt| receipt.heading.owner == owner)
+    }
+
+    pub(super) fn all_receipts(&self) -> impl Iterator<Item = &Receipt> {
+        self.receipts.items.iter().map(|kept| &kept.value)
+    }
+
+    pub(super) fn plans(&self) -> impl Iterator<Item = &Pending> {
+        self.plans.items.iter().map(|kept| &kept.value)
     }
 
     /// The newest write that is not an undo and has not been undone.
@@ -196,8 +206,7 @@ impl Ledger {
     }
 
     pub(super) fn pending(&self, id: &str, owner: &str) -> Option<&Pending> {
-        let mut all = self.plans.items.iter().map(|kept| &kept.value);
-        all.find(|plan| plan.id == id && plan.owner == owner)
+        self.plans().find(|plan| plan.id == id && plan.owner == owner)
     }
 
     /// The oldest plans give way.

@@ -136,13 +136,16 @@ impl<'a> Session<'a> {
         if plan.operations.is_empty() {
             return Ok(());
         }
-        // Nobody should approve what they could not see.
-        if plan.lines.iter().map(|line| line.len() + 1).sum::<usize>() > MOST_CHARACTERS {
-            return Err(Failure::run(
-                "The request's preview is too long to show",
-                "Split it into several requests of a few weeks each.",
-            ));
-        }
+        check_length(plan)?;
+        self.store_plan(request, plan, None).await
+    }
+
+    pub(super) async fn store_plan(
+        &mut self,
+        request: &Request,
+        plan: &Plan,
+        shown: Option<Vec<String>>,
+    ) -> Result<(), Failure> {
         let now = self.job.now;
         let pending = Pending {
             id: plan.id.clone(),
@@ -151,10 +154,22 @@ impl<'a> Session<'a> {
             request: request.clone(),
             operations: plan.operations.clone(),
             preview: plan.lines.clone(),
+            shown,
         };
         self.amend(&format!("Plan {}", plan.id), |ledger| ledger.add_plan(pending.clone(), now))
             .await
     }
+}
+
+/// Nobody should approve what they could not see.
+pub(super) fn check_length(plan: &Plan) -> Result<(), Failure> {
+    if plan.lines.iter().map(|line| line.len() + 1).sum::<usize>() > MOST_CHARACTERS {
+        return Err(Failure::run(
+            "The request's preview is too long to show",
+            "Split it into several requests of a few weeks each.",
+        ));
+    }
+    Ok(())
 }
 
 pub(super) fn unread(error: IntervalsError) -> Failure {

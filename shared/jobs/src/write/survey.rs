@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::NaiveDate;
 use feedzone_model::{
-    ActivityName, ChatMessage, DateExt, Entry, Operation, Record, Values, Window,
+    ActivityName, ChatMessage, DateExt, Datum, Entry, Field, Operation, Record, Values, Window,
 };
 use feedzone_services::intervals::{Intervals, IntervalsError};
 use futures_util::future::try_join_all;
 use serde::{Deserialize, Serialize};
 
+use super::remote;
 use super::request::{Change, Pick};
 
 /// The service finds an `external_id` wherever its entry has been moved, and lists an illness or
@@ -198,6 +199,13 @@ impl Needs {
 }
 
 impl Survey {
+    /// Removes what only the athlete may read.
+    pub(super) fn redact(&mut self) {
+        self.entries.iter_mut().for_each(remote::redact);
+        let comments = self.values.values_mut().filter_map(|day| day.get_mut(&Field::Comments));
+        comments.flatten().for_each(|text| *text = Datum::Text(remote::PRIVATE.to_owned()));
+    }
+
     pub(super) fn entry(&self, id: i64) -> Option<&Entry> {
         self.entries.iter().find(|entry| entry.id == id)
     }

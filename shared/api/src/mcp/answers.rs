@@ -1,0 +1,231 @@
+//! What the tools say, from the shared files alone.
+
+use chrono::NaiveDate;
+use feedzone_jobs::write::remote::Proposal;
+use feedzone_model::{DateExt, Window};
+use serde_json::Value;
+
+use super::rows::{day, fitted, line, list};
+use super::tools::{Days, WhichActivity};
+use crate::brief::{self, Place};
+use crate::reader::{Reader, Refusal, unavailable};
+
+/// The error is for the chat to read too.
+pub(super) type Answer = Result<String, String>;
+
+const LATEST: &str = "latest.json";
+const STALE: &str = "STALE: the last sync is more than a day old. Say so before you use this.";
+const NARROW: &str = "Ask for a shorter range.";
+const USUAL_DAYS: i64 = 14;
+const MOST_DAILY_ROWS: i64 = 31;
+/// How far ahead `latest.json` lists the calendar.
+const DAYS_AHEAD: i64 = 42;
+
+pub(super) fn said((_, text): Refusal) -> String {
+    text.trim_end().to_owned()
+}
+
+fn missing(name: &str) -> String {
+    format!(
+        "{name} is not shared. Either no sync has made it yet, or the athlete shares only the brief."
+    )
+}
+
+async fn text_of(reader: &Reader, name: &str) -> Answer {
+    let bytes = reader.shelf.read(name).await.map_err(unavailable).map_err(said)?;
+    Ok(String::from_utf8_lossy(&bytes.ok_or_else(|| missing(name))?).into_owned())
+}
+
+async fn document(reader: &Reader, name: &str) -> Result<Value, String> {
+    serde_json::from_str(&text_of(reader, name).await?).map_err(|_| missing(name))
+}
+
+pub(super) async fn latest(reader: &Reader) -> Result<Value, String> {
+    document(reader, LATEST).await
+}
+
+/// Says how old the data is.
+fn dated(reader: &Reader, text: &str) -> String {
+    let moment =
+        reader.shelf.published_at.map(|at| format!("As of {}.\n", at.format("%Y-%m-%d %H:%M UTC")));
+    let stale = reader.is_stale().then(|| format!("{STALE}\n"));
+    stale.into_iter().chain(moment).collect::<String>() + text
+}
+
+pub(super) async fn today(reader: &Reader) -> Answer {
+    let stored = text_of(reader, feedzone_render::readme::BRIEF).await?;
+    let how_to_send = Some("Send it with the tool propose_changes.".to_owned());
+    let text = brief::served(
+        &stored,
+        &Place {
+            home: reader.home.as_deref(),
+            shared: reader.shelf.names().collect(),
+            how_to_send,
+        },
+    );
+    Ok(if reader.is_stale() { format!("{STALE}\n{text}") } else { text })
+}
+
+pub(super) async fn activity(reader: &Reader, which: &WhichActivity) -> Answer {
+    let latest = latest(reader).await?;
+    let all = list(&latest["recent_activities"]);
+    let is_meant = |row: &&Value| {
+        which.id.as_ref().is_none_or(|id| row["id"] == id.trim())
+            && which.date.is_none_or(|date| day(&row["date"]) == Some(date))
+    };
+    let most = if which.date.is_some() { all.len() } else { 1 };
+    let meant: Vec<&Value> = all.iter().filter(is_meant).take(most).collect();
+    if meant.is_empty() {
+        let known = all.iter().map(|row| format!("{} {} {}", row["id"], row["date"], row["name"]));
+        let lines: Vec<String> = ["There is no such activity. The last 28 days have:".to_owned()]
+            .into_iter()
+            .chain(known)
+            .collect();
+        return Err(dated(reader, &fitted(&lines, "")));
+    }
+    let intervals = document(reader, "intervals.json").await?;
+    let mut lines = Vec::new();
+    for row in meant {
+        lines.push(line(row, &[]));
+        if let Some(detail) =
+            list(&intervals["activities"]).iter().find(|detail| detail["activity_id"] == row["id"])
+        {
+            lines.push(format!(
+                "Its intervals: {}",
+                line(
+                    detail,
+                    &["activity_id", "date", "start_datetime", "type", "name", "intervals"]
+                )
+            ));
+            lines.extend(list(&detail["intervals"]).iter().map(|interval| line(interval, &[])));
+        }
+    }
+    Ok(dated(
+        reader,
+        &fitted(&lines, "Ask for one activity by its id; intervals.json has them all."),
+    ))
+}
+
+fn in_order(first: NaiveDate, last: NaiveDate) -> Result<Window, String> {
+    if first > last {
+        Err(format!("`from` ({first}) is after `to` ({last})."))
+    } else {
+        Ok(Window::new(first, last))
+    }
+}
+
+pub(super) async fn history(reader: &Reader, days: &Days) -> Answer {
+    let history = document(reader, "history.json").await?;
+    let [daily, weekly, monthly] =
+        ["daily_90d", "weekly_180d", "monthly_3y"].map(|tier| list(&history[tier]));
+    let today =
+        daily.last().and_then(|row| day(&row["date"])).unwrap_or(reader.shelf.now.date_naive());
+    let last = days.to.unwrap_or(today);
+    let range = in_order(days.from.unwrap_or(last.min(today).plus(1 - USUAL_DAYS)), last)?;
+    let (unit, rows): (_, Vec<&Value>) = if today.days_since(range.first) < 90
+        && last.min(today).days_since(range.first) < MOST_DAILY_ROWS
+    {
+        (
+            "day",
+            daily
+                .iter()
+                .filter(|row| day(&row["date"]).is_some_and(|date| range.contains(date)))
+                .collect(),
+        )
+    } else if today.days_since(range.first) < 180 {
+        let weeks = Window::new(range.first.plus(-6), last);
+        (
+            "whole week",
+            weekly
+                .iter()
+                .filter(|row| day(&row["week_start"]).is_some_and(|start| weeks.contains(start)))
+                .collect(),
+        )
+    } else {
+        let [first, last] = [range.first, last].map(|date| date.format("%Y-%m").to_string());
+        (
+            "whole month",
+            monthly
+                .iter()
+                .filter(|row| {
+                    row["month"]
+                        .as_str()
+                        .is_some_and(|month| (first.as_str()..=last.as_str()).contains(&month))
+                })
+                .collect(),
+        )
+    };
+    let heading = format!(
+        "{} to {last}, a row for each {unit}, oldest first. There is data for {}.",
+        range.first,
+        line(&history["data_range"], &[])
+    );
+    let lines: Vec<String> =
+        [heading].into_iter().chain(rows.into_iter().map(|row| line(row, &[]))).collect();
+    Ok(dated(reader, &fitted(&lines, NARROW)))
+}
+
+pub(super) async fn calendar(reader: &Reader, days: &Days) -> Answer {
+    let latest = latest(reader).await?;
+    let today = day(&latest["current_status"]["current_metrics"]["date"])
+        .unwrap_or(reader.shelf.now.date_naive());
+    let first = days.from.unwrap_or(today);
+    let range = in_order(first, days.to.unwrap_or(first.plus(USUAL_DAYS - 1)))?;
+    let horizon = today.plus(DAYS_AHEAD);
+    let mut lines = vec![
+        format!("Races: {}", line(&latest["race_calendar"]["all_races"], &[])),
+        format!("Illness and injury: {}", line(&latest["health_context"], &["note"])),
+        format!(
+            "Entries from {first} to {}. Only those from {today} to {horizon} are known here.",
+            range.last
+        ),
+    ];
+    let is_within = |row: &&Value| day(&row["date"]).is_some_and(|date| range.contains(date));
+    lines.extend(
+        list(&latest["planned_workouts"]).iter().filter(is_within).map(|row| line(row, &[])),
+    );
+    Ok(dated(reader, &fitted(&lines, NARROW)))
+}
+
+pub(super) async fn saved_workouts(reader: &Reader, search: &str) -> Answer {
+    let library = document(reader, "saved_workouts.json").await?;
+    let (all, search) = (list(&library["workouts"]), search.to_lowercase());
+    let is_found = |row: &&Value| {
+        let text = ["name", "type", "folder_name", "tags"]
+            .map(|key| row[key].to_string())
+            .join(" ")
+            .to_lowercase();
+        search.split_whitespace().all(|word| text.contains(word))
+    };
+    let omitted = ["workout_doc", "has_workout_doc", "source_endpoint", "folder_id", "updated"];
+    let mut lines: Vec<String> =
+        all.iter().filter(is_found).map(|row| line(row, &omitted)).collect();
+    lines.insert(
+        0,
+        format!("{} of {} saved workouts. moving_time is in seconds.", lines.len(), all.len()),
+    );
+    Ok(dated(reader, &fitted(&lines, "Narrow it with `search`.")))
+}
+
+/// The file is made to be read whole.
+pub(super) async fn progression(reader: &Reader) -> Answer {
+    Ok(dated(reader, &text_of(reader, "progression.json").await?))
+}
+
+pub(super) async fn propose(reader: &Reader, request: String) -> Answer {
+    let (ticket, preview) = match reader.propose(request).await.map_err(said)? {
+        Proposal::Previewed { ticket, preview } => (ticket, preview),
+        Proposal::Refused(failure) => {
+            return Err(format!(
+                "Nothing was proposed. {:.4000}\n{}",
+                failure.cause, failure.remedy
+            ));
+        }
+    };
+    let next = match (ticket, &reader.home, &reader.write_token) {
+        (Some(ticket), Some(home), _) => format!("Nothing is written yet. Show the athlete this preview and this link, where they approve it within 24 hours:\n{home}/approve/{ticket}"),
+        (_, _, Some(_)) => "There is nothing to approve.".to_owned(),
+        _ => "Nothing is written yet. Show the athlete this preview, and the request in a code block. To approve it, they save it as FILE and run: feedzone apply FILE --confirm".to_owned(),
+    };
+    Ok(format!("{}\n\n{next}", fitted(&preview, "The athlete sees them all before approving.")))
+}

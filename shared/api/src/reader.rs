@@ -1,0 +1,93 @@
+//! Whoever has the read token, and what is open to them.
+
+use std::sync::Arc;
+
+use axum::extract::FromRequestParts;
+use axum::http::StatusCode;
+use axum::http::request::Parts;
+use chrono::TimeDelta;
+use feedzone_http::Secret;
+use feedzone_jobs::settings::READ_TOKEN;
+use feedzone_jobs::write::remote::{self, Proposal};
+use feedzone_jobs::{Failure, Job, Shelf};
+use feedzone_render::readme::BRIEF;
+
+use crate::address::Address;
+use crate::tokens::{Holder, Tokens};
+use crate::{Site, worker};
+
+const STALE_AFTER: TimeDelta = TimeDelta::hours(24);
+
+pub(crate) struct Reader {
+    pub(crate) job: Arc<Job>,
+    pub(crate) shelf: Shelf,
+    /// `/t/<read token>` as a whole address, where the site's own is known.
+    pub(crate) home: Option<String>,
+    pub(crate) is_own_site: bool,
+    pub(crate) write_token: Option<Secret>,
+}
+
+/// All that a reader learns of a request that was not served.
+pub(crate) type Refusal = (StatusCode, &'static str);
+
+/// A wrong token, a file that is not shared and an unknown path look alike.
+pub(crate) const NOT_FOUND: Refusal = (StatusCode::NOT_FOUND, "Not found.\n");
+
+/// A failure can name the store or quote a service, so it goes to the log alone.
+pub(crate) fn unavailable(failure: Failure) -> Refusal {
+    tracing::warn!("{failure}. {}", failure.remedy);
+    (
+        StatusCode::SERVICE_UNAVAILABLE,
+        "feedzone could not do this just now. Try again; if it goes on, its log says why.\n",
+    )
+}
+
+impl FromRequestParts<Arc<dyn Site>> for Reader {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(
+        request: &mut Parts,
+        site: &Arc<dyn Site>,
+    ) -> Result<Self, Refusal> {
+        let token = request.uri.path().split('/').nth(2).unwrap_or_default();
+        let job = site.job().await.map_err(unavailable)?;
+        let holder = Tokens::holder(job, READ_TOKEN, token).await.map_err(unavailable)?;
+        let Holder { job, write_token } = holder.ok_or(NOT_FOUND)?;
+        let shelf = Shelf::open(&job).await.map_err(unavailable)?.ok_or(NOT_FOUND)?;
+        let address = Address::of(request, job.public_url().map_err(unavailable)?);
+        let home = address.base.map(|base| format!("{base}/t/{token}"));
+        Ok(Self { job: Arc::new(job), shelf, home, is_own_site: address.is_own, write_token })
+    }
+}
+
+impl Reader {
+    /// A program on the athlete's own machine. `None` if sharing is off.
+    pub(crate) async fn local(job: Job) -> Result<Option<Self>, Failure> {
+        let shelf = Shelf::open(&job).await?;
+        Ok(shelf.map(|shelf| Self {
+            job: Arc::new(job),
+            shelf,
+            home: None,
+            is_own_site: true,
+            write_token: None,
+        }))
+    }
+
+    pub(crate) fn is_stale(&self) -> bool {
+        self.shelf.published_at.is_some_and(|published| self.shelf.now - published > STALE_AFTER)
+    }
+
+    /// As it is stored.
+    pub(crate) async fn brief(&self) -> Result<Option<String>, Refusal> {
+        let bytes = self.shelf.read(BRIEF).await.map_err(unavailable)?;
+        Ok(bytes.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
+    }
+
+    /// The plan is stored only if it can be approved here.
+    pub(crate) async fn propose(&self, request: String) -> Result<Proposal, Refusal> {
+        let (job, keep) = (self.job.clone(), self.write_token.is_some());
+        worker::run(async move || remote::propose(&job, &request, keep).await)
+            .await
+            .map_err(unavailable)
+    }
+}

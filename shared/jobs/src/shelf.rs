@@ -1,0 +1,68 @@
+//! The shared set, for those who may read nothing else.
+
+use std::sync::Arc;
+
+use chrono::{DateTime, Utc};
+use feedzone_store::{ContentId, Store};
+
+use crate::settings::SettingsFile;
+use crate::sharing::{self, Scope, SharedSet};
+use crate::state::State;
+use crate::{Failure, Job};
+
+/// What is shared at one moment.
+pub struct Shelf {
+    store: Arc<dyn Store>,
+    files: SharedSet,
+    pub now: DateTime<Utc>,
+    /// `None` before the first sync.
+    pub published_at: Option<DateTime<Utc>>,
+}
+
+impl Shelf {
+    /// `None` if sharing is off, or the store is a club's and the job no athlete's.
+    pub async fn open(job: &Job) -> Result<Option<Self>, Failure> {
+        Self::of(job.store()?.into(), job.now).await
+    }
+
+    async fn of(store: Arc<dyn Store>, now: DateTime<Utc>) -> Result<Option<Self>, Failure> {
+        let found = store.look(&[State::PATH, SettingsFile::NAME], &[]).await?.files;
+        let settings = found.get(SettingsFile::NAME).map(|bytes| SettingsFile::parse(bytes));
+        let settings = settings.transpose()?.unwrap_or_default();
+        let state = found.get(State::PATH).map(|bytes| State::parse(bytes));
+        let State { mut shared, sharing_off, published_at, .. } =
+            state.transpose()?.unwrap_or_default();
+        if sharing_off || settings.share == Scope::Off || !settings.athletes.is_empty() {
+            return Ok(None);
+        }
+        // A narrower setting holds at once, not from the next sync.
+        shared.retain(|name, _| settings.share.covers(name));
+        Ok(Some(Self { store, files: shared, now, published_at }))
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.files.keys().map(String::as_str)
+    }
+
+    pub fn id(&self, name: &str) -> Option<&ContentId> {
+        self.files.get(name).map(|file| &file.id)
+    }
+
+    /// `None` unless the file is shared, and is still what a sync made it.
+    pub async fn read(&self, name: &str) -> Result<Option<Vec<u8>>, Failure> {
+        let bytes = self.read_once(name).await?;
+        if bytes.is_some() || self.id(name).is_none() {
+            return Ok(bytes);
+        }
+        // A sync may have replaced it since the state was read.
+        match Self::of(self.store.clone(), self.now).await? {
+            Some(newer) => newer.read_once(name).await,
+            None => Ok(None),
+        }
+    }
+
+    async fn read_once(&self, name: &str) -> Result<Option<Vec<u8>>, Failure> {
+        let Some(wanted) = self.files.get_key_value(name) else { return Ok(None) };
+        Ok(sharing::read(self.store.as_ref(), std::iter::once(wanted)).await?.remove(name))
+    }
+}
