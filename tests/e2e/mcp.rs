@@ -114,7 +114,8 @@ fn the_tools_answer_briefly_from_the_shared_files() {
             "{\"week_start\":\"2026-01-05\"",
             "2026-03-02",
         ),
-        ("history", range("2025-01-01", "2026-02-01"), "{\"month\":\"2026-02\"", "\"2026-03\""),
+        ("history", range("2025-01-01", "2026-02-01"), "\"week_start\":\"2026-01-26", "2026-02-02"),
+        ("history", json!({"from": "yesterday"}), "YYYY-MM-DD", "{"),
         ("history", range("2026-03-02", "2026-03-01"), "error: `from`", "{"),
         (
             "calendar",
@@ -198,6 +199,7 @@ fn a_proposal_tells_nothing_private_and_its_approval_loses_nothing() {
     assert_eq!(rig.calendar()[..2], ["03-11 Club ride", "03-13 Zq7name"]);
     rig.service
         .account(|account| assert_eq!(account.events[3]["description"], "- 10m 50% Zq7text"));
+    assert!(!get(&site.at("brief.txt")).body().contains("Zq"));
     // What a receipt remembers of a deleted entry stays private too.
     assert!(propose(&moved).contains("\"(private)\" on Thu 12 Mar 2026 is deleted"));
 }

@@ -116,53 +116,39 @@ fn in_order(first: NaiveDate, last: NaiveDate) -> Result<Window, String> {
 
 pub(super) async fn history(reader: &Reader, days: &Days) -> Answer {
     let history = document(reader, "history.json").await?;
-    let [daily, weekly, monthly] =
-        ["daily_90d", "weekly_180d", "monthly_3y"].map(|tier| list(&history[tier]));
-    let today =
-        daily.last().and_then(|row| day(&row["date"])).unwrap_or(reader.shelf.now.date_naive());
+    let newest = list(&history["daily_90d"]).last().and_then(|row| day(&row["date"]));
+    let today = newest.unwrap_or(reader.shelf.now.date_naive());
     let last = days.to.unwrap_or(today);
     let range = in_order(days.from.unwrap_or(last.min(today).plus(1 - USUAL_DAYS)), last)?;
-    let (unit, rows): (_, Vec<&Value>) = if today.days_since(range.first) < 90
-        && last.min(today).days_since(range.first) < MOST_DAILY_ROWS
-    {
-        (
-            "day",
-            daily
-                .iter()
-                .filter(|row| day(&row["date"]).is_some_and(|date| range.contains(date)))
-                .collect(),
-        )
-    } else if today.days_since(range.first) < 180 {
-        let weeks = Window::new(range.first.plus(-6), last);
-        (
-            "whole week",
-            weekly
-                .iter()
-                .filter(|row| day(&row["week_start"]).is_some_and(|start| weeks.contains(start)))
-                .collect(),
-        )
-    } else {
-        let [first, last] = [range.first, last].map(|date| date.format("%Y-%m").to_string());
-        (
-            "whole month",
-            monthly
-                .iter()
-                .filter(|row| {
-                    row["month"]
-                        .as_str()
-                        .is_some_and(|month| (first.as_str()..=last.as_str()).contains(&month))
-                })
-                .collect(),
-        )
-    };
-    let heading = format!(
-        "{} to {last}, a row for each {unit}, oldest first. There is data for {}.",
-        range.first,
-        line(&history["data_range"], &[])
-    );
-    let lines: Vec<String> =
-        [heading].into_iter().chain(rows.into_iter().map(|row| line(row, &[]))).collect();
+    let (unit, rows) = finest_rows(&history, range, today);
+    let mut lines = vec![
+        format!("{} to {last}, a row for each {unit}, oldest first.", range.first),
+        format!("Activities are on record for {}.", line(&history["data_range"], &[])),
+    ];
+    lines.extend(rows.into_iter().map(|row| line(row, &[])));
     Ok(dated(reader, &fitted(&lines, NARROW)))
+}
+
+/// What a row stands for, and the rows that overlap the range.
+fn finest_rows(history: &Value, range: Window, today: NaiveDate) -> (&'static str, Vec<&Value>) {
+    let starting_in = |tier: &str, key: &str, days: Window| {
+        let is_within = |row: &&Value| day(&row[key]).is_some_and(|start| days.contains(start));
+        list(&history[tier]).iter().filter(is_within).collect()
+    };
+    // A tier is empty until the athlete has trained for long enough.
+    let tiers = ["monthly_3y", "monthly_2y", "monthly_1y"].map(|tier| list(&history[tier]));
+    let age = today.days_since(range.first);
+    if age < 90 && range.last.min(today).days_since(range.first) < MOST_DAILY_ROWS {
+        ("day", starting_in("daily_90d", "date", range))
+    } else if let Some(months) = tiers.into_iter().find(|tier| age >= 180 && !tier.is_empty()) {
+        let [first, last] = [range.first, range.last].map(|date| date.format("%Y-%m").to_string());
+        let is_within = |month: &str| (first.as_str()..=last.as_str()).contains(&month);
+        let rows = months.iter().filter(|row| row["month"].as_str().is_some_and(is_within));
+        ("whole month", rows.collect())
+    } else {
+        let weeks = Window::new(range.first.plus(-6), range.last);
+        ("whole week of the last 180 days", starting_in("weekly_180d", "week_start", weeks))
+    }
 }
 
 pub(super) async fn calendar(reader: &Reader, days: &Days) -> Answer {
@@ -228,4 +214,23 @@ pub(super) async fn propose(reader: &Reader, request: String) -> Answer {
         _ => "Nothing is written yet. Show the athlete this preview, and the request in a code block. To approve it, they save it as FILE and run: feedzone apply FILE --confirm".to_owned(),
     };
     Ok(format!("{}\n\n{next}", fitted(&preview, "The athlete sees them all before approving.")))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_long_range_takes_the_longest_tier_that_has_rows() {
+        let date = |text: &str| text.parse().unwrap();
+        let history = json!({
+            "monthly_3y": [],
+            "monthly_1y": [{"month": "2025-04"}, {"month": "2025-05"}, {"month": "2025-06"}],
+        });
+        let range = Window::new(date("2025-05-20"), date("2025-05-25"));
+        let rows = finest_rows(&history, range, date("2026-03-10"));
+        assert_eq!(rows, ("whole month", vec![&json!({"month": "2025-05"})]));
+    }
 }

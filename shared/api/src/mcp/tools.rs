@@ -6,7 +6,8 @@ use chrono::NaiveDate;
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{ServerHandler, tool, tool_handler, tool_router};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use super::answers::{self, Answer, said};
@@ -27,14 +28,17 @@ pub(super) struct WhichActivity {
     /// The activity's id, such as i12345.
     pub(super) id: Option<String>,
     /// Its day, as YYYY-MM-DD.
+    #[serde(default, deserialize_with = "date")]
     pub(super) date: Option<NaiveDate>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Days {
     /// The first day, as YYYY-MM-DD.
+    #[serde(default, deserialize_with = "date")]
     pub(super) from: Option<NaiveDate>,
     /// The last day, as YYYY-MM-DD.
+    #[serde(default, deserialize_with = "date")]
     pub(super) to: Option<NaiveDate>,
 }
 
@@ -58,6 +62,13 @@ struct Changes {
     // Some chats send the list itself.
     #[schemars(with = "String")]
     request: Value,
+}
+
+/// Some chats send an empty text for what they leave out.
+fn date<'de, D: Deserializer<'de>>(given: D) -> Result<Option<NaiveDate>, D::Error> {
+    let text = Option::<String>::deserialize(given)?.filter(|text| !text.is_empty());
+    let refused = || Error::custom("write a date as YYYY-MM-DD");
+    text.map(|text| feedzone_model::parse_date(&text).ok_or_else(refused)).transpose()
 }
 
 #[tool_router]

@@ -167,7 +167,7 @@ impl View<'_> {
     }
 
     fn gone(&self) -> Response {
-        let body = "<p>A preview lasts 24 hours, and only the newest few are kept. Nothing was written. Ask your chat for the changes again.</p>\n";
+        let body = "<p>A preview lasts 24 hours, and only the newest few are kept. If you still want the changes, ask your chat for them again.</p>\n";
         self.reply(StatusCode::GONE, "This preview has expired", body)
     }
 
