@@ -263,3 +263,16 @@ fn a_public_repository_gets_no_issue() {
     story.github.commit_from_outside("feedzone.toml", Some(b"allow_public = true"));
     assert_eq!(story.morning(20, 65), []);
 }
+
+#[test]
+fn a_new_injury_is_not_covered_by_a_closed_illness() {
+    let mut story = Story::new();
+    let entry = |id: u8, category| json!({"id": id, "category": category, "start_date_local": format!("2026-03-{id:02}T00:00:00")});
+    story.rig.service.account(|account| account.events.push(entry(5, "SICK")));
+    only(story.morning(70, 50));
+    story.github.edit_issue(1, |issue| issue.closed = true);
+    only(story.morning(70, 50));
+    story.rig.wait_minutes(60);
+    story.rig.service.account(|account| account.events.push(entry(11, "INJURED")));
+    assert_eq!(story.sync().iter().map(|issue| issue.closed).collect::<Vec<_>>(), [true, false]);
+}

@@ -115,3 +115,13 @@ fn a_repository_dispatch_takes_lists_numbers_and_booleans() {
     assert_eq!(rig.calendar(), ["03-12 Easy", "03-15 Spring 10K"]);
     assert!(String::from_utf8(github.file("latest.json").unwrap()).unwrap().contains("\"Easy\""));
 }
+
+#[test]
+fn doctor_can_be_run_from_a_phone() {
+    let mut rig = Rig::with(bare_account());
+    let github = rig.in_actions();
+    let (ran, summary) =
+        rig.dispatch("workflow_dispatch", json!({"inputs": {"command": "doctor"}}));
+    ran.succeeded();
+    assert!(summary.contains("The key works") && github.commit_count() == 1, "{summary}");
+}

@@ -287,3 +287,39 @@ fn no_private_value_is_in_anything_shared() {
         assert_eq!(lost, [""; 0], "seed {seed}");
     }
 }
+
+#[test]
+fn the_brief_tells_how_the_last_request_ended_without_naming_it() {
+    let (rig, github) = sharing(bare_account());
+    rig.run(&[
+        "push",
+        "--category",
+        "SICK",
+        "--name",
+        "Shingles",
+        "--date",
+        "2026-03-11",
+        "--confirm",
+    ])
+    .succeeded();
+    let brief = shared(&github, "brief.txt");
+    assert!(
+        brief.contains("Last request: 1 change made on Tue 10 Mar 2026 11:00.")
+            && !brief.contains("Shingles"),
+        "{brief}"
+    );
+    assert!(
+        github.file(".github/ISSUE_TEMPLATE/change.yml").is_some()
+            && brief.contains("/issues/new?template=change.yml")
+    );
+}
+
+#[test]
+fn a_gist_that_cannot_be_withdrawn_is_not_passed_over_in_silence() {
+    let (mut rig, github) = sharing(bare_account());
+    rig.sync();
+    github.commit_from_outside("feedzone.toml", Some(b"share = \"off\""));
+    rig.set("FEEDZONE_GIST_TOKEN", "");
+    rig.sync().says(0, &["can still be read", "FEEDZONE_GIST_TOKEN"]);
+    assert!(rig.run(&["doctor"]).says(1, &[]).stdout.contains("can still be read"));
+}

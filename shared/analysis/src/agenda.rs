@@ -35,6 +35,8 @@ pub struct Totals {
     pub count: usize,
     pub seconds: Option<f64>,
     pub load: Option<f64>,
+    /// How many of the sessions add nothing to `load`, because they have none.
+    pub without_load: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -109,6 +111,7 @@ impl<'a> AgendaDay<'a> {
 impl Totals {
     fn add(&mut self, seconds: Option<f64>, load: Option<f64>) {
         self.count += 1;
+        self.without_load += usize::from(load.is_none());
         self.seconds = plus(self.seconds, seconds);
         self.load = plus(self.load, load);
     }
@@ -202,11 +205,16 @@ mod tests {
             .activity(-3, json!({"paired_event_id": 1, "moving_time": 3500, "load": 48}))
             .activity(-1, json!({"sport": "Run", "moving_time": 1200}));
         let week = case.run(|inputs| Period::week(inputs, 0));
-        let totals = |count, seconds, load| Totals { count, seconds: Some(seconds), load };
-        assert_eq!(week.all.done, totals(2, 4700.0, Some(48.0)));
-        assert_eq!(week.all.planned, totals(4, 6000.0, Some(150.0)));
-        assert_eq!(week.all.missed, totals(1, 1800.0, Some(50.0)));
-        assert_eq!(week.all.left, totals(1, 600.0, Some(50.0)));
-        assert_eq!(week.sports[&Family::Run].done, totals(1, 1200.0, None));
+        let totals = |count, seconds, load, without_load| Totals {
+            count,
+            seconds: Some(seconds),
+            load,
+            without_load,
+        };
+        assert_eq!(week.all.done, totals(2, 4700.0, Some(48.0), 1));
+        assert_eq!(week.all.planned, totals(4, 6000.0, Some(150.0), 1));
+        assert_eq!(week.all.missed, totals(1, 1800.0, Some(50.0), 0));
+        assert_eq!(week.all.left, totals(1, 600.0, Some(50.0), 0));
+        assert_eq!(week.sports[&Family::Run].done, totals(1, 1200.0, None, 1));
     }
 }

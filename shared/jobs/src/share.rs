@@ -2,7 +2,7 @@
 
 use feedzone_analysis::json;
 use feedzone_render::readme::{self, BRIEF};
-use feedzone_store::{Change, ContentId, Gists, Store, StoreError};
+use feedzone_store::{Change, ContentId, Gists, Store, StoreError, View};
 use serde::Serialize;
 
 use crate::settings::SettingsFile;
@@ -41,6 +41,11 @@ pub async fn share(job: &Job, action: Action) -> Result<Addresses, Failure> {
     }
     if action == Action::Show && state.gist.is_some() && job.gists()?.is_none() {
         return Ok(Addresses::of(&state));
+    }
+    // The HTTP API needs no gist, so it must be possible to turn sharing on without one.
+    if action == Action::Show && state.sharing_off && job.gists()?.is_none() {
+        set_off(store, false).await?;
+        return Ok(Addresses { sharing: true, ..Addresses::default() });
     }
     if action != Action::Off || state.gist.is_some() {
         job.gists()?.ok_or_else(|| {
@@ -103,7 +108,13 @@ async fn is_there(
 }
 
 async fn read(store: &dyn Store) -> Result<(State, Option<ContentId>, Scope), Failure> {
-    let files = store.look(&[State::PATH, SettingsFile::NAME], &[]).await?.files;
+    let View { files, public, .. } = store.look(&[State::PATH, SettingsFile::NAME], &[]).await?;
+    if public {
+        tracing::warn!(
+            "{} is public: whatever becomes of the gist, anyone can read the files there",
+            store.location()
+        );
+    }
     let settings =
         files.get(SettingsFile::NAME).map(|bytes| SettingsFile::parse(bytes)).transpose()?;
     let bytes = files.get(State::PATH);

@@ -77,6 +77,9 @@ impl Mirror {
     /// Reads the gist that the state names, or deletes it if sharing is no longer `wanted`.
     pub(crate) async fn open(gists: Option<Gists>, gist: Option<Gist>, wanted: bool) -> Self {
         let mut mirror = Self { gists, gist, wanted, ..Self::default() };
+        if !wanted && mirror.gists.is_none() && mirror.gist.is_some() {
+            tracing::warn!("{STILL_THERE}. {STILL_THERE_REMEDY}");
+        }
         if let Some((gists, gist)) = mirror.gists.as_ref().zip(mirror.gist.as_ref()) {
             let found = if wanted {
                 gists.read(gist).await
@@ -182,3 +185,8 @@ impl Mirror {
 }
 
 pub(crate) const GIST_TOKEN_REMEDY: &str = "Put a current GitHub token of the gist's owner, allowed to write gists, in FEEDZONE_GIST_TOKEN.";
+
+pub(crate) const STILL_THERE: &str =
+    "Sharing is off, but the gist has not been deleted and can still be read";
+pub(crate) const STILL_THERE_REMEDY: &str =
+    "Sync once with FEEDZONE_GIST_TOKEN set, or delete it yourself among your gists on GitHub.";

@@ -39,7 +39,7 @@ impl Block<'_> {
         if let Some(repository) = self.repository {
             text += &format!(
                 " · **[Sync now]({repository}/issues/new?title=feedzone%3A+sync&body=%2Fsync)** · \
-                 [Ask for a change]({repository}/issues/new/choose)"
+                 [Ask for a change]({repository}/issues/new?template=change.yml)"
             );
         }
         text += "\n\n";

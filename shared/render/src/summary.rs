@@ -1,6 +1,7 @@
 //! A few lines on the result of a sync, for the terminal and the job summary.
 
 use chrono::NaiveDate;
+use feedzone_analysis::alerts::{Alert, Figure, Metric, Severity};
 use feedzone_analysis::latest::Latest;
 use feedzone_analysis::readiness::{Recommendation, Status};
 use feedzone_analysis::{Source, StaleSource};
@@ -27,7 +28,7 @@ pub(crate) fn rows(latest: &Latest) -> Vec<(&'static str, String)> {
             Some(format!(
                 "{}, {}, load {}",
                 counted(week.activities_count, "activity", "activities"),
-                week.total_training_formatted,
+                feedzone_analysis::wording::duration(week.total_training_hours * 3600.0),
                 week.total_tss
             )),
         ),
@@ -41,8 +42,26 @@ pub(crate) fn rows(latest: &Latest) -> Vec<(&'static str, String)> {
         ),
     ];
     let rows = rows.into_iter().filter_map(|(label, text)| Some((label, text?)));
-    let alerts = latest.alerts.iter().map(|alert| ("Alert", alert.context.clone()));
+    // The mix of intensities shifts in healthy athletes too, and the race has its own row.
+    let alerts =
+        latest.alerts.iter().filter(|alert| alert.metric != Metric::TidDistribution).filter_map(
+            |alert| match alert.severity {
+                Severity::Alarm => Some(("Alarm", plain_words(alert))),
+                Severity::Warning => Some(("Warning", plain_words(alert))),
+                Severity::Info => None,
+            },
+        );
     rows.chain(alerts).collect()
+}
+
+/// An alert for the athlete. The text for ACWR goes on to instruct a model, so it is left out.
+pub(crate) fn plain_words(alert: &Alert) -> String {
+    match (alert.metric, &alert.value) {
+        (Metric::Acwr, Figure::Number(ratio)) => format!(
+            "The last 7 days' load is {ratio} times your 28-day average (ACWR), today included."
+        ),
+        _ => alert.context.clone(),
+    }
 }
 
 /// A line on the sources that failed, if any did.

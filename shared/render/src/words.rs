@@ -114,9 +114,17 @@ pub fn time_and_load(seconds: Option<f64>, load: Option<f64>) -> Option<String> 
 
 /// As `time_and_load`, or else `nothing` or how many sessions there are.
 pub fn totals(totals: Totals) -> String {
-    time_and_load(totals.seconds, totals.load).unwrap_or_else(|| match totals.count {
-        0 => "nothing".to_owned(),
-        count => crate::text::counted(count, "session", "sessions") + " of unknown length",
+    let is_partial = totals.load.is_some() && totals.without_load > 0;
+    let gap = if is_partial {
+        format!(" ({} without a load)", totals.without_load)
+    } else {
+        String::new()
+    };
+    time_and_load(totals.seconds, totals.load).map(|text| text + &gap).unwrap_or_else(|| {
+        match totals.count {
+            0 => "nothing".to_owned(),
+            count => crate::text::counted(count, "session", "sessions") + " of unknown length",
+        }
     })
 }
 

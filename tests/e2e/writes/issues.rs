@@ -230,3 +230,26 @@ fn a_public_repository_gets_no_preview_and_no_write() {
     assert_says(thread.last(), &["Make the repository private"]);
     assert_eq!((thread.github.commit_count(), thread.rig.service.take_requests().len()), (2, 0));
 }
+
+#[test]
+fn undo_on_a_request_that_was_never_approved_takes_back_nothing() {
+    let mut thread = Thread::new();
+    thread.rig.run(&["push", "--name", "Keep", "--date", "2026-03-20", "--confirm"]).succeeded();
+    let before = thread.rig.calendar();
+    thread.ask(&ride("2026-03-21", "Other"));
+    assert_says(thread.comment(1, "/undo"), &["never approved"]);
+    assert_eq!(thread.rig.calendar(), before);
+}
+
+#[test]
+fn a_clash_that_appears_after_the_preview_needs_a_new_approval() {
+    let mut thread = Thread::new();
+    let approval = thread.ask(&ride("2026-03-20", "Tempo"));
+    let same = json!({"id": 78, "category": "WORKOUT", "type": "Ride", "name": "Tempo", "start_date_local": "2026-03-20T00:00:00"});
+    thread.rig.service.account(|account| account.events.push(same));
+    let entries = thread.rig.calendar().len();
+    assert_says(thread.comment(0, &approval), &["twice", "/approve"]);
+    assert_eq!(thread.rig.calendar().len(), entries);
+    thread.comment(0, &approval);
+    assert_eq!(thread.rig.calendar().len(), entries + 1);
+}

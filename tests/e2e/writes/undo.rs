@@ -127,3 +127,23 @@ fn receipts_are_bounded_and_keep_what_a_later_version_added() {
     }
     assert!(rig.writes().is_empty());
 }
+
+#[test]
+fn an_entry_with_a_whole_distance_is_taken_back() {
+    let rig = rig();
+    let race = json!({"id": 77, "category": "RACE_A", "type": "Ride", "name": "Fondo", "start_date_local": "2026-04-05T00:00:00", "distance": 50000.0});
+    rig.service.account(|account| account.events.push(race));
+    let before = rig.calendar();
+    rig.apply(0, &json!([{"action": "move", "event_id": 77, "to": "2026-04-06"}]));
+    rig.run(&["undo", "--confirm"]).succeeded();
+    assert_eq!(rig.calendar(), before);
+}
+
+#[test]
+fn a_name_that_was_retyped_is_the_same_workout() {
+    let rig = rig();
+    rig.apply(0, &super::ride("2026-03-20", "Long  ride"));
+    let entries = rig.calendar().len();
+    rig.apply(0, &super::ride("2026-03-20", "long ride "));
+    assert_eq!(rig.calendar().len(), entries);
+}

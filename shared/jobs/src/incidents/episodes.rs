@@ -42,7 +42,11 @@ impl Episodes {
             let next = match verdict {
                 Verdict::Firing(finding) => Some(Episode {
                     kind,
-                    began_at: held.map_or(now, |held| held.began_at),
+                    began_at: held
+                        .filter(|held| {
+                            finding.causes.iter().all(|cause| held.finding.causes.contains(cause))
+                        })
+                        .map_or(now, |held| held.began_at),
                     clear_since: None,
                     finding,
                 }),

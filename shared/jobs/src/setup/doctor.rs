@@ -9,7 +9,7 @@ use feedzone_store::{ContentId, GitHub, Repository, Store};
 use serde::Serialize;
 
 use super::workflows::runs_feedzone;
-use crate::sharing::GIST_TOKEN_REMEDY;
+use crate::sharing::{GIST_TOKEN_REMEDY, STILL_THERE, STILL_THERE_REMEDY};
 use crate::sync::stored::Stored;
 use crate::sync::{LATEST, old_workflow};
 use crate::{Failure, Job};
@@ -166,8 +166,10 @@ impl Doctor<'_> {
             .facts(repository)
             .await
             .map_err(|error| Failure::run(error.to_string(), "Try again later."))?;
+        // A workflow's own token has no owner, and GitHub tells nothing true of its rights.
+        let is_personal = github.login().await.is_ok();
         match facts {
-            Some(facts) if facts.may_push() == Some(false) => {
+            Some(facts) if is_personal && facts.may_push() == Some(false) => {
                 self.flag(
                     "Repository",
                     Status::Problem,
@@ -257,7 +259,10 @@ impl Doctor<'_> {
             }
             self.expiry("FEEDZONE_GIST_TOKEN", gists.github().token_expires());
         }
-        let Some(gist) = stored.state.gist.as_ref().filter(|_| stored.wants_gist()) else {
+        if stored.state.gist.is_some() && !stored.wants_gist() {
+            return Err(Failure::run(STILL_THERE, STILL_THERE_REMEDY));
+        }
+        let Some(gist) = &stored.state.gist else {
             let remedy = "For an address that a chat can read, set FEEDZONE_GIST_TOKEN and run `feedzone share`.";
             self.flag("Sharing", Status::Note, "There is no address for your chat", remedy);
             return Ok(());

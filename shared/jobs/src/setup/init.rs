@@ -35,6 +35,14 @@ pub struct Done {
 }
 
 /// With no store named, it is the token's owner's `training-data`.
+pub async fn assume_default_repository(job: &mut Job) -> Result<(), Failure> {
+    if !job.sources.names_a_store()? {
+        let login = job.github()?.login().await.map_err(refused("say whose token this is"))?;
+        job.sources.flags.github_repo = Some(format!("{login}/{DEFAULT_NAME}"));
+    }
+    Ok(())
+}
+
 pub async fn plan(job: &mut Job, action: Option<&ActionAddress>) -> Result<Plan, Failure> {
     job.show("Checking the key");
     let profile = job
@@ -42,10 +50,7 @@ pub async fn plan(job: &mut Job, action: Option<&ActionAddress>) -> Result<Plan,
         .profile()
         .await
         .map_err(|error| Failure::intervals("the athlete", &error))?;
-    if !job.sources.names_a_store()? {
-        let login = job.github()?.login().await.map_err(refused("say whose token this is"))?;
-        job.sources.flags.github_repo = Some(format!("{login}/{DEFAULT_NAME}"));
-    }
+    assume_default_repository(job).await?;
     let Some(repository) = job.repository()? else { return Ok(Plan { target: None }) };
     let exists =
         job.github()?.facts(&repository).await.map_err(refused("show the repository"))?.is_some();

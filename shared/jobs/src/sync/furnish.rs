@@ -10,8 +10,10 @@ pub(super) const README: &str = "README.md";
 pub(super) const FORMS: &str = ".github/ISSUE_TEMPLATE";
 
 const SETTINGS: &str = include_str!("../../../../infra/github/feedzone.toml");
-const ISSUE_FORMS: [(&str, &str); 1] =
-    [("sync.yml", include_str!("../../../../infra/github/ISSUE_TEMPLATE/sync.yml"))];
+const ISSUE_FORMS: [(&str, &str); 2] = [
+    ("change.yml", include_str!("../../../../infra/github/ISSUE_TEMPLATE/change.yml")),
+    ("sync.yml", include_str!("../../../../infra/github/ISSUE_TEMPLATE/sync.yml")),
+];
 
 /// The README with its block renewed, and on the first run whichever of the others are missing.
 pub(super) fn files(stored: &Stored, readme_block: &str, has_issues: bool) -> Files {

@@ -126,7 +126,7 @@ async fn grant(job: &Job, wish: Wish<'_>, message: &Message) -> Result<Answer, F
     Ok(match wish {
         Wish::Preview => {
             let request = Request::read(message.text.as_bytes())?;
-            Answer::Previewed(Box::new(super::propose(job, &request).await?))
+            Answer::Previewed(Box::new(super::propose(job, &request, &origin).await?))
         }
         Wish::Approve(None) => {
             return Err(Failure::run(

@@ -93,6 +93,12 @@ pub(super) struct Pending {
     pub(super) request: Request,
     pub(super) operations: Vec<Operation>,
     pub(super) preview: Vec<String>,
+    /// Those that the preview named. A new one needs a new preview.
+    #[serde(default)]
+    pub(super) clashes: Vec<String>,
+    /// Where it was asked for.
+    #[serde(default)]
+    pub(super) issue: Option<u64>,
     /// The preview with nothing private in it, if a chat proposed the plan.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) shown: Option<Vec<String>>,
@@ -279,8 +285,10 @@ fn parse<T: DeserializeOwned>(
     files.get(path).map(|bytes| state::read(path, bytes, &remedy)).transpose()
 }
 
+/// Not as documents are written: a before-image whose `5.0` came back as `5` would no longer
+/// equal the entry.
 fn bytes(file: &impl Serialize) -> Result<Vec<u8>, Failure> {
-    Ok(feedzone_analysis::json::to_bytes(file)?)
+    Ok(serde_json::to_vec_pretty(file)?)
 }
 
 impl<T: Serialize> List<T> {

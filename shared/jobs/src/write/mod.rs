@@ -2,24 +2,27 @@
 //!
 //! Whenever one of these functions fails, it has written nothing that it was asked for.
 
+pub mod call;
 pub mod conversation;
 mod execute;
 mod intent;
 mod ledger;
 mod order;
 mod plan;
+pub mod remote;
 mod report;
 mod request;
 mod session;
 mod survey;
 
-use feedzone_model::{DateExt, Entry, Window, parse_date};
+use feedzone_model::{DateExt, Entry, Timezone, Window, parse_date};
+use feedzone_render::text::counted;
 use feedzone_store::{FolderStore, Store, Turn};
 
 use crate::{Failure, Job, sync};
-pub(crate) use ledger::INTENT;
 use ledger::Ledger;
 pub use ledger::Origin;
+pub(crate) use ledger::{INTENT, RECEIPTS};
 pub use order::{Approval, Order};
 pub use plan::{Plan, Subject};
 pub use report::{Outcome, Report, explained};
@@ -46,9 +49,10 @@ pub async fn apply(job: &Job, order: Order, origin: &Origin) -> Result<Report, F
 
 /// Stores the request's plan for 24 hours, unless it has no operations. Only the newest few plans
 /// are kept.
-pub async fn propose(job: &Job, request: &Request) -> Result<Plan, Failure> {
+pub async fn propose(job: &Job, request: &Request, origin: &Origin) -> Result<Plan, Failure> {
     let store = store(job)?;
     let mut session = Session::open(job, store.as_ref()).await?;
+    session.issue = origin.issue;
     let plan = session.plan(request).await?;
     session.keep(request, &plan).await?;
     Ok(plan)
@@ -90,6 +94,20 @@ pub(crate) async fn finish_open(
     Ok(finishing.await.unwrap_or_else(|failure: Failure| {
         tracing::warn!("A write that an earlier run left open has to wait: {failure}");
         false
+    }))
+}
+
+/// How the newest write ended, for the brief. It names no entry, as one may be private.
+pub(crate) async fn last_change(
+    store: &dyn Store,
+    timezone: &Timezone,
+) -> Result<Option<String>, Failure> {
+    let (ledger, _) = Ledger::read(store).await?;
+    Ok(ledger.all_receipts().next().map(|receipt| {
+        let what = if receipt.heading.undoes.is_some() { "undone" } else { "made" };
+        let rest = if receipt.complete { "" } else { "; the rest of it was not" };
+        let when = timezone.wall_clock(receipt.at).format("%a %-d %b %Y %H:%M");
+        format!("{} {what} on {when}{rest}.", counted(receipt.steps.len(), "change", "changes"))
     }))
 }
 
@@ -153,7 +171,7 @@ async fn sync_after(session: &Session<'_>) -> Option<String> {
 /// A server runs these on any of its threads, so this must compile.
 const _: fn(&Job, &Request, &Origin) = |job, request, origin| {
     fn is_send(_: impl Send) {}
-    is_send(propose(job, request));
+    is_send(propose(job, request, &Origin::default()));
     is_send(approve(job, "", origin));
     is_send(apply(job, Order::Undo(None), origin));
 };

@@ -84,7 +84,10 @@ impl Session<'_> {
             let pending = pending.ok_or_else(|| no_such_plan(id))?.clone();
             let plan = self.plan(&pending.request).await.map_err(no_longer_possible)?;
             // The id is the hash of the operations, so these are the stored ones or it differs.
-            if plan.id != pending.id && !plan.operations.is_empty() {
+            let has_new_clash =
+                plan.preview.clashes.iter().any(|clash| !pending.clashes.contains(clash));
+            if (plan.id != pending.id || has_new_clash) && !plan.operations.is_empty() {
+                self.issue = pending.issue;
                 self.keep(&pending.request, &plan).await?;
                 return Ok(Approval::Outdated(Box::new(plan)));
             }

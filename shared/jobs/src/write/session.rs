@@ -27,6 +27,8 @@ pub(super) struct Session<'a> {
     pub(super) ledger: Ledger,
     /// Intervals.icu may hold something new.
     pub(super) wrote: bool,
+    /// The issue that this run answers.
+    pub(super) issue: Option<u64>,
 }
 
 impl<'a> Session<'a> {
@@ -58,7 +60,7 @@ impl<'a> Session<'a> {
         let today = timezone.unwrap_or(Timezone::UTC).date(job.now);
         let athlete = Athlete { profile, today, week_start: settings.options.week_start };
         let owner = short_hash(id.as_bytes());
-        Ok(Self { job, store, intervals, athlete, owner, ledger, wrote: false })
+        Ok(Self { job, store, intervals, athlete, owner, ledger, wrote: false, issue: None })
     }
 
     pub(super) async fn read_again(&mut self) -> Result<(), Failure> {
@@ -114,6 +116,16 @@ impl<'a> Session<'a> {
             let of_issue = receipts().find(|Receipt { heading, .. }| {
                 issue.is_some() && heading.origin.issue == issue && heading.undoes.is_none()
             });
+            // There it means "cancel", and must not take back some other write.
+            if of_issue.is_none()
+                && issue.is_some()
+                && self.ledger.plans().any(|plan| plan.issue == issue)
+            {
+                return Err(Failure::run(
+                    "This request was never approved, so it wrote nothing",
+                    "Just close the issue. To take back another write, comment `/undo` with its receipt's id.",
+                ));
+            }
             return of_issue.or_else(|| self.ledger.last_standing(&self.owner)).ok_or_else(|| {
                 Failure::run(
                     format!("{} has no receipt that is left to undo", self.store.location()),
@@ -154,6 +166,8 @@ impl<'a> Session<'a> {
             request: request.clone(),
             operations: plan.operations.clone(),
             preview: plan.lines.clone(),
+            clashes: plan.preview.clashes.clone(),
+            issue: self.issue,
             shown,
         };
         self.amend(&format!("Plan {}", plan.id), |ledger| ledger.add_plan(pending.clone(), now))

@@ -45,6 +45,9 @@ pub struct Finding {
     pub title: String,
     /// Markdown: what was seen, against what, and what to do.
     pub body: String,
+    /// What it rests on, where a new cause makes a new episode.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub causes: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,7 +88,7 @@ impl Finding {
         let body = format!(
             "**What was seen**\n\n{seen}\n**Against**\n\n{usual}\n\n**What to do**\n\n{advice}"
         );
-        Self { level, title: title.into(), body }
+        Self { level, title: title.into(), body, causes: Vec::new() }
     }
 }
 

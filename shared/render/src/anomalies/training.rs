@@ -6,6 +6,7 @@ use feedzone_analysis::latest::Latest;
 use feedzone_analysis::{Inputs, Source};
 
 use super::{Finding, Kind, Level, Verdict, day, is_fresh};
+use crate::summary::plain_words;
 use crate::text::inline_code;
 
 struct Rule {
@@ -34,7 +35,7 @@ pub(super) fn alerts(inputs: &Inputs, latest: &Latest) -> Vec<(Kind, Verdict)> {
         };
         let seen: Vec<String> = raised
             .iter()
-            .map(|alert| format!("{}: {}", day(inputs.today), alert.context))
+            .map(|alert| format!("{}: {}", day(inputs.today), plain_words(alert)))
             .collect();
         (
             rule.kind,
@@ -99,7 +100,7 @@ fn rules(inputs: &Inputs, latest: &Latest) -> [Rule; 7] {
             title: "Your week's strain is high",
             advice: "Take a rest day, and shorten the next hard session.",
             measured: has_load,
-            usual: format!("{weeks} Strain is the week's load times its monotony; the limit is 3500."),
+            usual: format!("{weeks} Strain is the week's load times its monotony over all sports, {}; the limit is 3500.", load.monotony.unwrap_or_default()),
         },
         Rule {
             kind: Kind::Durability,
@@ -152,7 +153,7 @@ pub(super) fn health(inputs: &Inputs, latest: &Latest) -> Verdict {
                 && is_fresh(inputs, Source::Wellness),
         );
     }
-    Verdict::Firing(Finding::new(
+    let finding = Finding::new(
         if health.current.is_empty() && rated_today.is_none() {
             Level::Warning
         } else {
@@ -163,7 +164,16 @@ pub(super) fn health(inputs: &Inputs, latest: &Latest) -> Verdict {
         "Readiness is worked out from HRV, sleep and load alone, and an entry's last day is not the day of recovery.",
         "Tell your coach or chat how you feel before you follow the full plan. If it goes on, extend the entry in \
          Intervals.icu; if you have recovered, close this issue.",
-    ))
+    );
+    let entries = health
+        .current
+        .iter()
+        .chain(&health.recent)
+        .map(|marker| format!("{} {}", marker.category, marker.start_date));
+    Verdict::Firing(Finding {
+        causes: entries.chain(rated_today.map(|_| "rating".to_owned())).collect(),
+        ..finding
+    })
 }
 
 fn describe(marker: &Marker) -> String {

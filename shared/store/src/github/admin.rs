@@ -14,7 +14,6 @@ use super::{GitHub, GitHubError, Repository};
 pub struct RepositoryFacts {
     pub private: bool,
     pub has_issues: bool,
-    /// Not sent to a workflow's own token.
     permissions: Option<Permissions>,
 }
 

@@ -69,12 +69,11 @@ impl GitHub {
         self.call(request, body, repeat).await.map(drop)
     }
 
-    /// A list, page after page, until it ends or what has come is `enough`.
+    /// A list, page after page.
     pub(crate) async fn list<T: DeserializeOwned>(
         &self,
         route: &[&str],
         query: &[(&str, &str)],
-        enough: impl Fn(&[T]) -> bool,
     ) -> Result<Vec<T>, GitHubError> {
         let mut items = Vec::new();
         for page in 1..=MOST_PAGES {
@@ -84,7 +83,7 @@ impl GitHub {
                 self.octocrab(Repeat::Safe).get(address.as_str(), None::<&()>).await?;
             let is_last = more.len() < PAGE_SIZE;
             items.extend(more);
-            if is_last || enough(&items) {
+            if is_last {
                 return Ok(items);
             }
         }

@@ -105,7 +105,7 @@ impl Gists {
 
     /// The owner's secret gists that have this description.
     async fn find(&self, description: &str) -> Result<Vec<Gist>, GitHubError> {
-        let all: Vec<SentGist> = self.0.list(&["gists"], &[], |_| false).await?;
+        let all: Vec<SentGist> = self.0.list(&["gists"], &[]).await?;
         let ours = all
             .into_iter()
             .filter(|gist| !gist.public && gist.description.as_deref() == Some(description));

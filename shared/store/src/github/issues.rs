@@ -49,15 +49,12 @@ impl Issues {
 
     /// Every open issue, newest first, without pull requests.
     pub async fn open(&self) -> Result<Vec<Issue>, GitHubError> {
-        self.list("open", |_| false).await
+        self.list("open").await
     }
 
-    /// The newest closed issue that is `wanted`.
-    pub async fn find_closed(
-        &self,
-        wanted: impl Fn(&Issue) -> bool,
-    ) -> Result<Option<Issue>, GitHubError> {
-        Ok(self.list("closed", &wanted).await?.into_iter().find(wanted))
+    /// Every closed issue, newest first.
+    pub async fn closed(&self) -> Result<Vec<Issue>, GitHubError> {
+        self.list("closed").await
     }
 
     /// Sent once only. If the reply is lost, the issue is there or not, and a later run sees which.
@@ -84,9 +81,7 @@ impl Issues {
     /// Oldest first.
     pub async fn comments(&self, number: u64) -> Result<Vec<Comment>, GitHubError> {
         self.github
-            .list(&self.repository.route(&["issues", &number.to_string(), "comments"]), &[], |_| {
-                false
-            })
+            .list(&self.repository.route(&["issues", &number.to_string(), "comments"]), &[])
             .await
     }
 
@@ -132,18 +127,9 @@ impl Issues {
         }
     }
 
-    async fn list(
-        &self,
-        state: &str,
-        is_last: impl Fn(&Issue) -> bool,
-    ) -> Result<Vec<Issue>, GitHubError> {
-        let enough = |issues: &[Issue]| {
-            issues.iter().any(|issue| issue.pull_request.is_none() && is_last(issue))
-        };
-        let mut issues = self
-            .github
-            .list(&self.repository.route(&["issues"]), &[("state", state)], enough)
-            .await?;
+    async fn list(&self, state: &str) -> Result<Vec<Issue>, GitHubError> {
+        let mut issues: Vec<Issue> =
+            self.github.list(&self.repository.route(&["issues"]), &[("state", state)]).await?;
         issues.retain(|issue| issue.pull_request.is_none());
         Ok(issues)
     }

@@ -15,6 +15,7 @@ use super::request::{Athlete, Change};
 use super::survey::{Found, Survey};
 use crate::Failure;
 pub(super) use changes::of_changes;
+pub(super) use pick::plain;
 pub(super) use undo::of_undo;
 
 #[derive(Clone, Debug, Default)]

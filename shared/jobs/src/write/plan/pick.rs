@@ -57,7 +57,7 @@ fn listed<'a>(entries: impl Iterator<Item = &'a Entry>) -> String {
 }
 
 /// Without the differences that retyping a name makes.
-pub(super) fn plain(name: &str) -> String {
+pub(in crate::write) fn plain(name: &str) -> String {
     let words = name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
     words.replace(['‘', '’'], "'").replace(['“', '”'], "\"").replace(['–', '—'], "-")
 }

@@ -101,7 +101,7 @@ pub(super) fn give_ids(asked: &mut [Asked]) -> Vec<String> {
     for Asked { label, change } in asked {
         let Change::Push { fields, .. } = change else { continue };
         let (date, sport) = (fields.date(), fields.sport.as_deref().unwrap_or_default());
-        let likeness = format!("{date}\n{sport}\n{}", fields.name());
+        let likeness = format!("{date}\n{sport}\n{}", crate::write::plan::plain(fields.name()));
         let digest = ContentId::of(likeness.as_bytes()).to_string();
         let rank = ranks.entry(likeness).and_modify(|rank| *rank += 1).or_insert(1_usize);
         let id = (fields.external_id)

@@ -1,0 +1,79 @@
+//! A write that a program asks for in one JSON object, once its right to write is proven.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Approval, Order, Origin, Plan, Report, Request};
+use crate::{Failure, Job};
+
+const FORMS: &str = r#"Send {"request": ...} with text or JSON as `feedzone apply` takes it, {"undo": true} or {"undo": "RECEIPT"}, each with "confirm": true to write; or {"approve": "PLAN"}."#;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Call {
+    /// In a club, whose calendar.
+    athlete: Option<String>,
+    request: Option<Value>,
+    undo: Option<Value>,
+    approve: Option<String>,
+    #[serde(default)]
+    confirm: bool,
+}
+
+impl Call {
+    pub fn read(event: Value) -> Result<Self, Failure> {
+        serde_json::from_value(event)
+            .map_err(|error| Failure::run(format!("The call cannot be read: {error}"), FORMS))
+    }
+}
+
+/// Without `confirm`, a request's plan is stored for `approve`. `act` names this one call, so that
+/// the same call again changes nothing.
+pub async fn answer(job: Job, call: Call, act: &str) -> Result<Value, Failure> {
+    let job = &match &call.athlete {
+        Some(name) => job.of_athlete(name).await?,
+        None => job,
+    };
+    let origin = Origin { issue: None, act: Some(act.to_owned()) };
+    let order = match (call.request, call.undo, call.approve) {
+        (None, None, Some(plan)) => {
+            return Ok(match super::approve(job, &plan, &origin).await? {
+                Approval::Carried(report) => carried(&report),
+                Approval::Outdated(plan) => json!({
+                    "success": false, "outcome": "not_applied", "plan": plan.id, "preview": plan.lines,
+                    "error": "The calendar has changed since the preview. Approve this new one instead.",
+                }),
+            });
+        }
+        (Some(Value::String(text)), None, None) => Order::Changes(Request::read(text.as_bytes())?),
+        (Some(items), None, None) => Order::Changes(Request::read(items.to_string().as_bytes())?),
+        (None, Some(Value::Bool(true)), None) => Order::Undo(None),
+        (None, Some(Value::String(receipt)), None) => Order::Undo(Some(receipt)),
+        _ => return Err(Failure::run("The call must ask for exactly one thing", FORMS)),
+    };
+    Ok(match (order, call.confirm) {
+        (order, true) => carried(&super::apply(job, order, &origin).await?),
+        (Order::Changes(request), false) => {
+            previewed(&super::propose(job, &request, &origin).await?, true)
+        }
+        (undo, false) => previewed(&super::preview(job, &undo).await?, false),
+    })
+}
+
+/// The reply to a call that wrote nothing.
+pub fn refusal(failure: &Failure) -> Value {
+    json!({"success": false, "outcome": "not_applied", "error": failure.with_remedy()})
+}
+
+fn previewed(plan: &Plan, is_stored: bool) -> Value {
+    let id = (is_stored && !plan.operations.is_empty()).then_some(&plan.id);
+    json!({"success": true, "mode": "preview", "plan": id, "preview": plan.lines})
+}
+
+fn carried(report: &Report) -> Value {
+    let Report { outcome, error, receipt, unchanged, .. } = report;
+    json!({
+        "success": report.is_success(), "outcome": outcome, "error": error,
+        "receipt": receipt, "unchanged": unchanged, "report": report.lines(),
+    })
+}
