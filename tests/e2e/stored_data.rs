@@ -1,8 +1,15 @@
 //! What one version stored, every later one opens whole.
 
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::BufReader;
+
+use feedzone_standins::intervals::Fault;
+use flate2::read::GzDecoder;
 use serde_json::json;
 
-use crate::rig::{Rig, bare_account};
+use crate::documents::differences;
+use crate::rig::{ALWAYS, Rig, bare_account, parse, repository_root, small_account};
 
 const STATE: &str = "store/.feedzone/state.json";
 
@@ -28,4 +35,53 @@ fn newer_or_damaged_state_stops_the_run_untouched() {
         rig.run(&["sync"]).says(1, &[".feedzone/state.json", cause]);
         assert_eq!(Vec::from_iter(rig.stored().into_values()), [text.as_bytes()]);
     }
+}
+
+/// It was written at `NOW` from the small account, by a sync and one calendar write.
+#[test]
+fn a_store_of_format_1_opens_whole() {
+    let mut rig = Rig::with(bare_account());
+    let packed = File::open(repository_root().join("tests/data/stores/format-1.json.gz")).unwrap();
+    let files: BTreeMap<String, String> =
+        serde_json::from_reader(BufReader::new(GzDecoder::new(packed))).unwrap();
+    files.iter().for_each(|(path, text)| rig.write(&format!("store/{path}"), text));
+    let stored = |name: &str| parse(files[name].as_bytes());
+
+    // With only the profile to be had, all else must come from the store.
+    rig.service.account(|account| account.athlete = small_account().athlete);
+    for part in ["/activit", "/wellness", "/events", "-curves", "/folders"] {
+        rig.service.add_fault(part, Fault::Status(422), ALWAYS);
+    }
+    rig.wait_minutes(1);
+    assert!(!rig.run(&["sync", "--generate-history"]).succeeded().stderr.contains("rebuilt"));
+    for (name, parts) in [
+        (
+            "latest.json",
+            &[
+                "recent_activities",
+                "wellness_data",
+                "planned_workouts",
+                "current_status",
+                "race_calendar",
+            ][..],
+        ),
+        ("history.json", &["daily_90d", "weekly_180d", "ftp_timeline"]),
+        ("intervals.json", &["activities"]),
+        ("routes.json", &["events"]),
+        ("saved_workouts.json", &["workouts"]),
+        ("progression.json", &["workouts"]),
+        ("ftp_history.json", &["indoor", "outdoor"]),
+    ] {
+        let now = rig.json(&format!("store/{name}"));
+        for part in parts {
+            assert!(
+                ![json!(null), json!([]), json!({})].contains(&stored(name)[part]),
+                "{name} has no {part}"
+            );
+            assert_eq!(differences(&stored(name)[part], now.get(part), part), [""; 0], "{name}");
+        }
+    }
+    assert!(
+        String::from_utf8_lossy(&rig.stored()["brief.txt"]).contains("Last request: 1 change made")
+    );
 }
