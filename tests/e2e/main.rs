@@ -14,6 +14,7 @@ mod documents;
 #[cfg(target_os = "linux")]
 mod lambda;
 mod lint;
+mod mcp;
 mod memory;
 mod odd_records;
 mod outages;
@@ -21,6 +22,7 @@ mod properties;
 mod repository;
 mod rig;
 mod schedule;
+mod serve;
 mod settings;
 mod setup;
 mod sharing;

@@ -30,6 +30,9 @@ pub(crate) struct Arguments {
     /// The store is this folder [variable: FEEDZONE_STORE]
     #[arg(long, global = true, value_name = "DIR", help_heading = "Everywhere")]
     pub(crate) data_dir: Option<PathBuf>,
+    /// In a club, which athlete [variable: FEEDZONE_ATHLETE]
+    #[arg(long, global = true, value_name = "NAME", help_heading = "Everywhere")]
+    pub(crate) athlete: Option<String>,
     /// Say more on standard error
     #[arg(long, global = true, help_heading = "Everywhere")]
     pub(crate) debug: bool,
@@ -87,6 +90,21 @@ pub(crate) enum Command {
         /// Write to this file instead
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
+    },
+    /// Serve the shared files, a status page, approvals and MCP over HTTP
+    ///
+    /// It needs FEEDZONE_READ_TOKEN and, to approve and write, FEEDZONE_WRITE_TOKEN.
+    Serve {
+        /// The address and port
+        #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8787")]
+        listen: std::net::SocketAddr,
+        #[command(flatten)]
+        store: StoreFlags,
+    },
+    /// Answer a chat program over MCP, on standard input and output
+    Mcp {
+        #[command(flatten)]
+        store: StoreFlags,
     },
     /// Do what the GitHub Actions event asks
     Dispatch,

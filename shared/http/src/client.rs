@@ -34,6 +34,15 @@ pub struct Client {
     limiter: Option<Arc<Limiter>>,
     /// A `Retry-After` holds back every request to the service, not only the refused one.
     resume_at: Arc<Mutex<Instant>>,
+    usage: Arc<Mutex<Usage>>,
+}
+
+/// How much of a service's allowance a client and its clones have used.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Usage {
+    pub sent: usize,
+    /// The last number in the newest `X-RateLimit-Remaining`: for Intervals.icu, that of the day.
+    pub left_today: Option<usize>,
 }
 
 impl Client {
@@ -46,7 +55,25 @@ impl Client {
             reply_limit: 16 * MEGABYTE,
             limiter: None,
             resume_at: Arc::new(Mutex::new(now)),
+            usage: Arc::default(),
         }
+    }
+
+    /// For another athlete's run: its own time, pauses and usage, under the same rate limit.
+    pub fn renewed(&self, time_allowed: Duration) -> Self {
+        Self { limiter: self.limiter.clone(), ..Self::new(self.transport.clone(), time_allowed) }
+    }
+
+    pub fn usage(&self) -> Usage {
+        *self.usage.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn count(&self, reply: Option<&Response>) {
+        let left = reply.and_then(|reply| {
+            text_of(reply, "x-ratelimit-remaining")?.rsplit(',').next()?.trim().parse().ok()
+        });
+        let mut usage = self.usage.lock().unwrap_or_else(PoisonError::into_inner);
+        *usage = Usage { sent: usage.sent + 1, left_today: left.or(usage.left_today) };
     }
 
     pub fn with_rate_limit(self, limit: RateLimit) -> Self {
@@ -110,6 +137,7 @@ impl Client {
         }
         let exchange = self.transport.exchange(request.clone(), self.reply_limit);
         let reply = timeout_at(self.deadline, exchange).await.unwrap_or(Err(HttpError::Timeout));
+        self.count(reply.as_ref().ok());
         let outcome = reply.as_ref().map(Response::status);
         tracing::debug!(
             "{} gave {outcome:?} in {} ms",

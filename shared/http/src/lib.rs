@@ -12,7 +12,7 @@ mod secret;
 use async_trait::async_trait;
 use bytes::Bytes;
 
-pub use client::{Client, Repeat};
+pub use client::{Client, Repeat, Usage};
 pub use endpoint::{BadEndpoint, Endpoint};
 pub use error::HttpError;
 pub use http;

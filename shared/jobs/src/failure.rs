@@ -3,11 +3,12 @@
 use feedzone_services::intervals::IntervalsError;
 use feedzone_store::StoreError;
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, thiserror::Error)]
 #[error("{cause}")]
 pub struct Failure {
     pub cause: String,
     pub remedy: String,
+    #[serde(skip)]
     pub blame: Blame,
 }
 
@@ -28,6 +29,15 @@ impl Failure {
 
     pub fn run(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self { cause: cause.into(), remedy: remedy.into(), blame: Blame::Run }
+    }
+
+    /// Both in one text.
+    pub fn with_remedy(&self) -> String {
+        if self.remedy.is_empty() {
+            self.cause.clone()
+        } else {
+            format!("{}. {}", self.cause, self.remedy)
+        }
     }
 
     /// A request to Intervals.icu for `what` failed, and the job cannot do without it.

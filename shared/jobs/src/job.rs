@@ -1,11 +1,14 @@
 //! What every job starts from.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use chrono::{DateTime, NaiveDate, SubsecRound, Utc};
 use feedzone_services::intervals::Intervals;
-use feedzone_store::{FolderStore, Gists, GitHub, GitHubStore, Issues, Repository, Store};
+use feedzone_store::{
+    FolderStore, Gists, GitHub, GitHubStore, Issues, Prefixed, Repository, Store,
+};
 
+use crate::club::Member;
 use crate::settings::{Sources, StoreAddress};
 use crate::{Connections, Failure};
 
@@ -15,19 +18,44 @@ pub struct Job {
     pub(crate) sources: Sources,
     pub(crate) connections: Connections,
     github: OnceLock<GitHub>,
-    progress: Box<dyn Fn(&str) + Send + Sync>,
+    /// In a club, whose job this is.
+    pub(crate) member: Option<Member>,
+    progress: Arc<dyn Fn(&str) + Send + Sync>,
 }
 
 impl Job {
     /// Reads the clock, unless `FEEDZONE_NOW` fixes the instant.
     pub fn new(sources: Sources, connections: Connections) -> Result<Self, Failure> {
         let now = sources.now()?.trunc_subsecs(0);
-        Ok(Self { now, sources, connections, github: OnceLock::new(), progress: Box::new(|_| ()) })
+        Ok(Self {
+            now,
+            sources,
+            connections,
+            github: OnceLock::new(),
+            member: None,
+            progress: Arc::new(|_| ()),
+        })
     }
 
     /// `show` is told what the job is busy with, each time that changes.
     pub fn with_progress(self, show: impl Fn(&str) + Send + Sync + 'static) -> Self {
-        Self { progress: Box::new(show), ..self }
+        Self { progress: Arc::new(show), ..self }
+    }
+
+    pub(crate) fn for_member(&self, member: &Member) -> Self {
+        let (show, name) = (self.progress.clone(), member.name.clone());
+        Self {
+            now: self.now,
+            sources: member.sources(&self.sources),
+            connections: self.connections.renewed(),
+            github: OnceLock::new(),
+            member: Some(member.clone()),
+            progress: Arc::new(move |step| show(&format!("{name}: {step}"))),
+        }
+    }
+
+    pub(crate) fn athlete_name(&self) -> Option<&str> {
+        self.member.as_ref().map(|member| member.name.as_str())
     }
 
     pub fn intervals(&self) -> Result<Intervals, Failure> {
@@ -36,10 +64,21 @@ impl Job {
     }
 
     pub(crate) fn store(&self) -> Result<Box<dyn Store>, Failure> {
-        Ok(match self.sources.store()? {
-            StoreAddress::Folder(path) => Box::new(FolderStore::new(path)),
-            StoreAddress::GitHub(repository) => {
+        let own = self.member.as_ref().map(Member::prefix);
+        Ok(match (self.sources.store()?, own) {
+            (StoreAddress::Folder(path), own) => {
+                Box::new(FolderStore::new(own.iter().fold(path, |path, own| path.join(own))))
+            }
+            (StoreAddress::GitHub(repository), None) => {
                 Box::new(GitHubStore::new(&self.github()?, repository))
+            }
+            (StoreAddress::GitHub(repository), Some(own)) => {
+                Box::new(Prefixed::new(GitHubStore::new(&self.github()?, repository), &own))
+            }
+            (StoreAddress::Bucket { name, prefix }, own) => {
+                self.sources.check_aws_endpoints()?;
+                let prefix = format!("{prefix}/{}", own.unwrap_or_default());
+                self.connections.buckets()?.open(&name, prefix.trim_matches('/'))
             }
         })
     }
@@ -48,7 +87,7 @@ impl Job {
     pub(crate) fn repository(&self) -> Result<Option<Repository>, Failure> {
         Ok(match self.sources.store()? {
             StoreAddress::GitHub(repository) => Some(repository),
-            StoreAddress::Folder(_) => None,
+            StoreAddress::Folder(_) | StoreAddress::Bucket { .. } => None,
         })
     }
 

@@ -1,5 +1,6 @@
 //! The jobs: the only place where input and output meet the pure crates.
 
+pub mod club;
 mod connections;
 mod failure;
 mod incidents;
@@ -8,10 +9,13 @@ pub mod settings;
 pub mod setup;
 pub mod share;
 mod sharing;
+mod shelf;
 mod state;
 pub mod sync;
 pub mod write;
 
 pub use connections::Connections;
 pub use failure::{Blame, Failure};
+pub use incidents::Notifier;
 pub use job::Job;
+pub use shelf::Shelf;

@@ -9,13 +9,13 @@ pub(crate) type Write<'a> = (&'a str, Option<&'a [u8]>);
 
 impl Change {
     /// Every path that it expects or writes.
-    pub(crate) fn paths(&self) -> BTreeSet<&str> {
+    pub fn paths(&self) -> BTreeSet<&str> {
         let written = self.writes.iter().map(|(path, _)| path);
         self.expect.keys().chain(written).map(String::as_str).collect()
     }
 
     /// Refuses what could not be read back.
-    pub(crate) fn check(&self) -> Result<(), StoreError> {
+    pub fn check(&self) -> Result<(), StoreError> {
         self.paths().into_iter().try_for_each(path::check)?;
         let is_too_large = |contents: &Vec<u8>| contents.len() > FILE_LIMIT;
         match self.writes.iter().find(|(_, contents)| contents.as_ref().is_some_and(is_too_large)) {
@@ -26,7 +26,7 @@ impl Change {
 
     /// The writes left to do, in order, given the ids of those of its paths that exist.
     /// Of two writes to one path the later counts.
-    pub(crate) fn pending(
+    pub fn pending(
         &self,
         current: &BTreeMap<String, ContentId>,
     ) -> Result<Vec<Write<'_>>, StoreError> {

@@ -37,6 +37,9 @@ pub enum StoreError {
     /// The change was made whole or not at all.
     #[error("it is not known whether the commit was saved: {0}")]
     Unconfirmed(GitHubError),
+    /// From a store outside this crate.
+    #[error("{cause}")]
+    Remote { cause: String, remedy: &'static str, is_setting: bool },
     #[error(transparent)]
     GitHub(GitHubError),
 }
@@ -49,6 +52,7 @@ impl StoreError {
                 "Move it out of the store, or give it another name"
             }
             Self::BadPath { .. } => return None,
+            Self::Remote { remedy, .. } => remedy,
             Self::NotAFolder { .. } => "Move that file away, or choose another folder",
             Self::Disk { cause, .. } => match cause.kind() {
                 io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
@@ -89,6 +93,7 @@ impl StoreError {
         matches!(
             self,
             Self::NotAFolder { .. }
+                | Self::Remote { is_setting: true, .. }
                 | Self::TokenMissing
                 | Self::TokenRefused
                 | Self::Forbidden { .. }
@@ -98,7 +103,7 @@ impl StoreError {
         )
     }
 
-    pub(crate) fn too_large(path: &str) -> Self {
+    pub fn too_large(path: &str) -> Self {
         Self::TooLarge { path: path.to_owned(), limit: FILE_LIMIT }
     }
 }

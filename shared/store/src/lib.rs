@@ -7,7 +7,8 @@ mod content_id;
 mod error;
 mod folder;
 mod github;
-mod path;
+pub mod path;
+mod prefixed;
 #[cfg(any(test, feature = "suite"))]
 pub mod suite;
 #[cfg(test)]
@@ -22,8 +23,9 @@ pub use error::StoreError;
 pub use folder::{FolderStore, Turn};
 pub use github::{
     BadRepository, Comment, Gist, Gists, GitHub, GitHubError, GitHubStore, Issue, Issues, Mirrored,
-    Repository,
+    Repository, RepositoryFacts,
 };
+pub use prefixed::Prefixed;
 
 /// No store reads or writes a file of more bytes than this.
 pub const FILE_LIMIT: usize = 32 * feedzone_http::MEGABYTE;
@@ -51,6 +53,12 @@ pub trait Store: Send + Sync {
     /// Keeps other runs on this machine out until the guard is dropped. `None` if one is at work
     /// and has not finished within `patience`. A remote store relies on `commit` alone.
     async fn take_turn(&self, patience: std::time::Duration) -> Result<Option<Turn>, StoreError>;
+}
+
+/// Opens S3 buckets. The programs supply it, so that no library here links the AWS SDK.
+pub trait Buckets: Send + Sync {
+    /// `prefix` has no `/` at either end, and may be empty.
+    fn open(&self, bucket: &str, prefix: &str) -> Box<dyn Store>;
 }
 
 /// What a store holds at one moment.

@@ -20,13 +20,13 @@ pub(crate) fn check(path: &str) -> Result<(), StoreError> {
     }
 }
 
-pub(crate) fn check_look(files: &[&str], folders: &[&str]) -> Result<(), StoreError> {
+pub fn check_look(files: &[&str], folders: &[&str]) -> Result<(), StoreError> {
     let below_root = folders.iter().filter(|folder| !folder.is_empty());
     files.iter().chain(below_root).try_for_each(|path| check(path))
 }
 
 /// The path under which a folder's file is listed, if it is.
-pub(crate) fn listed(folder: &str, name: &str) -> Option<String> {
+pub fn listed(folder: &str, name: &str) -> Option<String> {
     let path = if folder.is_empty() {
         name.rsplit_once('.').filter(|(_, kind)| PUBLISHED_KINDS.contains(kind))?;
         name.to_owned()

@@ -1,11 +1,14 @@
 //! Serving on loopback, on a thread of its own, so that tests with or without a runtime can use it.
 
 use std::io;
+use std::net::{TcpListener, TcpStream};
+use std::time::Duration;
 
 use axum::Router;
 use axum::body::{Body, Bytes};
 use axum::extract::DefaultBodyLimit;
 use axum::response::Response;
+use feedzone_http::{Network, Transport, http};
 use tokio::sync::oneshot;
 
 /// Stops when it is dropped.
@@ -21,7 +24,7 @@ impl Server {
 
     fn try_start(app: Router) -> io::Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let listener = std::net::TcpListener::bind("127.0.0.1:0")?;
+        let listener = TcpListener::bind("127.0.0.1:0")?;
         listener.set_nonblocking(true)?;
         let url = format!("http://{}", listener.local_addr()?);
         let (stop, stopped) = oneshot::channel();
@@ -38,8 +41,53 @@ impl Server {
     }
 }
 
+/// For a program that must be told its port.
+pub(crate) fn free_port() -> u16 {
+    TcpListener::bind("127.0.0.1:0")
+        .and_then(|free| free.local_addr())
+        .expect("loopback has a free port")
+        .port()
+}
+
+pub(crate) fn wait_for_port(port: u16) {
+    let is_up = |_| {
+        TcpStream::connect(("127.0.0.1", port))
+            .inspect_err(|_| std::thread::sleep(Duration::from_millis(20)))
+            .is_ok()
+    };
+    assert!((0..6000).any(is_up), "nothing has started to listen on port {port}");
+}
+
 /// A reply whose connection breaks.
 pub(crate) fn broken_reply() -> Response {
     let broken = [Err::<Bytes, _>(io::Error::from(io::ErrorKind::ConnectionReset))];
     Response::new(Body::from_stream(futures_util::stream::iter(broken)))
+}
+
+/// Sends one request to a server on this machine, and waits for the reply.
+pub fn request(
+    method: &str,
+    url: &str,
+    headers: &[(&str, &str)],
+    body: &str,
+) -> http::Response<String> {
+    assert!(url.starts_with("http://127.0.0.1:"), "{url} is not on loopback");
+    let request = headers
+        .iter()
+        .fold(http::Request::builder(), |request, (name, value)| request.header(*name, *value));
+    let request = request
+        .method(method)
+        .uri(url)
+        .body(Bytes::from(body.to_owned()))
+        .expect("the request is well-formed");
+    // On a thread of its own, since the caller may be inside a runtime.
+    let exchange = std::thread::spawn(move || {
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .expect("a runtime can start");
+        runtime.block_on(Network::default().exchange(request, usize::MAX))
+    });
+    let reply = exchange.join().expect("the request's thread ends").expect("the server answers");
+    reply.map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
 }

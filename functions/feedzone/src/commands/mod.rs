@@ -6,6 +6,7 @@ mod dispatch;
 pub(crate) mod lint;
 mod pull;
 mod route;
+mod serve;
 mod setup;
 mod share;
 mod sync;
@@ -23,15 +24,16 @@ use crate::terminal;
 type Outcome = Result<ExitCode, Failure>;
 
 pub(crate) async fn run(arguments: Arguments) -> Outcome {
-    let Arguments { command, athlete_id, intervals_key, data_dir, .. } = arguments;
-    let flags = Flags { athlete_id, intervals_key, folder: data_dir, ..Flags::default() };
+    let Arguments { command, athlete, athlete_id, intervals_key, data_dir, .. } = arguments;
+    let flags = Flags { athlete, athlete_id, intervals_key, folder: data_dir, ..Flags::default() };
     match command {
         Command::Demo { out, json } => demo::run(out, json).await,
         Command::Init(arguments) => setup::init(arguments, flags).await,
         Command::Doctor { store, json } => setup::doctor(store.over(flags), json).await,
         Command::Completions { shell } => setup::completions(shell),
         Command::Sync(Sync { setup: true, store, week_start, .. }) => {
-            setup::init(Init { store, action: None, confirm: false }, Flags { week_start, ..flags }).await
+            setup::init(Init { store, action: None, confirm: false }, Flags { week_start, ..flags })
+                .await
         }
         Command::Sync(arguments) => sync::run(arguments, flags).await,
         Command::Calendar(command) => calendar::run(command, flags).await,
@@ -42,26 +44,31 @@ pub(crate) async fn run(arguments: Arguments) -> Outcome {
             pull::trace(flags, &activity_id, types.as_deref(), out.as_deref()).await
         }
         Command::Units { out } => pull::units(flags, out.as_deref()).await,
+        Command::Serve { listen, store } => serve::http(listen, store.over(flags)).await,
+        Command::Mcp { store } => serve::mcp(store.over(flags)).await,
         Command::Dispatch => dispatch::run(flags).await,
     }
 }
 
 /// A job with this process's settings, on the real network.
-fn job(flags: Flags) -> Result<Job, Failure> {
-    job_from(sources(flags)?)
+async fn job(flags: Flags) -> Result<Job, Failure> {
+    job_from(sources(flags)?)?.selected().await
 }
 
 fn sources(flags: Flags) -> Result<Sources, Failure> {
-    let variables = std::env::vars_os()
-        .map(|(name, value)| {
-            (name.to_string_lossy().into_owned(), value.to_string_lossy().into_owned())
-        })
-        .collect();
+    let variables = Sources::environment();
     Ok(Sources { flags, variables, section11: Section11Config::find(Path::new("."))? })
 }
 
 fn job_from(sources: Sources) -> Result<Job, Failure> {
-    Ok(Job::new(sources, Connections::network())?.with_progress(terminal::show_progress))
+    Ok(Job::new(sources, connections())?.with_progress(terminal::show_progress))
+}
+
+fn connections() -> Connections {
+    let connections = Connections::network();
+    #[cfg(feature = "s3")]
+    let connections = connections.with_buckets(feedzone_aws::Aws::default());
+    connections
 }
 
 fn print_json(result: &impl Serialize) -> Result<(), Failure> {

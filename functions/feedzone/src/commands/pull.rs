@@ -20,7 +20,7 @@ pub(super) async fn trace(
     out: Option<&Path>,
 ) -> Outcome {
     let types = types.map(str::trim).filter(|types| !types.is_empty());
-    match connect(flags)?.raw_streams(activity_id.trim(), types).await {
+    match connect(flags).await?.raw_streams(activity_id.trim(), types).await {
         Ok(streams) => deliver(
             &json!({"success": true, "status": 200, "streams": streams}),
             out,
@@ -35,7 +35,7 @@ pub(super) async fn trace(
 }
 
 pub(super) async fn units(flags: Flags, out: Option<&Path>) -> Outcome {
-    match connect(flags)?.unit_settings().await {
+    match connect(flags).await?.unit_settings().await {
         Ok(units) => deliver(&json!({"success": true, "units": units}), out, ExitCode::SUCCESS),
         Err(error) => {
             deliver(&json!({"success": false, "error": explained(&error)}), None, ExitCode::FAILURE)
@@ -43,18 +43,14 @@ pub(super) async fn units(flags: Flags, out: Option<&Path>) -> Outcome {
     }
 }
 
-fn connect(flags: Flags) -> Result<Intervals, Failure> {
-    super::job(flags).and_then(|job| job.intervals()).or_else(printed)
+async fn connect(flags: Flags) -> Result<Intervals, Failure> {
+    super::job(flags).await.and_then(|job| job.intervals()).or_else(printed)
 }
 
 /// Callers read standard output alone, so every failure is an object there too.
 fn printed<T>(failure: Failure) -> Result<T, Failure> {
-    print_json(&json!({"success": false, "error": error_text(&failure)}))?;
+    print_json(&json!({"success": false, "error": failure.with_remedy()}))?;
     Err(failure)
-}
-
-pub(super) fn error_text(Failure { cause, remedy, .. }: &Failure) -> String {
-    if remedy.is_empty() { cause.clone() } else { format!("{cause}. {remedy}") }
 }
 
 fn deliver(result: &impl Serialize, out: Option<&Path>, code: ExitCode) -> Outcome {

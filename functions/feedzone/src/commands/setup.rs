@@ -67,24 +67,27 @@ fn ask_for_secrets(sources: &mut Sources) {
     }
 }
 
+/// Finds the repository that `init` made. If it cannot, the command says that there is no store.
+pub(super) async fn job_after_init(
+    flags: Flags,
+) -> Result<feedzone_jobs::Job, feedzone_jobs::Failure> {
+    let mut job = super::job(flags).await?;
+    let _ = init::assume_default_repository(&mut job).await;
+    Ok(job)
+}
+
 pub(super) async fn doctor(flags: Flags, json: bool) -> Outcome {
-    let checks = doctor::examine(&super::job(flags)?).await;
+    let checks = doctor::examine(&job_after_init(flags).await?).await;
     if json {
         super::print_json(&checks)?;
     } else {
-        terminal::print(
-            lines(&checks).iter().map(|line| log_line(line) + "\n").collect::<String>(),
-        );
+        terminal::print_lines(&lines(&checks));
     }
-    Ok(verdict(&checks))
+    Ok(code_of(&checks).into())
 }
 
-pub(super) fn verdict(checks: &[Check]) -> ExitCode {
-    if checks.iter().any(|check| check.status == Status::Problem) {
-        ExitCode::FAILURE
-    } else {
-        ExitCode::SUCCESS
-    }
+pub(super) fn code_of(checks: &[Check]) -> u8 {
+    checks.iter().any(|check| check.status == Status::Problem).into()
 }
 
 pub(super) fn lines(checks: &[Check]) -> Vec<String> {

@@ -13,7 +13,9 @@ pub(super) async fn run(arguments: arguments::Share, flags: Flags) -> super::Out
         (_, true) => Action::Off,
         _ => Action::Show,
     };
-    let addresses = share::share(&super::job(arguments.store.over(flags))?, action).await?;
+    let addresses =
+        share::share(&super::setup::job_after_init(arguments.store.over(flags)).await?, action)
+            .await?;
     if arguments.json {
         super::print_json(&addresses)?;
     } else if action == Action::Rotate {
@@ -28,6 +30,9 @@ pub(super) async fn run(arguments: arguments::Share, flags: Flags) -> super::Out
 }
 
 pub(super) fn text(addresses: &Addresses) -> String {
+    if addresses.sharing && addresses.prompt.is_none() {
+        return "Sharing is on again for `feedzone serve`. For a gist too, set FEEDZONE_GIST_TOKEN.\n".into();
+    }
     let Some(prompt) = &addresses.prompt else {
         return "Sharing is off, and no gist is left. `feedzone share` turns it on, at new addresses.\n".into();
     };

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use feedzone_analysis::StaleSource;
 use feedzone_jobs::Failure;
 use feedzone_jobs::settings::Flags;
 use feedzone_jobs::sync::{self, Outcome, Report, Request};
@@ -28,9 +27,9 @@ pub(super) async fn run(arguments: arguments::Sync, flags: Flags) -> super::Outc
         full_refresh: arguments.generate_history,
         refresh_saved_workouts: arguments.refresh_saved_workouts,
         skip_if_busy: arguments.lockfile,
-        demo: false,
+        ..Request::default()
     };
-    print(&sync::sync(&super::job(flags)?, &request).await?, arguments.json)
+    print(&sync::sync(&super::job(flags).await?, &request).await?, arguments.json)
 }
 
 fn split(path: &Path) -> Result<(PathBuf, String), Failure> {
@@ -50,13 +49,13 @@ fn split(path: &Path) -> Result<(PathBuf, String), Failure> {
 
 pub(super) fn print(report: &Report, json: bool) -> super::Outcome {
     if json {
-        super::print_json(&Printed::of(report))?;
+        super::print_json(&Printed { facts: report.facts(), warnings: terminal::warnings() })?;
     } else {
         let lines =
             lines(report).into_iter().map(|line| feedzone_render::text::log_line(&line) + "\n");
         terminal::print(lines.collect::<String>());
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(if report.is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 /// The result, for a person.
@@ -80,34 +79,13 @@ pub(super) fn lines(report: &Report) -> Vec<String> {
         }
         Outcome::Overtaken => vec![format!("A later run has already published to {location}.")],
         Outcome::Busy => Vec::new(),
+        Outcome::Club(turns) => turns.iter().map(ToString::to_string).collect(),
     }
 }
 
 #[derive(Serialize)]
 struct Printed<'a> {
-    outcome: &'static str,
-    store: &'a str,
-    files: &'a [String],
-    stale_sources: &'a [StaleSource],
+    #[serde(flatten)]
+    facts: sync::Facts<'a>,
     warnings: Vec<String>,
-}
-
-impl<'a> Printed<'a> {
-    fn of(report: &'a Report) -> Self {
-        let (outcome, files, stale_sources): (_, &[_], &[_]) = match &report.outcome {
-            Outcome::Published(published) => {
-                ("published", &published.files, &published.documents.latest.metadata.stale_sources)
-            }
-            Outcome::NothingNew { stale, .. } => ("nothing_new", &[], stale),
-            Outcome::Overtaken => ("overtaken", &[], &[]),
-            Outcome::Busy => ("busy", &[], &[]),
-        };
-        Self {
-            outcome,
-            store: &report.location,
-            files,
-            stale_sources,
-            warnings: terminal::warnings(),
-        }
-    }
 }

@@ -8,6 +8,9 @@ const END: &str = " -->";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Marker {
+    /// In a club, whose it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) athlete: Option<String>,
     pub(super) kind: Kind,
     pub(super) episode: String,
     /// The highest level so far, so that only a new low gets a comment.

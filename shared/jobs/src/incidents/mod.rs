@@ -2,11 +2,14 @@
 
 mod episodes;
 mod marker;
+mod notices;
 mod tracker;
 
 use feedzone_render::anomalies::{Finding, Kind};
 
 pub(crate) use episodes::Episodes;
+pub use notices::Notifier;
+pub(crate) use notices::notify;
 pub(crate) use tracker::reconcile;
 
 /// Something that should have an open issue now.

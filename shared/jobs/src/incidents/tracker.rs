@@ -2,22 +2,34 @@
 
 use feedzone_render::anomalies::{Kind, Level};
 use feedzone_store::{GitHubError, Issue, Issues};
+use tokio::sync::OnceCell;
 
 use super::Concern;
 use super::marker::Marker;
+
+/// One athlete's issues.
+struct Tracker<'a> {
+    issues: &'a Issues,
+    athlete: Option<&'a str>,
+    /// Listed once, and only if needed.
+    closed: OnceCell<Vec<Issue>>,
+}
 
 /// `measured` tells the kinds of which no concern means that all is well; the issues of any other
 /// kind stay as they are. What fails here is put right by the next run.
 pub(crate) async fn reconcile(
     issues: &Issues,
+    athlete: Option<&str>,
     concerns: &[Concern],
     measured: impl Fn(Kind) -> bool,
 ) -> Result<(), GitHubError> {
-    let open = issues.open().await?;
+    let (tracker, open) =
+        (Tracker { issues, athlete, closed: OnceCell::new() }, issues.open().await?);
     // Oldest first: if two runs raced to open one, the first stands and the other is closed.
-    let mut ours: Vec<(&Issue, Marker, &str)> = (open.iter().rev())
-        .filter_map(|issue| Marker::split(issue.body()).map(|(marker, text)| (issue, marker, text)))
-        .filter(|(_, marker, _)| !marker.over)
+    let mut ours: Vec<(&Issue, Marker, &str)> = open
+        .iter()
+        .rev()
+        .filter_map(|issue| tracker.unfinished(issue).map(|(marker, text)| (issue, marker, text)))
         .collect();
     let mut outcome = Ok(());
     for concern in concerns {
@@ -25,9 +37,9 @@ pub(crate) async fn reconcile(
         let done = match ours.iter().position(|(_, marker, _)| marker.kind == concern.kind) {
             Some(at) => {
                 let (issue, marker, text) = ours.remove(at);
-                keep_current(issues, issue, marker, text, concern).await
+                tracker.keep_current(issue, marker, text, concern).await
             }
-            None => open_unless_dismissed(issues, concern).await,
+            None => tracker.open_unless_dismissed(concern).await,
         };
         outcome = outcome.and(done);
     }
@@ -41,51 +53,68 @@ pub(crate) async fn reconcile(
     outcome
 }
 
-async fn open_unless_dismissed(issues: &Issues, concern: &Concern) -> Result<(), GitHubError> {
-    let dismissed = |issue: &Issue| {
-        Marker::split(issue.body()).is_some_and(|(marker, _)| {
-            (marker.kind, &marker.episode, marker.over) == (concern.kind, &concern.episode, false)
-        })
-    };
-    if issues.find_closed(dismissed).await?.is_none() {
-        issues
-            .create(&title(concern), &marker(concern, concern.finding.level).before(&text(concern)))
-            .await?;
+impl Tracker<'_> {
+    /// The marker and text of an issue of this athlete that feedzone has not closed.
+    fn unfinished<'a>(&self, issue: &'a Issue) -> Option<(Marker, &'a str)> {
+        Marker::split(issue.body())
+            .filter(|(marker, _)| !marker.over && marker.athlete.as_deref() == self.athlete)
     }
-    Ok(())
-}
 
-async fn keep_current(
-    issues: &Issues,
-    issue: &Issue,
-    held: Marker,
-    held_text: &str,
-    concern: &Concern,
-) -> Result<(), GitHubError> {
-    let finding = &concern.finding;
-    if finding.level > held.worst {
-        issues
-            .comment_once(
-                issue.number,
-                "worse",
-                &format!("This has become worse.\n\n{}", finding.body),
-            )
-            .await?;
+    async fn open_unless_dismissed(&self, concern: &Concern) -> Result<(), GitHubError> {
+        let dismissed = |issue: &Issue| {
+            self.unfinished(issue).is_some_and(|(marker, _)| {
+                marker.kind == concern.kind && marker.episode == concern.episode
+            })
+        };
+        if !self.closed.get_or_try_init(|| self.issues.closed()).await?.iter().any(dismissed) {
+            let body = self.marker(concern, concern.finding.level).before(&text(concern));
+            self.issues.create(&self.title(concern), &body).await?;
+        }
+        Ok(())
     }
-    let (marker, title, text) =
-        (marker(concern, finding.level.max(held.worst)), title(concern), text(concern));
-    if marker != held || title != issue.title || text != held_text {
-        issues.update(issue.number, &title, &marker.before(&text)).await?;
+
+    async fn keep_current(
+        &self,
+        issue: &Issue,
+        held: Marker,
+        held_text: &str,
+        concern: &Concern,
+    ) -> Result<(), GitHubError> {
+        let finding = &concern.finding;
+        if finding.level > held.worst {
+            self.issues
+                .comment_once(
+                    issue.number,
+                    "worse",
+                    &format!("This has become worse.\n\n{}", finding.body),
+                )
+                .await?;
+        }
+        let (marker, title, text) = (
+            self.marker(concern, finding.level.max(held.worst)),
+            self.title(concern),
+            text(concern),
+        );
+        if marker != held || title != issue.title || text != held_text {
+            self.issues.update(issue.number, &title, &marker.before(&text)).await?;
+        }
+        Ok(())
     }
-    Ok(())
-}
 
-fn marker(concern: &Concern, worst: Level) -> Marker {
-    Marker { kind: concern.kind, episode: concern.episode.clone(), worst, over: false }
-}
+    fn marker(&self, concern: &Concern, worst: Level) -> Marker {
+        Marker {
+            athlete: self.athlete.map(str::to_owned),
+            kind: concern.kind,
+            episode: concern.episode.clone(),
+            worst,
+            over: false,
+        }
+    }
 
-fn title(concern: &Concern) -> String {
-    format!("{:?}: {}", concern.finding.level, concern.finding.title)
+    fn title(&self, concern: &Concern) -> String {
+        let whose = self.athlete.map(|name| format!(" ({name})")).unwrap_or_default();
+        format!("{:?}{whose}: {}", concern.finding.level, concern.finding.title)
+    }
 }
 
 fn text(concern: &Concern) -> String {

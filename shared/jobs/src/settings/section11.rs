@@ -44,6 +44,12 @@ impl Section11Config {
         ))
     }
 
+    pub(crate) fn without(&self, keys: &[&str]) -> Self {
+        let mut settings = self.0.clone();
+        settings.retain(|key, _| !keys.contains(&key.as_str()));
+        Self(settings)
+    }
+
     pub(super) fn get(&self, key: &str) -> Result<Option<String>, Failure> {
         match self.0.get(key) {
             None | Some(Value::Null) => Ok(None),

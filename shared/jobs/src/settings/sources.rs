@@ -84,16 +84,24 @@ impl Sources {
     }
 
     pub(crate) fn chosen_athlete(&self) -> Option<String> {
-        flag("athlete", &self.flags.athlete).or_else(|| self.variable("FEEDZONE_ATHLETE")).map(|given| given.text)
+        flag("athlete", &self.flags.athlete)
+            .or_else(|| self.variable("FEEDZONE_ATHLETE"))
+            .map(|given| given.text)
     }
 
     /// The repository for issues on anomalies: the store, or beside a bucket the one in `GITHUB_REPO`.
     pub(crate) fn issue_repository(&self) -> Result<Option<Repository>, Failure> {
         let address = match self.store()? {
-            StoreAddress::Bucket { .. } => self.variable("GITHUB_REPO").as_ref().map(repository).transpose()?,
+            StoreAddress::Bucket { .. } => {
+                self.variable("GITHUB_REPO").as_ref().map(repository).transpose()?
+            }
             store => Some(store),
         };
-        Ok(if let Some(StoreAddress::GitHub(repository)) = address { Some(repository) } else { None })
+        Ok(if let Some(StoreAddress::GitHub(repository)) = address {
+            Some(repository)
+        } else {
+            None
+        })
     }
 
     pub(crate) fn athlete_id(&self) -> Result<String, Failure> {
@@ -128,7 +136,9 @@ impl Sources {
     /// The SDK reads these by itself, and would send health data over plain http anywhere.
     pub fn check_aws_endpoints(&self) -> Result<(), Failure> {
         let names = self.variables.keys().filter(|name| name.starts_with("AWS_ENDPOINT_URL"));
-        names.filter_map(|name| self.variable(name)).try_for_each(|given| given.endpoint().map(drop))
+        names
+            .filter_map(|name| self.variable(name))
+            .try_for_each(|given| given.endpoint().map(drop))
     }
 
     pub(crate) fn github_api(&self) -> Result<Endpoint, Failure> {
@@ -187,7 +197,10 @@ impl Sources {
                 }
                 Some(("s3", place)) if !place.starts_with('/') && !place.is_empty() => {
                     let (name, prefix) = place.split_once('/').unwrap_or((place, ""));
-                    Ok(StoreAddress::Bucket { name: name.into(), prefix: prefix.trim_matches('/').into() })
+                    Ok(StoreAddress::Bucket {
+                        name: name.into(),
+                        prefix: prefix.trim_matches('/').into(),
+                    })
                 }
                 Some(_) => Err(store.refuse(
                     "is not a kind of store that feedzone has",

@@ -1,10 +1,10 @@
-//! Tells the athlete of anomalies, in the repository's issues. It runs after every sync, news or
+//! Tells the athlete of anomalies, in issues or by message. It runs after every sync, news or
 //! not, and never fails one.
 
 use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use feedzone_model::DateExt;
 use feedzone_render::anomalies::{self, Finding, Kind};
-use feedzone_store::ContentId;
+use feedzone_store::{ContentId, GitHubError, Issues};
 
 use super::Run;
 use super::stored::Stored;
@@ -69,16 +69,43 @@ async fn report(
     mut concerns: Vec<Concern>,
     measured: impl Fn(Kind) -> bool,
 ) {
-    let Some(issues) = run.job.issues().ok().flatten().filter(|_| !stored.public) else { return };
+    if stored.public {
+        return;
+    }
     let muted = stored.settings.muted();
     concerns.retain(|concern| !muted.contains(&concern.kind));
-    if let Err(error) =
-        incidents::reconcile(&issues, &concerns, |kind| measured(kind) || muted.contains(&kind))
-            .await
+    if let Err(failure) =
+        deliver(run, &concerns, |kind| measured(kind) || muted.contains(&kind)).await
     {
-        tracing::warn!(
-            "The repository's issues were not brought up to date: {error}. The next run tries again; \
-             it needs issues turned on, and `issues: write` in the workflow's permissions"
-        );
+        tracing::warn!("Anomalies were not reported: {failure}. {}", failure.remedy);
     }
+}
+
+async fn deliver(
+    run: &Run<'_>,
+    concerns: &[Concern],
+    measured: impl Fn(Kind) -> bool,
+) -> Result<(), Failure> {
+    let (job, athlete) = (run.job, run.job.athlete_name());
+    let Some(repository) = job.sources.issue_repository()? else {
+        let Some(notifier) = job.connections.notifier.as_deref() else { return Ok(()) };
+        return incidents::notify((notifier, run.store), athlete, concerns, measured).await;
+    };
+    let failed = |error: GitHubError| {
+        let remedy = "The next run tries again. It needs the repository's issues turned on, and a token with `issues: write`.";
+        Failure::run(error.to_string(), remedy)
+    };
+    let github = job.github()?;
+    // A repository that is the store is known to be private already.
+    if job.repository()?.is_none()
+        && !github.facts(&repository).await.map_err(failed)?.is_some_and(|facts| facts.private)
+    {
+        return Err(Failure::settings(
+            format!("{repository} is public, or was not found"),
+            "Name a private repository in GITHUB_REPO.",
+        ));
+    }
+    incidents::reconcile(&Issues::new(&github, repository), athlete, concerns, measured)
+        .await
+        .map_err(failed)
 }

@@ -135,7 +135,11 @@ async fn update(
 
     let has_written = stored.listed.contains_key(write::RECEIPTS) && !stored.public;
     Ok(Fetched {
-        last_change: if has_written { write::last_change(run.store, &timezone).await? } else { None },
+        last_change: if has_written {
+            write::last_change(run.store, &timezone).await?
+        } else {
+            None
+        },
         digest: digest(run, stored, &athlete, today)?,
         refreshed_on: if full { complete.then_some(today) } else { stored.state.refreshed_on },
         stale: stale.into_list(),

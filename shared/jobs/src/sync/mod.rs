@@ -132,7 +132,11 @@ async fn sync_store(job: &Job, request: &Request, store: &dyn Store) -> Result<O
     let request =
         &Request { full_refresh: request.full_refresh || finished_a_write, ..request.clone() };
     // Requests by issue are for a repository of one athlete.
-    let repository_url = job.repository()?.filter(|_| job.member.is_none()).map(|name| job.sources.web_address(&name)).transpose()?;
+    let repository_url = job
+        .repository()?
+        .filter(|_| job.member.is_none())
+        .map(|name| job.sources.web_address(&name))
+        .transpose()?;
     let run = Run { job, request, store, intervals: job.intervals()?, settings, repository_url };
 
     let mut mirror =
@@ -154,7 +158,12 @@ async fn sync_store(job: &Job, request: &Request, store: &dyn Store) -> Result<O
     Ok(outcome)
 }
 
-async fn sync_club(job: &Job, request: &Request, store: &dyn Store, stored: &Stored) -> Result<Outcome, Failure> {
+async fn sync_club(
+    job: &Job,
+    request: &Request,
+    store: &dyn Store,
+    stored: &Stored,
+) -> Result<Outcome, Failure> {
     if stored.public {
         return Err(Failure::settings(
             format!("{} is public, so nothing was written", store.location()),

@@ -158,7 +158,7 @@ impl Reply {
     }
 
     fn failed<const N: usize>(failure: Failure, between: [(&str, Value); N]) -> Self {
-        let error = super::pull::error_text(&failure);
+        let error = failure.with_remedy();
         let parts = [between.into_iter().collect(), json!({"error": error})];
         let code = if failure.blame == Blame::Run { 1 } else { 2 };
         Self { failure: Some(failure), code, ..Self::new(false, parts, Vec::new()) }

@@ -11,6 +11,7 @@ use crate::commands::calendar::Call;
 
 pub(super) enum Trigger {
     Sync,
+    Doctor,
     Command(Call),
     /// `None` for what no person has just written.
     Message(Option<Message>),
@@ -33,6 +34,9 @@ impl Trigger {
             }
         };
         let inputs = Inputs(payload::<Map<String, Value>>()?.remove(key).unwrap_or_default());
+        if inputs.text("command").as_deref() == Some("doctor") {
+            return Ok(Self::Doctor);
+        }
         Ok(inputs.call()?.map_or(Self::Sync, Self::Command))
     }
 }

@@ -41,7 +41,7 @@ impl Inputs {
             other => {
                 return Err(Failure::settings(
                     format!("`{other:.40}` is not a command that a workflow can ask for"),
-                    "Leave `command` empty to sync, or set it to push, apply, list, move, delete, \
+                    "Leave `command` empty to sync, or set it to doctor, push, apply, list, move, delete, \
                      set-threshold or annotate.",
                 ));
             }
@@ -52,7 +52,7 @@ impl Inputs {
     }
 
     /// An empty input is not given.
-    fn text(&self, name: &str) -> Option<String> {
+    pub(super) fn text(&self, name: &str) -> Option<String> {
         match self.0.get(name)? {
             Value::Null => None,
             Value::String(text) => Some(text.trim().to_owned()).filter(|text| !text.is_empty()),

@@ -8,6 +8,7 @@ mod job_summary;
 use std::process::ExitCode;
 
 use feedzone_jobs::settings::Flags;
+use feedzone_jobs::setup::doctor;
 use feedzone_jobs::sync;
 use feedzone_jobs::write::conversation::{self, Answer};
 
@@ -29,6 +30,10 @@ async fn act(flags: Flags) -> super::Outcome {
             let report = sync::sync(&super::job(flags).await?, &sync::Request::default()).await?;
             job_summary::write("feedzone sync", &super::sync::lines(&report));
             super::sync::print(&report, false)
+        }
+        Trigger::Doctor => {
+            let checks = doctor::examine(&super::job(flags).await?).await;
+            Ok(told(&super::setup::lines(&checks), super::setup::code_of(&checks)))
         }
         Trigger::Command(call) => {
             let reply = call.answer(flags).await;

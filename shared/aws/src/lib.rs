@@ -1,0 +1,60 @@
+//! Everything that needs the AWS SDK. Only programs link this crate, so the others build without it.
+
+mod function;
+pub mod log;
+mod messages;
+mod s3;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use aws_config::SdkConfig;
+use aws_config::meta::region::RegionProviderChain;
+use aws_config::timeout::TimeoutConfig;
+use aws_sdk_s3::error::{ProvideErrorMetadata, SdkError};
+use feedzone_store::{Buckets, Store};
+use tokio::sync::OnceCell;
+
+pub use function::Function;
+pub use messages::Queue;
+
+/// The account that the environment's credentials open. Nothing is loaded until it is used.
+#[derive(Clone, Default)]
+pub struct Aws(Arc<OnceCell<SdkConfig>>);
+
+impl Aws {
+    #[cfg(test)]
+    fn with(config: SdkConfig) -> Self {
+        Self(Arc::new(config.into()))
+    }
+
+    async fn config(&self) -> &SdkConfig {
+        let timeouts = TimeoutConfig::builder()
+            .connect_timeout(Duration::from_secs(10))
+            .operation_attempt_timeout(Duration::from_secs(30))
+            .operation_timeout(Duration::from_secs(90));
+        // Other makers' servers have no regions, but the SDK signs with one.
+        let region = RegionProviderChain::default_provider().or_else("us-east-1");
+        self.0
+            .get_or_init(|| {
+                aws_config::from_env().region(region).timeout_config(timeouts.build()).load()
+            })
+            .await
+    }
+}
+
+impl Buckets for Aws {
+    fn open(&self, bucket: &str, prefix: &str) -> Box<dyn Store> {
+        Box::new(s3::S3Store::new(self.clone(), bucket, prefix))
+    }
+}
+
+/// The service's code for the error, or else its deepest cause. Its message is left out, as it can
+/// quote the request.
+fn reason<E: ProvideErrorMetadata + std::error::Error + 'static, R: std::fmt::Debug + 'static>(
+    error: &SdkError<E, R>,
+) -> String {
+    let deepest =
+        std::iter::successors(Some(error as &dyn std::error::Error), |cause| cause.source()).last();
+    error.code().map(str::to_owned).or(deepest.map(ToString::to_string)).unwrap_or_default()
+}

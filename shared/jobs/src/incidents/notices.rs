@@ -1,0 +1,95 @@
+//! Anomalies as messages, where there is no repository for issues. A message cannot be updated, so
+//! one goes out when an episode begins, when it worsens, and when it is over.
+
+use async_trait::async_trait;
+use feedzone_analysis::json;
+use feedzone_render::anomalies::{Kind, Level};
+use feedzone_store::{Change, ContentId, Store};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::Concern;
+use crate::Failure;
+use crate::state::{self, FORMAT};
+
+const PATH: &str = ".feedzone/notices.json";
+
+/// Sends a message to whoever has subscribed.
+#[async_trait]
+pub trait Notifier: Send + Sync {
+    async fn notify(&self, subject: &str, text: &str) -> Result<(), Failure>;
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Sent {
+    format: u32,
+    open: Vec<Notice>,
+    #[serde(flatten)]
+    unknown: Map<String, Value>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct Notice {
+    kind: Kind,
+    worst: Level,
+    title: String,
+}
+
+/// A message is noted once it is sent: a run that dies in between repeats it, and none is lost.
+pub(crate) async fn notify(
+    (notifier, store): (&dyn Notifier, &dyn Store),
+    athlete: Option<&str>,
+    concerns: &[Concern],
+    measured: impl Fn(Kind) -> bool,
+) -> Result<(), Failure> {
+    let bytes = store.look(&[PATH], &[]).await?.files.remove(PATH);
+    let remedy = "Delete it: what is open now is then reported once more.";
+    let mut sent: Sent = bytes
+        .as_deref()
+        .map(|bytes| state::read(PATH, bytes, remedy))
+        .transpose()?
+        .unwrap_or_default();
+    let before = sent.open.clone();
+    let whose = athlete.map(|name| format!(" ({name})")).unwrap_or_default();
+    let sending = async {
+        for Concern { kind, finding, .. } in concerns {
+            if sent.open.iter().all(|notice| notice.kind != *kind || notice.worst < finding.level) {
+                notifier
+                    .notify(
+                        &format!("feedzone{whose} {:?}: {}", finding.level, finding.title),
+                        &finding.body.replace("**", ""),
+                    )
+                    .await?;
+                sent.open.retain(|notice| notice.kind != *kind);
+                sent.open.push(Notice {
+                    kind: *kind,
+                    worst: finding.level,
+                    title: finding.title.clone(),
+                });
+            }
+        }
+        for over in before.iter().filter(|notice| {
+            measured(notice.kind) && concerns.iter().all(|concern| concern.kind != notice.kind)
+        }) {
+            notifier
+                .notify(&format!("feedzone{whose} Over: {}", over.title), "This is over, or muted.")
+                .await?;
+            sent.open.retain(|notice| notice != over);
+        }
+        Ok(())
+    };
+    let outcome = sending.await;
+    if sent.open != before {
+        let change = Change {
+            message: "Note the anomalies that were reported".into(),
+            expect: [(PATH.to_owned(), bytes.map(|bytes| ContentId::of(&bytes)))].into(),
+            writes: vec![(
+                PATH.to_owned(),
+                Some(json::to_bytes(&Sent { format: FORMAT, ..sent })?),
+            )],
+        };
+        store.commit(&change).await?;
+    }
+    outcome
+}

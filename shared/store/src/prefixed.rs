@@ -1,0 +1,70 @@
+//! A folder of another store, as a store of its own.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use async_trait::async_trait;
+
+use crate::{Change, Committed, Store, StoreError, Turn, View, path};
+
+/// No path given to it can reach outside its folder.
+pub struct Prefixed<S> {
+    store: S,
+    folder: String,
+}
+
+impl<S> Prefixed<S> {
+    pub fn new(store: S, folder: &str) -> Self {
+        Self { store, folder: folder.to_owned() }
+    }
+
+    fn outer(&self, path: &str) -> String {
+        format!("{}/{path}", self.folder).trim_end_matches('/').to_owned()
+    }
+
+    fn inner<T>(&self, by_path: BTreeMap<String, T>) -> impl Iterator<Item = (String, T)> {
+        let start = format!("{}/", self.folder);
+        by_path
+            .into_iter()
+            .filter_map(move |(path, value)| Some((path.strip_prefix(&start)?.to_owned(), value)))
+    }
+}
+
+#[async_trait]
+impl<S: Store> Store for Prefixed<S> {
+    fn location(&self) -> String {
+        format!("{}/{}", self.store.location(), self.folder)
+    }
+
+    async fn look(&self, files: &[&str], folders: &[&str]) -> Result<View, StoreError> {
+        path::check_look(files, folders)?;
+        let outer = [files, folders]
+            .map(|paths| paths.iter().map(|path| self.outer(path)).collect::<Vec<_>>());
+        let [outer_files, outer_folders] =
+            outer.each_ref().map(|paths| paths.iter().map(String::as_str).collect::<Vec<_>>());
+        let view = self.store.look(&outer_files, &outer_folders).await?;
+        let is_listed = |name: &str| {
+            name.contains('/') || folders.contains(&name) || path::listed("", name).is_some()
+        };
+        let listed = self.inner(view.listed).filter(|(name, _)| is_listed(name)).collect();
+        Ok(View { public: view.public, files: self.inner(view.files).collect(), listed })
+    }
+
+    async fn commit(&self, change: &Change) -> Result<Committed, StoreError> {
+        change.check()?;
+        let outer = Change {
+            message: format!("{} in {}", change.message, self.folder),
+            expect: change.expect.iter().map(|(path, id)| (self.outer(path), id.clone())).collect(),
+            writes: change
+                .writes
+                .iter()
+                .map(|(path, bytes)| (self.outer(path), bytes.clone()))
+                .collect(),
+        };
+        self.store.commit(&outer).await
+    }
+
+    async fn take_turn(&self, patience: Duration) -> Result<Option<Turn>, StoreError> {
+        self.store.take_turn(patience).await
+    }
+}
