@@ -69,7 +69,9 @@ fn in_full(brief: &Brief, workout: &KeyWorkout, last: Session, wording: Wording)
         Some(format!("Previous: {}", before.map_or("none on record".to_owned(), session))),
         before.and_then(|before| difference(last, before, wording)),
         Some(format!("Next target: {}; {}: {}", target(next, wording), next.decision, next.rule)),
-        workout.plateau.then(|| "Plateau: no gain over the last 3 sessions or more".to_owned()),
+        workout.plateau.then(|| {
+            "Plateau: no lasting gain on an earlier one, two or more weeks back".to_owned()
+        }),
     ];
     lines.into_iter().flatten().map(|line| format!("  {line}.")).collect::<Vec<_>>().join("\n")
 }
