@@ -2,7 +2,7 @@
 
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use axum::Router;
 use axum::body::Bytes;
@@ -12,6 +12,7 @@ use axum::response::{IntoResponse, Response};
 use feedzone_http::{Network, Transport};
 use serde_json::{Value, json};
 
+use crate::lock;
 use crate::loopback::{self, Server, broken_reply, free_port, wait_for_port};
 use crate::tools;
 
@@ -121,12 +122,12 @@ impl AwsStandin {
     }
 
     pub fn fail_writes_after(&self, allowed: usize, fault: Fault) {
-        self.faults.lock().unwrap_or_else(PoisonError::into_inner).armed = Some((allowed, fault));
+        lock(&self.faults).armed = Some((allowed, fault));
     }
 
     /// Removes the faults and tells how often they struck. One that never did proves nothing.
     pub fn clear_faults(&self) -> usize {
-        std::mem::take(&mut *self.faults.lock().unwrap_or_else(PoisonError::into_inner)).struck
+        std::mem::take(&mut *lock(&self.faults)).struck
     }
 }
 
@@ -161,9 +162,7 @@ async fn relay(
     mut headers: HeaderMap,
     body: Bytes,
 ) -> Response {
-    let fault = (method != Method::GET)
-        .then(|| faults.lock().unwrap_or_else(PoisonError::into_inner).strike())
-        .flatten();
+    let fault = (method != Method::GET).then(|| lock(&faults).strike()).flatten();
     if matches!(fault, Some(Fault::Unavailable)) {
         return (StatusCode::SERVICE_UNAVAILABLE, "<Error><Code>SlowDown</Code></Error>")
             .into_response();

@@ -13,8 +13,9 @@ mod repository;
 mod server;
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
+use crate::lock;
 use crate::loopback::Server;
 pub use faults::{Fault, Target};
 pub use gists::Gist;
@@ -151,8 +152,4 @@ impl GitHubStandin {
     pub fn clear_faults(&self) -> usize {
         std::mem::take(&mut lock(&self.world).faults).struck()
     }
-}
-
-fn lock(world: &Shared) -> MutexGuard<'_, World> {
-    world.lock().unwrap_or_else(PoisonError::into_inner)
 }

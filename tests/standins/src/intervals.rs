@@ -2,7 +2,7 @@
 
 mod writes;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use axum::Router;
 use axum::body::{Body, Bytes};
@@ -12,6 +12,7 @@ use axum::response::{IntoResponse, Response};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use feedzone_demo::{Account, Answer};
 
+use crate::lock;
 use crate::loopback::{Server, broken_reply};
 
 #[derive(Clone, Debug)]
@@ -96,10 +97,6 @@ impl IntervalsStandin {
         world.faults.clear();
         std::mem::take(&mut world.struck)
     }
-}
-
-fn lock(world: &Shared) -> MutexGuard<'_, World> {
-    world.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 async fn handle(

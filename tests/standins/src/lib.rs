@@ -7,3 +7,10 @@ pub mod intervals;
 pub mod lambda;
 pub mod loopback;
 mod tools;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Locks a stand-in's state, even after a panic elsewhere, so that a test reports its own failure.
+fn lock<T>(state: &Mutex<T>) -> MutexGuard<'_, T> {
+    state.lock().unwrap_or_else(PoisonError::into_inner)
+}
