@@ -12,6 +12,7 @@ use aws_config::SdkConfig;
 use aws_config::meta::region::RegionProviderChain;
 use aws_config::timeout::TimeoutConfig;
 use aws_sdk_s3::error::{ProvideErrorMetadata, SdkError};
+use feedzone_http::STALL_TIMEOUT;
 use feedzone_store::{Buckets, Store};
 use tokio::sync::OnceCell;
 
@@ -29,15 +30,11 @@ impl Aws {
     }
 
     async fn config(&self) -> &SdkConfig {
-        let timeouts = TimeoutConfig::builder()
-            .connect_timeout(Duration::from_secs(10))
-            .operation_attempt_timeout(Duration::from_secs(30))
-            .operation_timeout(Duration::from_secs(90));
         // Other makers' servers have no regions, but the SDK signs with one.
         let region = RegionProviderChain::default_provider().or_else("us-east-1");
         self.0
             .get_or_init(|| {
-                aws_config::from_env().region(region).timeout_config(timeouts.build()).load()
+                aws_config::from_env().region(region).timeout_config(timeouts(0)).load()
             })
             .await
     }
@@ -47,6 +44,18 @@ impl Buckets for Aws {
     fn open(&self, bucket: &str, prefix: &str) -> Box<dyn Store> {
         Box::new(s3::S3Store::new(self.clone(), bucket, prefix))
     }
+}
+
+/// A stalled request ends within 20 s, retries included. An upload gets time for its size on top.
+fn timeouts(upload_bytes: usize) -> TimeoutConfig {
+    const SLOWEST_BYTES_A_SECOND: usize = 100_000;
+    let attempt =
+        STALL_TIMEOUT + Duration::from_secs((upload_bytes / SLOWEST_BYTES_A_SECOND) as u64);
+    TimeoutConfig::builder()
+        .connect_timeout(Duration::from_secs(10))
+        .operation_attempt_timeout(attempt)
+        .operation_timeout(attempt + Duration::from_secs(5))
+        .build()
 }
 
 /// The service's code for the error, or else its deepest cause. Its message is left out, as it can

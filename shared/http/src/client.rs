@@ -14,6 +14,8 @@ const RETRIES: usize = 2;
 const FIRST_PAUSE: Duration = Duration::from_millis(300);
 /// A service that asks for more patience than this is left alone until the next run.
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
+/// For the one attempt that follows a timeout, so that a stalled request takes under 20 s in all.
+const LAST_ATTEMPT: Duration = Duration::from_secs(4);
 const REDIRECTS: usize = 5;
 
 /// Whether a request may be sent again when it is not known to have failed.
@@ -95,8 +97,14 @@ impl Client {
             .with_max_times(RETRIES)
             .with_jitter()
             .build();
+        let mut time_limit = None;
         loop {
-            let outcome = self.send_once(request).await;
+            let outcome = self.send_once(request, time_limit).await;
+            if matches!(outcome, Err(HttpError::Timeout))
+                && time_limit.replace(LAST_ATTEMPT).is_some()
+            {
+                return outcome;
+            }
             let passing = match &outcome {
                 Err(HttpError::RateLimited { wait }) => *wait <= LONGEST_WAIT,
                 Err(HttpError::Timeout | HttpError::Network(_)) => repeat == Repeat::Safe,
@@ -130,7 +138,11 @@ impl Client {
         Err(HttpError::Invalid("the link redirects too many times"))
     }
 
-    async fn send_once(&self, request: &Request) -> Result<Response, HttpError> {
+    async fn send_once(
+        &self,
+        request: &Request,
+        time_limit: Option<Duration>,
+    ) -> Result<Response, HttpError> {
         timeout_at(self.deadline, self.wait_for_turn())
             .await
             .unwrap_or(Err(HttpError::OutOfTime))?;
@@ -139,7 +151,8 @@ impl Client {
             return Err(HttpError::OutOfTime);
         }
         let exchange = self.transport.exchange(request.clone(), self.reply_limit);
-        let reply = timeout_at(self.deadline, exchange).await.unwrap_or(Err(HttpError::Timeout));
+        let deadline = time_limit.map_or(self.deadline, |limit| self.deadline.min(started + limit));
+        let reply = timeout_at(deadline, exchange).await.unwrap_or(Err(HttpError::Timeout));
         self.count(reply.as_ref().ok());
         let outcome = reply.as_ref().map(Response::status);
         tracing::debug!(

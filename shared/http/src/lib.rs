@@ -7,6 +7,7 @@ mod endpoint;
 mod error;
 mod limiter;
 mod network;
+mod progress;
 mod secret;
 
 use async_trait::async_trait;
@@ -18,6 +19,7 @@ pub use error::HttpError;
 pub use http;
 pub use limiter::RateLimit;
 pub use network::Network;
+pub use progress::{Progress, STALL_TIMEOUT};
 pub use secret::Secret;
 
 pub type Request = http::Request<Bytes>;

@@ -11,6 +11,7 @@ use genai::chat::{ChatMessage, ChatOptions, ChatRequest, ChatStreamEvent, JsonSp
 use genai::resolver::AuthData;
 use genai::{ModelIden, ModelSpec, ServiceTarget};
 use serde_json::Value;
+use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
 pub const ANTHROPIC_BASE_URL: &str = "https://api.anthropic.com";
@@ -21,6 +22,8 @@ const TIME: Duration = Duration::from_secs(120);
 const TIME_ON_THIS_MACHINE: Duration = Duration::from_secs(600);
 const PAUSES: [Duration; 2] = [Duration::from_millis(500), Duration::from_millis(1500)];
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
+/// The library reads the whole body of a refusal before it reports the status.
+const ERROR_BODY_TIME: Duration = Duration::from_secs(3);
 /// Reasoning counts too.
 const MOST_TOKENS: u32 = 8000;
 const MOST_BYTES: usize = 128 * 1024;
@@ -96,14 +99,22 @@ impl Model {
         mut listener: Option<Listener<'_>>,
         time: Duration,
     ) -> Result<String, ModelError> {
-        let client = genai::Client::builder().with_reqwest(Network::for_streams(&self.base, time)?);
+        let (tell, mut refusals) = watch::channel(0);
+        let http = Network::for_streams(&self.base, time, move |status| {
+            if !status.is_success() {
+                tell.send_replace(status.as_u16());
+            }
+        })?;
+        let client = genai::Client::builder().with_reqwest(http);
         let client = client.build().map_err(ModelError::from)?;
         let mut pauses = PAUSES.into_iter();
         loop {
             let mut text = String::new();
-            let Err(error) = self.once(&client, prompt, &mut text, &mut listener).await else {
-                return Ok(text);
+            let outcome = tokio::select! {
+                outcome = self.once(&client, prompt, &mut text, &mut listener) => outcome,
+                Some(error) = slow_refusal(&mut refusals) => Err(error),
             };
+            let Err(error) = outcome else { return Ok(text) };
             let is_unheard = listener.is_none() || text.is_empty();
             match error.wait().filter(|_| is_unheard).zip(pauses.next()) {
                 Some((wait, pause)) => sleep(wait.max(pause)).await,
@@ -173,6 +184,15 @@ impl Prompt {
     }
 }
 
+/// Ends when the next refusal has had its time to arrive whole.
+async fn slow_refusal(refusals: &mut watch::Receiver<u16>) -> Option<ModelError> {
+    refusals.mark_unchanged();
+    refusals.changed().await.ok()?;
+    let status = *refusals.borrow();
+    sleep(ERROR_BODY_TIME).await;
+    Some(ModelError::of_status(status, Duration::ZERO))
+}
+
 /// OpenAI's refusal is a field of its own, and leaves the text empty.
 fn ended(reason: Option<StopReason>, text: &str) -> Result<(), ModelError> {
     match reason {
@@ -187,6 +207,15 @@ fn ended(reason: Option<StopReason>, text: &str) -> Result<(), ModelError> {
 }
 
 impl ModelError {
+    fn of_status(status: u16, wait: Duration) -> Self {
+        match status {
+            401 | 403 => Self::Key(status),
+            402 => Self::NoCredit,
+            404 => Self::Unknown,
+            _ => Self::Status { status, wait },
+        }
+    }
+
     /// How long to wait at least, if another try may help.
     fn wait(&self) -> Option<Duration> {
         match self {
@@ -205,16 +234,14 @@ impl From<genai::Error> for ModelError {
             genai::Error::WebStream { error, .. } => {
                 error.downcast::<genai::Error>().map_or(Self::Network, |inner| Self::from(*inner))
             }
-            genai::Error::HttpError { status, body, headers, .. } => match status.as_u16() {
-                status @ (401 | 403) => Self::Key(status),
-                status if status == 402 || body.contains("insufficient_quota") => Self::NoCredit,
-                404 => Self::Unknown,
-                status => {
-                    let wait = headers.get("retry-after").and_then(|wait| wait.to_str().ok());
-                    let seconds = wait.and_then(|wait| wait.trim().parse().ok());
-                    Self::Status { status, wait: Duration::from_secs(seconds.unwrap_or(0)) }
-                }
-            },
+            genai::Error::HttpError { body, .. } if body.contains("insufficient_quota") => {
+                Self::NoCredit
+            }
+            genai::Error::HttpError { status, headers, .. } => {
+                let wait = headers.get("retry-after").and_then(|wait| wait.to_str().ok());
+                let seconds = wait.and_then(|wait| wait.trim().parse().ok());
+                Self::of_status(status.as_u16(), Duration::from_secs(seconds.unwrap_or(0)))
+            }
             genai::Error::ChatResponse { .. } => Self::Broke,
             genai::Error::WebModelCall { .. } => Self::Network,
             _ => Self::Shape,

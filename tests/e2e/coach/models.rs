@@ -96,6 +96,7 @@ fn whatever_goes_wrong_with_a_model_the_rule_based_answer_stands() {
     check(&rig, vec![too_hard, alike], "so did its repair");
     check(&rig, vec![Reply::Text("Sure!".into()); 2], "so did its repair");
     check(&rig, vec![Reply::Text("x".repeat(140_000))], "longer than the limit");
+    check(&rig, vec![Reply::Drip(500); 3], "HTTP 500");
     check(&rig, vec![Reply::NoCredit], "no credit");
     rig.set("OPENAI_API_KEY", "sk-wrong");
     check(&rig, vec![Reply::Refusal], "refused the key");

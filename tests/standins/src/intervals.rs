@@ -14,7 +14,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use feedzone_demo::{Account, Answer};
 
 use crate::lock;
-use crate::loopback::{Server, broken_reply};
+use crate::loopback::{Server, broken_reply, dripping_body};
 
 #[derive(Clone, Debug)]
 pub enum Fault {
@@ -24,6 +24,8 @@ pub enum Fault {
     Body(String),
     /// 200 with spaces that never end.
     Endless,
+    /// 200 with a space every second.
+    Drip,
     /// The request is applied, then the connection breaks.
     LostReply,
     /// The request is applied, and its reply never ends.
@@ -129,6 +131,7 @@ async fn handle(
             Answer::error(*status, &format!("Injected fault at {}", uri.path()))
         }
         Some(Fault::Body(body)) => return body.clone().into_response(),
+        Some(Fault::Drip) => return Response::new(dripping_body()),
         Some(Fault::Endless) => {
             let spaces = futures_util::stream::repeat(Ok::<_, std::convert::Infallible>(
                 Bytes::from_static(&[b' '; 1 << 16]),

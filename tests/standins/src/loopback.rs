@@ -64,6 +64,14 @@ pub(crate) fn broken_reply() -> Response {
     Response::new(Body::from_stream(futures_util::stream::iter(broken)))
 }
 
+/// A body that brings a space every second, for ever.
+pub(crate) fn dripping_body() -> Body {
+    Body::from_stream(futures_util::stream::unfold((), |()| async {
+        tokio::time::sleep(Duration::from_secs(1)).await;
+        Some((Ok::<_, io::Error>(Bytes::from_static(b" ")), ()))
+    }))
+}
+
 /// Sends one request to a server on this machine, and waits for the reply.
 pub fn request(
     method: &str,

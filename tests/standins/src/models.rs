@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use tokio::sync::Notify;
 
 use crate::lock;
-use crate::loopback::Server;
+use crate::loopback::{Server, dripping_body};
 
 pub const ANTHROPIC_KEY: &str = "sk-ant-zqxjvbnmwrtplk";
 pub const OPENAI_KEY: &str = "sk-proj-klptrwmnbvjxqz";
@@ -32,6 +32,8 @@ pub enum Reply {
     Endless(String),
     Refusal,
     Status(u16),
+    /// This status, with a body of a space every second.
+    Drip(u16),
     NoCredit,
     Redirect(String),
 }
@@ -104,6 +106,7 @@ async fn handle(
     let (first, rest) = match world.script.pop_front().filter(|_| is_valid) {
         None => return error(400, "invalid_request_error", "Bad request"),
         Some(Reply::Status(status)) => return error(status, "api_error", "Try again"),
+        Some(Reply::Drip(status)) => return error(status, "", "").map(|_| dripping_body()),
         Some(Reply::NoCredit) => return error(429, "insufficient_quota", "Check your plan"),
         Some(Reply::Redirect(to)) => {
             return (StatusCode::TEMPORARY_REDIRECT, [("location", to)]).into_response();

@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use aws_sdk_s3::config::http::HttpResponse;
 use aws_sdk_s3::config::{RequestChecksumCalculation, ResponseChecksumValidation};
 use aws_sdk_s3::error::{ProvideErrorMetadata, SdkError};
+use feedzone_http::Progress;
 use feedzone_store::{FILE_LIMIT, StoreError};
 use tokio::sync::OnceCell;
+use tokio::time::timeout_at;
 
 use crate::Aws;
 
@@ -87,12 +89,20 @@ impl Bucket {
             return Err(StoreError::too_large(path));
         }
         let is_ours = object.metadata().is_some_and(|metadata| metadata.contains_key(MARK));
-        let bytes = object
-            .body
-            .collect()
+        // The SDK's timeouts end with the reply's headers.
+        let (mut body, mut bytes, mut progress) = (object.body, Vec::new(), Progress::start());
+        while let Some(chunk) = timeout_at(progress.deadline(), body.next())
             .await
-            .map_err(|error| self.remote("read", &error.to_string(), None))?;
-        Ok(Some(Object { bytes: bytes.to_vec(), etag: object.e_tag.unwrap_or_default(), is_ours }))
+            .map_err(|_| self.remote("read", "timeout", None))?
+        {
+            let chunk = chunk.map_err(|error| self.remote("read", &error.to_string(), None))?;
+            progress.add(chunk.len());
+            bytes.extend_from_slice(&chunk);
+            if bytes.len() > FILE_LIMIT {
+                return Err(StoreError::too_large(path));
+            }
+        }
+        Ok(Some(Object { bytes, etag: object.e_tag.unwrap_or_default(), is_ours }))
     }
 
     /// Gives the new ETag, or `None` if the condition does not hold.
@@ -116,7 +126,8 @@ impl Bucket {
             Condition::Unchanged(Some(etag)) => put.if_match(etag),
             Condition::Unchanged(None) => put.if_none_match("*"),
         };
-        match put.send().await {
+        let config = aws_sdk_s3::Config::builder().timeout_config(crate::timeouts(bytes.len()));
+        match put.customize().config_override(config).send().await {
             Ok(written) => Ok(Some(written.e_tag.unwrap_or_default())),
             // Servers differ in how they say that the object has changed or gone.
             Err(error)

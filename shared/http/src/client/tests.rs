@@ -50,6 +50,7 @@ async fn only_what_is_safe_twice_is_sent_twice() {
     let cases = [
         (vec![Ok((502, None)), Err(HttpError::Timeout)], Repeat::Safe, Ok(200), 3),
         (vec![Ok((503, None)); 9], Repeat::Safe, Ok(503), 3),
+        (vec![Err(HttpError::Timeout); 9], Repeat::Safe, Err(HttpError::Timeout), 2),
         (vec![Ok((404, None))], Repeat::Safe, Ok(404), 1),
         (vec![Ok((403, None))], Repeat::Safe, Ok(403), 1),
         (
