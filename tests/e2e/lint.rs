@@ -88,3 +88,18 @@ fn the_manuals_example_prints_what_the_manual_says() {
     let printed = fenced[1].strip_prefix("console\n$ feedzone lint ride.txt --ftp 250\n").unwrap();
     assert_eq!(lint(text, &["--ftp", "250"]).succeeded().stdout, printed);
 }
+
+#[test]
+fn metres_that_would_be_minutes_are_refused_in_a_gym_session_too() {
+    let rig = Rig::with(bare_account());
+    let push = |text: &str| {
+        let gym =
+            json!([{"name": "Gym", "date": "2026-03-12", "type": "Workout", "description": text}]);
+        rig.write("gym.json", gym.to_string());
+        rig.run(&["push", "--json", "gym.json", "--confirm"])
+    };
+    let refused = push("- Squats 5x5\n- Row 500m");
+    assert!(refused.code != 0 && refused.stdout.contains("500mtr"), "{refused:?}");
+    assert!(rig.service.account(|account| account.events.is_empty()));
+    push("- Squats 5x5\n- Row 500mtr\n- Plank 2 min\n- 10m stretching").succeeded();
+}

@@ -65,7 +65,11 @@ pub fn check(text: &str, context: &Context) -> Checked {
     }
     let mut problems = findings.in_order();
     if context.is_gym() {
-        problems.iter_mut().for_each(|problem| problem.severity = Severity::Warning);
+        // Prose may lose a step, but Intervals.icu would put `400m` on the calendar as 400 minutes.
+        let misread = lint::length_errors(&parsed, context);
+        for problem in problems.iter_mut().filter(|problem| !misread.contains(problem)) {
+            problem.severity = Severity::Warning;
+        }
     }
     Checked { text, workout: parsed.workout, problems, estimate }
 }

@@ -67,12 +67,15 @@ fn sport<'a>(item: &Item<'a>) -> Checked<&'a str> {
 
 /// Refuses a workout whose text would be misread. Tells whether the service must find steps in it.
 fn check_steps(fields: &mut Fields, profile: &Profile) -> Checked<bool> {
-    if fields.category != Category::Workout || fields.is_gym() || fields.description.is_none() {
+    if fields.category != Category::Workout || fields.description.is_none() {
         return Ok(false);
     }
     let (checked, _) = lint(fields, profile);
     if let Some(error) = checked.problems.iter().find(|problem| problem.is_error()) {
         return Err(format!("description {error}"));
+    }
+    if fields.is_gym() {
+        return Ok(false);
     }
     if checked.workout.step_count() == 0 {
         return Err("the description has no step, such as `- 30m 70%`".to_owned());
