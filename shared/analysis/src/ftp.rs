@@ -2,10 +2,12 @@
 //!
 //! The service cannot rebuild this log, so nothing in it is ever dropped, understood or not.
 
+mod read;
+
 use std::collections::BTreeMap;
 
 use chrono::NaiveDate;
-use feedzone_model::{DateExt, parse_date, text};
+use feedzone_model::{DateExt, parse_date};
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
@@ -14,6 +16,7 @@ use crate::labels::labels;
 use crate::numbers::{round, rounded, whole};
 use crate::season::Season;
 use crate::thresholds::Thresholds;
+pub use read::DamagedLog;
 
 /// Watts by the date on which a sync first saw them. The first entry of a series only records
 /// where FTP stood when logging began.
@@ -26,19 +29,6 @@ pub struct FtpLog {
 }
 
 labels!(Series { Indoor = "indoor", Outdoor = "outdoor" });
-
-/// Why a file is not an FTP log.
-#[derive(Debug, thiserror::Error)]
-pub enum DamagedLog {
-    #[error("it is not valid JSON ({0})")]
-    NotJson(serde_json::Error),
-    #[error("it has bytes that are not UTF-8 or UTF-16 text")]
-    NotText,
-    #[error("it is not a JSON object with the keys `indoor` and `outdoor`")]
-    NotAnObject,
-    #[error("`{0}` is not an object of dates and watts, such as {{\"2026-01-05\": 250}}")]
-    BadSeries(Series),
-}
 
 impl Series {
     pub const BOTH: [Self; 2] = [Self::Indoor, Self::Outdoor];
@@ -53,35 +43,17 @@ impl Series {
 }
 
 impl FtpLog {
-    pub fn parse(bytes: &[u8]) -> Result<Self, DamagedLog> {
-        let text = text::decode(bytes);
-        // Writing such a file back would replace the bytes that could not be read.
-        if text.contains(char::REPLACEMENT_CHARACTER) && std::str::from_utf8(bytes).is_err() {
-            return Err(DamagedLog::NotText);
+    fn series(&self, series: Series) -> &BTreeMap<String, Value> {
+        match series {
+            Series::Indoor => &self.indoor,
+            Series::Outdoor => &self.outdoor,
         }
-        let Value::Object(root) = serde_json::from_str(&text).map_err(DamagedLog::NotJson)? else {
-            return Err(DamagedLog::NotAnObject);
-        };
-        let mut root: BTreeMap<_, _> = root.into_iter().collect();
-        if !Series::BOTH.iter().any(|series| root.contains_key(series.as_str())) {
-            // Section 11's first layout was a single series.
-            return Ok(Self { outdoor: root, ..Self::default() });
-        }
-        let mut take = |series: Series| match root.remove(series.as_str()) {
-            None => Ok(BTreeMap::new()),
-            Some(Value::Object(entries)) => Ok(entries.into_iter().collect()),
-            Some(_) => Err(DamagedLog::BadSeries(series)),
-        };
-        Ok(Self { indoor: take(Series::Indoor)?, outdoor: take(Series::Outdoor)?, unknown: root })
     }
 
     /// Oldest first. Only a real date with a number above 0 is an entry.
     pub fn entries(&self, series: Series) -> Vec<(NaiveDate, f64)> {
-        let held = match series {
-            Series::Indoor => &self.indoor,
-            Series::Outdoor => &self.outdoor,
-        };
-        held.iter()
+        self.series(series)
+            .iter()
             .filter_map(|(date, watts)| Some((parse_date(date)?, watts.as_f64()?)))
             .filter(|(_, watts)| *watts > 0.0)
             .collect()

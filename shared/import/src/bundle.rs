@@ -6,12 +6,14 @@ use std::io::{BufReader, Cursor, Read, Seek};
 use std::path::Path;
 
 use chrono::{DateTime, Datelike, TimeDelta, Utc};
-use zip::ZipArchive;
 
-use crate::fault::{ACTIVITY_LIMIT, ARCHIVE_LIMIT, ENTRY_LIMIT, Fault, Problem};
+use crate::fault::{
+    ACTIVITY_LIMIT, ARCHIVE_LIMIT, ENTRY_LIMIT, FILE_LIMIT, Fault, Problem, TABLE_LIMIT,
+    UPLOAD_UNPACKED_LIMIT,
+};
 use crate::file::{self, Known, read_within_limit};
 use crate::record::Imported;
-use crate::strava;
+use crate::{archive, strava};
 
 /// A device without a clock starts in 1989, and GPS weeks rolled over in 1999.
 const FIRST_YEAR: i32 = 2000;
@@ -63,7 +65,7 @@ impl Bundle<'_> {
         let bytes = (self.read)(known.path).and_then(file::unpacked);
         self.unpacked += match &bytes {
             Ok(bytes) => bytes.len() as u64,
-            Err(Fault::TooLarge) => crate::fault::FILE_LIMIT,
+            Err(Fault::TooLarge) => FILE_LIMIT,
             Err(_) => 0,
         };
         file::activities(bytes?, known)
@@ -75,6 +77,7 @@ pub struct Harvest<'a> {
     pub activities: Vec<Imported>,
     pub problems: Vec<Problem>,
     now: DateTime<Utc>,
+    is_upload: bool,
     sport: Option<&'a str>,
     progress: &'a (dyn Fn(usize, usize) + Sync),
 }
@@ -86,7 +89,14 @@ impl<'a> Harvest<'a> {
         sport: Option<&'a str>,
         progress: &'a (dyn Fn(usize, usize) + Sync),
     ) -> Self {
-        Self { activities: Vec::new(), problems: Vec::new(), now, sport, progress }
+        Self {
+            activities: Vec::new(),
+            problems: Vec::new(),
+            now,
+            is_upload: false,
+            sport,
+            progress,
+        }
     }
 
     /// A recording, an archive, a folder, or an export's `activities.csv`.
@@ -113,8 +123,9 @@ impl<'a> Harvest<'a> {
         });
     }
 
-    /// The same for a file that is in memory.
+    /// The same for an upload that is in memory.
     pub fn add_bytes(&mut self, name: &str, bytes: &[u8]) {
+        self.is_upload = true;
         self.whole(name, |harvest| {
             if !has_kind(name, &["csv"]) {
                 return harvest.file(name, Cursor::new(bytes));
@@ -133,6 +144,13 @@ impl<'a> Harvest<'a> {
             self.activities.truncate(before);
             self.take(name, Err(fault));
         }
+    }
+
+    fn check_unpacked(&self, bytes: u128) -> Result<(), Fault> {
+        if self.is_upload && bytes > UPLOAD_UNPACKED_LIMIT.into() {
+            return Err(Fault::UploadTooLarge);
+        }
+        if bytes > ARCHIVE_LIMIT.into() { Err(Fault::ArchiveTooLarge) } else { Ok(()) }
     }
 
     fn take(&mut self, name: &str, found: Result<Vec<Imported>, Fault>) {
@@ -163,14 +181,8 @@ impl<'a> Harvest<'a> {
             self.take(name, found);
             return Ok(());
         }
-        let damaged = |error: zip::result::ZipError| Fault::Damaged(error.to_string());
-        let mut archive = ZipArchive::new(reader).map_err(damaged)?;
-        if archive.len() > ENTRY_LIMIT {
-            return Err(Fault::TooManyFiles);
-        }
-        if archive.decompressed_size().is_some_and(|size| size > ARCHIVE_LIMIT.into()) {
-            return Err(Fault::ArchiveTooLarge);
-        }
+        let mut archive = archive::open(reader)?;
+        self.check_unpacked(archive.decompressed_size().unwrap_or_default())?;
         // Archives that were made on Windows may have its separator.
         let places: BTreeMap<String, usize> = (0..archive.len())
             .filter_map(|at| Some((archive.name_for_index(at)?.replace('\\', "/"), at)))
@@ -179,7 +191,7 @@ impl<'a> Harvest<'a> {
         let names = places.keys().cloned().collect();
         let read = &mut |name: &str| {
             let at = places.get(name).ok_or(Fault::Missing)?;
-            read_within_limit(archive.by_index(*at).map_err(damaged)?)
+            archive::member(&mut archive, *at)
         };
         let mut bundle = Bundle { label: format!("{name}/"), names, read, unpacked: 0 };
         for inner in self.bundle(&mut bundle, None)? {
@@ -213,6 +225,9 @@ impl<'a> Harvest<'a> {
         if tables.is_empty() && loose.is_empty() {
             return Err(Fault::NothingInside);
         }
+        if tables.len() > TABLE_LIMIT {
+            return Err(Fault::TooManyTables);
+        }
         for table in tables {
             let root = &table[..table.rfind('/').map_or(0, |at| at + 1)];
             let recordings = format!("{root}activities/");
@@ -234,11 +249,14 @@ impl<'a> Harvest<'a> {
                     Err(fault) => self.take(&table, Err(fault)),
                 }
             }
+            keep_the_last_copy(&mut rows);
+            if rows.len() > ACTIVITY_LIMIT {
+                return Err(Fault::TooManyActivities);
+            }
         }
         for name in rows.iter().filter_map(|(_, file, _)| file.as_deref()).flat_map(names_of) {
             loose.remove(name);
         }
-        keep_the_last_copy(&mut rows);
         let (loose, archives): (Vec<_>, Vec<_>) =
             loose.into_iter().partition(|it| is_recording(it));
         let total = rows.len() + loose.len();
@@ -251,9 +269,7 @@ impl<'a> Harvest<'a> {
         {
             (self.progress)(done, total);
             self.entry(bundle, file, row);
-            if bundle.unpacked > ARCHIVE_LIMIT {
-                return Err(Fault::ArchiveTooLarge);
-            }
+            self.check_unpacked(bundle.unpacked.into())?;
             if self.activities.len() > ACTIVITY_LIMIT {
                 return Err(Fault::TooManyActivities);
             }

@@ -4,6 +4,16 @@
 pub(crate) const FILE_LIMIT: u64 = 64 << 20;
 /// An archive as it lies there, photos and all, and again all that is unpacked from it.
 pub(crate) const ARCHIVE_LIMIT: u64 = 20 << 30;
+/// All that is unpacked from an upload, which a sync has to get through on its way.
+pub(crate) const UPLOAD_UNPACKED_LIMIT: u64 = 1 << 30;
+/// A row of a table, or a tag of an XML file. Strava's rows have about 1 kB, in about 100 columns.
+pub(crate) const ROW_LIMIT: u64 = 256 << 10;
+pub(crate) const COLUMN_LIMIT: usize = 1000;
+/// The copies of `activities.csv` in one archive or folder.
+pub(crate) const TABLE_LIMIT: usize = 20;
+/// The activities in one GPX or TCX file, and their seconds together.
+pub(crate) const TRACK_LIMIT: usize = 1000;
+pub(crate) const TRACK_SECONDS_LIMIT: i64 = 5_000_000;
 /// The files in an archive or a folder.
 pub(crate) const ENTRY_LIMIT: usize = 100_000;
 pub(crate) const ACTIVITY_LIMIT: usize = 25_000;
@@ -33,6 +43,20 @@ pub enum Fault {
     TooLong,
     #[error("it is larger than the limit of {} GB, packed or unpacked: import it in parts", ARCHIVE_LIMIT >> 30)]
     ArchiveTooLarge,
+    #[error("it unpacks to more than an upload's limit of {} GB: upload it in parts, or run `feedzone import` on it", UPLOAD_UNPACKED_LIMIT >> 30)]
+    UploadTooLarge,
+    #[error("from line {0} on it is not read: a row is past the limit of {kb} kB or {COLUMN_LIMIT} columns. Delete that row, or use Strava's own file", kb = ROW_LIMIT >> 10)]
+    RowTooLong(u64),
+    #[error("it has an XML tag that is longer than the limit of {} kB: export it again", ROW_LIMIT >> 10)]
+    TagTooLong,
+    #[error(
+        "it is past the limit of {TRACK_LIMIT} activities or {TRACK_SECONDS_LIMIT} seconds a file: split it"
+    )]
+    TooManyTracks,
+    #[error(
+        "it holds more than the limit of {TABLE_LIMIT} copies of activities.csv: import it in parts"
+    )]
+    TooManyTables,
     #[error("it holds more than the limit of {ENTRY_LIMIT} files: import it in parts")]
     TooManyFiles,
     #[error("it passes the limit of {ACTIVITY_LIMIT} activities an import: import it in parts")]

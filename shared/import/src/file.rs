@@ -45,10 +45,22 @@ impl Known<'_> {
     }
 }
 
+/// Decoding would triple such a file's size. A name in an old encoding has only a few stray bytes.
+fn is_binary(bytes: &[u8]) -> bool {
+    const MOST_STRAY_BYTES: usize = 100_000;
+    !is_utf16(bytes) && bytes.utf8_chunks().nth(MOST_STRAY_BYTES).is_some()
+}
+
+pub(crate) fn is_utf16(bytes: &[u8]) -> bool {
+    bytes.starts_with(&[0xff, 0xfe]) || bytes.starts_with(&[0xfe, 0xff])
+}
+
 /// At least one.
 pub(crate) fn activities(bytes: Vec<u8>, known: Known) -> Result<Vec<Imported>, Fault> {
     let sessions = if bytes.get(8..12) == Some(b".FIT") {
         fit::sessions(&bytes)?
+    } else if is_binary(&bytes) {
+        return Err(Fault::OtherKind);
     } else {
         let text = feedzone_model::text::decode(&bytes);
         match text.trim_start().chars().next() {

@@ -1,4 +1,4 @@
-//! Load, zones and intervals: what was measured, against the thresholds of today.
+//! Load, zones and intervals: what was measured, against the thresholds of its day.
 
 use feedzone_model::{Activity, Family, Interval, LocalTime, Profile, SportSettings, ZoneTime};
 

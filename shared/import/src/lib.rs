@@ -3,6 +3,7 @@
 //! Invariant: no network, clock or environment, and no coordinate leaves this crate. A recording is
 //! kept as what was measured from it, which does not depend on the athlete's thresholds.
 
+mod archive;
 mod bundle;
 mod fault;
 mod file;

@@ -31,7 +31,7 @@ pub struct Imported {
     /// Its row of the export names a file, so its times were not typed in.
     pub has_file: Option<bool>,
     pub sport: Option<String>,
-    /// The sport is only a word in its name.
+    /// The sport is only a word in its name, or was left out when it was logged.
     pub sport_is_guessed: Option<bool>,
     pub name: Option<String>,
     pub description: Option<String>,

@@ -67,10 +67,12 @@ impl Imported {
             && (self.start - other.start).num_days() == 0
     }
 
-    /// Whether both tell of one activity. A day has one logged workout of each sport.
+    /// Whether both tell of one activity. Logged workouts are one only if they are told alike.
     pub fn is_same_as(&self, other: &Self) -> bool {
         if self.day.is_some() || other.day.is_some() {
-            return self.day == other.day && self.sport == other.sport;
+            let told = |it: &Self| (it.day, it.elapsed, it.effort);
+            let is_guessed = self.sport_is_guessed.or(other.sport_is_guessed).is_some();
+            return told(self) == told(other) && (self.sport == other.sport || is_guessed);
         }
         if self.is_row_of(other) {
             return true;
@@ -85,6 +87,19 @@ impl Imported {
         }
         // Their times were typed in, and a spreadsheet may have dropped the seconds.
         apart < 60 && (&self.sport, self.elapsed) == (&other.sport, other.elapsed)
+    }
+
+    /// A workout that is logged at effort 0 only takes back others.
+    pub fn is_withdrawal(&self) -> bool {
+        self.day.is_some() && self.effort == Some(0.0)
+    }
+
+    /// A withdrawal takes back what was logged for its day with its minutes, and its sport if it
+    /// names one.
+    pub fn withdraws(&self, logged: &Self) -> bool {
+        self.is_withdrawal()
+            && (self.day, self.elapsed) == (logged.day, logged.elapsed)
+            && (self.sport_is_guessed.is_some() || self.sport == logged.sport)
     }
 
     /// The other is the same activity, and stands for more of it.
@@ -142,7 +157,9 @@ impl Imported {
     /// Both as one: the fuller recording, and the athlete's own words from Strava.
     pub fn joined(&self, new: &Self) -> Self {
         if new.day.is_some() {
-            return Self { revised: self.revised, unknown: self.unknown.clone(), ..new.clone() };
+            let typed = if new.sureness_of_sport() > self.sureness_of_sport() { new } else { self };
+            let (sport, sport_is_guessed) = (typed.sport.clone(), typed.sport_is_guessed);
+            return Self { sport, sport_is_guessed, ..self.clone() };
         }
         for (part, whole) in [(self, new), (new, self)] {
             if part.is_fragment_of(whole) {

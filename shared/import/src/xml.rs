@@ -5,7 +5,7 @@ use quick_xml::Reader;
 use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesStart, Event};
 
-use crate::fault::{Fault, POINT_LIMIT};
+use crate::fault::{Fault, POINT_LIMIT, ROW_LIMIT, TRACK_LIMIT, TRACK_SECONDS_LIMIT};
 use crate::record::Lap;
 use crate::samples::{Sample, Session};
 use crate::sport::{sport_in, sport_named};
@@ -61,6 +61,9 @@ pub(crate) fn sessions(text: &str) -> Result<Vec<Session>, Fault> {
             Fault::Damaged(format!("its XML breaks at line {line}"))
         };
         match reader.read_event().map_err(|_| malformed())? {
+            Event::Start(_) if reader.buffer_position() - position as u64 > ROW_LIMIT => {
+                return Err(Fault::TagTooLong);
+            }
             Event::Start(element) => {
                 let name = names.get(element.local_name().into_inner()).copied().unwrap_or("");
                 reading.start(name, &element)?;
@@ -72,11 +75,24 @@ pub(crate) fn sessions(text: &str) -> Result<Vec<Session>, Fault> {
                 Some(letter) => reading.add(letter.encode_utf8(&mut [0; 4])),
                 None => reading.add(resolve_xml_entity(&name).unwrap_or("&")),
             },
-            Event::Eof if reading.open.is_empty() => return Ok(reading.done),
+            Event::Eof if reading.open.is_empty() => return within_limits(reading.done),
             Event::Eof => return Err(malformed()),
             _ => {}
         }
     }
+}
+
+/// Measuring takes time for each second of an activity, however few points it has.
+fn within_limits(sessions: Vec<Session>) -> Result<Vec<Session>, Fault> {
+    let seconds = |Session { stated, samples, .. }: &Session| {
+        let last = samples.iter().map(|sample| sample.time - stated.start.timestamp()).max();
+        last.max(stated.elapsed.map(|seconds| seconds as i64)).unwrap_or_default()
+    };
+    let total: i64 = sessions.iter().map(|it| seconds(it).min(POINT_LIMIT as i64)).sum();
+    if sessions.len() > TRACK_LIMIT || total > TRACK_SECONDS_LIMIT {
+        return Err(Fault::TooManyTracks);
+    }
+    Ok(sessions)
 }
 
 impl<'a> Reading<'a> {
@@ -101,6 +117,9 @@ impl<'a> Reading<'a> {
         self.count += usize::from(matches!(name, "trkpt" | "Trackpoint" | "Lap"));
         if self.count > POINT_LIMIT {
             return Err(Fault::TooLong);
+        }
+        if self.done.len() > TRACK_LIMIT {
+            return Err(Fault::TooManyTracks);
         }
         match name {
             "Activity" => self.name_sport(&attribute("Sport").unwrap_or_default()),

@@ -32,6 +32,10 @@ pub struct Addresses {
 pub async fn share(job: &Job, action: Action) -> Result<Addresses, Failure> {
     let store = job.store()?;
     let store = store.as_ref();
+    // Withdrawing the shared files must work whatever else is wrong.
+    if action != Action::Off {
+        crate::sync::owner::check_store(job, store).await?;
+    }
     let (mut state, _, scope) = read(store).await?;
     if scope == Scope::Off && action != Action::Off {
         return Err(Failure::settings(

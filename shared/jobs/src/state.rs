@@ -12,6 +12,7 @@ use serde_json::{Map, Value};
 
 use crate::incidents::Episodes;
 use crate::sharing::SharedSet;
+use crate::sync::owner::Owner;
 use crate::{Dashboard, Failure};
 
 /// The format of everything under `.feedzone/`. Adding a field does not change it.
@@ -29,6 +30,8 @@ pub(crate) struct State {
     /// The files were made without Intervals.icu.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) without_intervals: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) owner: Option<Owner>,
     /// The time in the documents.
     pub(crate) published_at: Option<DateTime<Utc>>,
     /// The athlete's date at the last full refresh, and their time zone.
@@ -46,7 +49,7 @@ pub(crate) struct State {
     /// What was published, and the caches it was made from, by path.
     pub(crate) files: BTreeMap<String, ContentId>,
     pub(crate) caches: BTreeMap<String, ContentId>,
-    /// The files of the workout memory, by path.
+    /// The files of the workout memory and the threshold log, by path.
     pub(crate) memory: BTreeMap<String, ContentId>,
     /// The only files that may leave the store.
     pub(crate) shared: SharedSet,

@@ -2,12 +2,12 @@
 
 use serde_json::json;
 
-use super::{SETTINGS, ride, whole};
+use super::{ride, whole};
 use crate::recordings::{Recording, gzipped};
 use crate::rig::{Rig, recorded};
 
 #[test]
-fn load_zones_and_fitness_are_worked_out_and_follow_the_thresholds() {
+fn load_zones_and_fitness_are_worked_out() {
     let rig = Rig::without_intervals();
     rig.write("files/ride.FIT", ride().fit());
     // 23:30 UTC is the next day in Paris. (135 - 60) / (160 - 60) = 0.75, squared, for 80 min: 75.
@@ -39,10 +39,6 @@ fn load_zones_and_fitness_are_worked_out_and_follow_the_thresholds() {
     let before = rig.stored();
     assert!(rig.run(&["import", "files"]).succeeded().stdout.contains("0 new, 2 already there"));
     assert!(rig.sync().stdout.contains("Nothing new") && rig.stored() == before);
-
-    rig.write("store/feedzone.toml", SETTINGS.replace("250", "200"));
-    rig.sync();
-    assert_eq!(rig.recent(&["tss"]), json!([[75], [100]]));
 }
 
 #[test]

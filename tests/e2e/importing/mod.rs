@@ -3,8 +3,11 @@
 mod coached;
 mod export;
 mod files;
+mod limits;
+mod logged;
 mod once;
 mod sources;
+mod thresholds;
 
 use serde_json::Value;
 

@@ -42,7 +42,7 @@ pub(crate) enum Command {
         /// Log a workout of today that no device recorded: how long it was
         #[arg(long, value_name = "N", requires = "effort")]
         minutes: Option<u32>,
-        /// How hard it was: 1 (easiest) to 10
+        /// How hard it was: 1 (easiest) to 10. With 0, what you logged today with these minutes is taken back
         #[arg(long, value_name = "1-10", requires = "minutes")]
         effort: Option<u8>,
         /// Its sport, such as ride, run, swim or gym [default: today's planned one, or your usual]

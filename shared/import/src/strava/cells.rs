@@ -1,6 +1,7 @@
 //! Dates and numbers in the spellings of spreadsheets. What could mean two things is never guessed.
 
-use chrono::{DateTime, Month, NaiveDate, NaiveTime, TimeDelta, Utc};
+use chrono::{DateTime, NaiveDate, NaiveTime, TimeDelta, Utc};
+use feedzone_model::{DateError, parse_typed_date};
 
 const NO_DATE: &str = "is not a date with its time, such as `May 18, 2026, 6:10:00 AM`: use Strava's \
     own file, exported in English";
@@ -84,35 +85,10 @@ impl Habits {
     }
 
     fn date(self, text: &str) -> Result<NaiveDate, &'static str> {
-        let runs =
-            |keep: fn(char) -> bool| text.split(move |it| !keep(it)).filter(|it| !it.is_empty());
-        let named = runs(char::is_alphabetic)
-            .find_map(|word| if word == "sept" { "sep" } else { word }.parse::<Month>().ok())
-            .map(|month| month.number_from_month());
-        let numbers: Result<Vec<u32>, _> = runs(|it| it.is_ascii_digit()).map(str::parse).collect();
-        let (year, month, day) = match (named, &numbers.map_err(|_| NO_DATE)?[..]) {
-            (Some(month), &[year @ 1000..=9999, day]) | (Some(month), &[day, year]) => {
-                (year, month, day)
-            }
-            (None, &[year @ 1000..=9999, month, day]) => (year, month, day),
-            (None, &[first, second, year]) => {
-                let plain = (first > 12 || first == second || text.contains('.')).then_some(true);
-                match plain.or((second > 12).then_some(false)).or(self.day_first) {
-                    Some(day_first)
-                        if self.day_first.is_some_and(|it| it != day_first) && first != second =>
-                    {
-                        return Err(WHICH_DATE);
-                    }
-                    Some(true) => (year, second, first),
-                    Some(false) => (year, first, second),
-                    None => return Err(WHICH_DATE),
-                }
-            }
-            _ => return Err(NO_DATE),
-        };
-        let year = if year < 100 { year + 2000 } else { year };
-        let is_likely = (1900..=9999).contains(&year);
-        NaiveDate::from_ymd_opt(year as i32, month, day).filter(|_| is_likely).ok_or(NO_DATE)
+        parse_typed_date(text, self.day_first).map_err(|error| match error {
+            DateError::NotADate => NO_DATE,
+            DateError::Ambiguous => WHICH_DATE,
+        })
     }
 }
 

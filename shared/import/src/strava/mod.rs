@@ -1,16 +1,23 @@
 //! `activities.csv` of a Strava account export, also as a spreadsheet saves it again.
 
 mod cells;
+mod records;
 
-use csv::{ReaderBuilder, StringRecord};
+use std::collections::HashMap;
+
+use csv::StringRecord;
 
 use crate::fault::{ACTIVITY_LIMIT, Fault};
+use crate::file::is_utf16;
 use crate::record::{Imported, Origin};
 use crate::sport::sport_named;
 use cells::Habits;
+use records::Records;
 
 /// A title or empty rows may stand above the header.
 const HEADER_WITHIN: usize = 20;
+/// Empty ones included.
+const MOST_ROWS: usize = 4 * ACTIVITY_LIMIT;
 const NUMBERS: [&str; 10] = [
     "Elapsed Time",
     "Moving Time",
@@ -35,12 +42,22 @@ fn key(name: &str) -> String {
     name.to_lowercase().chars().filter(|letter| letter.is_alphabetic()).collect()
 }
 
-struct Columns(Vec<String>);
+struct Columns {
+    places: HashMap<String, Vec<usize>>,
+    count: usize,
+}
 
 impl Columns {
+    fn of(header: &StringRecord) -> Self {
+        let mut places = HashMap::<String, Vec<usize>>::new();
+        for (at, name) in header.iter().enumerate() {
+            places.entry(key(name)).or_default().push(at);
+        }
+        Self { places, count: header.len() }
+    }
+
     fn places(&self, name: &str) -> Vec<usize> {
-        let name = key(name);
-        (0..self.0.len()).filter(|at| self.0[*at] == name).collect()
+        self.places.get(&key(name)).cloned().unwrap_or_default()
     }
 
     /// Of a repeated name the last, which is in metres and seconds.
@@ -55,67 +72,95 @@ fn filled(row: &StringRecord, at: usize) -> Option<&str> {
     row.get(at).map(str::trim).filter(is_value)
 }
 
-/// A row that cannot be read costs that row.
+/// A row that cannot be read costs that row. One that is past the limits ends the table.
 pub(crate) fn rows(bytes: &[u8]) -> Result<Vec<Result<Row, Fault>>, Fault> {
-    let text = feedzone_model::text::decode(bytes);
-    let is_utf16 = bytes.starts_with(&[0xff, 0xfe]) || bytes.starts_with(&[0xfe, 0xff]);
-    if !is_utf16 && (str::from_utf8(bytes).is_err() || bytes.contains(&0)) {
+    if !is_utf16(bytes) && (str::from_utf8(bytes).is_err() || bytes.contains(&0)) {
         return Err(Fault::Table(
             "it is not UTF-8 text: use Strava's own file, or save it as \"CSV UTF-8\"".into(),
         ));
     }
-    let (columns, records) = b",;\t|".iter().find_map(|it| table(&text, *it)).ok_or_else(|| {
+    let text = feedzone_model::text::decode(bytes);
+    let habits = habits(&text)?;
+    let mut rows = Vec::new();
+    let end = each_row(&text, |columns, line, record| {
+        let read = row(columns, record, habits);
+        rows.push(read.map_err(|cause| Fault::Table(format!("line {line}: {cause}"))));
+    })?;
+    rows.extend(end.map(Err));
+    Ok(rows)
+}
+
+fn habits(text: &str) -> Result<Habits, Fault> {
+    let (mut dates, mut numbers) = (Vec::new(), Vec::new());
+    each_row(text, |columns, _, record| {
+        let cell = |name: &str| Some(filled(record, *columns.places(name).last()?)?.to_owned());
+        dates.extend(cell("Activity Date"));
+        numbers.extend(NUMBERS.into_iter().filter_map(cell));
+    })?;
+    let [dates, numbers] =
+        [&dates, &numbers].map(|cells| cells.iter().map(String::as_str).collect::<Vec<_>>());
+    Ok(Habits::of(&dates, &numbers))
+}
+
+/// Visits each row of data with its line. Gives the fault that ended the table early, if one did.
+fn each_row(
+    text: &str,
+    mut visit: impl FnMut(&Columns, u64, &StringRecord),
+) -> Result<Option<Fault>, Fault> {
+    let (columns, mut records) = header(text)?;
+    let mut count = 0;
+    for _ in 0..MOST_ROWS {
+        let (line, record) = match records.read() {
+            Ok(Some(found)) => found,
+            end => return Ok(end.err()),
+        };
+        let is_header =
+            || columns.cell(record, "Activity Date").is_some_and(|it| key(it) == "activitydate");
+        if record.as_slice().trim().is_empty() || is_header() {
+            continue;
+        }
+        count += 1;
+        if count > ACTIVITY_LIMIT {
+            return Err(Fault::TooManyActivities);
+        }
+        visit(&columns, line, record);
+    }
+    Ok(Some(Fault::Table(format!(
+        "it is read only up to the limit of {MOST_ROWS} rows: delete its empty rows"
+    ))))
+}
+
+/// The columns, and the rows below them, by the first delimiter that gives a header.
+fn header(text: &str) -> Result<(Columns, Records<'_>), Fault> {
+    let mut past_limit = None;
+    for delimiter in *b",;\t|" {
+        let mut records = Records::new(text, delimiter);
+        for _ in 0..HEADER_WITHIN {
+            let columns = match records.read() {
+                Ok(Some((_, record))) => Columns::of(record),
+                end => {
+                    past_limit = past_limit.or(end.err());
+                    break;
+                }
+            };
+            let has = |name: &&str| !columns.places(name).is_empty();
+            if ["Activity ID", "Activity Date", "Activity Type"].iter().all(has) {
+                return Ok((columns, records));
+            }
+        }
+    }
+    Err(past_limit.unwrap_or_else(|| {
         Fault::Table(
             "it has no columns Activity ID, Activity Date and Activity Type. If they are in another \
              language, or the export is from 2019 or before, set Strava's language to English and \
              ask for the export again"
                 .into(),
         )
-    })?;
-    if records.len() > ACTIVITY_LIMIT {
-        return Err(Fault::TooManyActivities);
-    }
-    let cells = |names: &'static [&str]| {
-        let places: Vec<usize> = names.iter().flat_map(|name| columns.places(name).pop()).collect();
-        let rows = records.iter();
-        rows.flat_map(|row| places.iter().filter_map(|at| filled(row, *at))).collect::<Vec<_>>()
-    };
-    let habits = Habits::of(&cells(&["Activity Date"]), &cells(&NUMBERS));
-    let read = |record: &StringRecord| {
-        row(&columns, record, habits)
-            .map_err(|cause| Fault::Table(format!("line {}: {cause}", line_of(record, &text))))
-    };
-    Ok(records.iter().map(read).collect())
-}
-
-/// The reader's position lies before the line ends that it had still to pass.
-fn line_of(record: &StringRecord, text: &str) -> u64 {
-    let Some(position) = record.position() else { return 0 };
-    let rest = text.bytes().skip(position.byte() as usize);
-    let passed = rest.take_while(|byte| b"\r\n".contains(byte)).filter(|byte| *byte == b'\n');
-    position.line() + passed.count() as u64
-}
-
-fn table(text: &str, delimiter: u8) -> Option<(Columns, Vec<StringRecord>)> {
-    let mut builder = ReaderBuilder::new();
-    let reader = builder.delimiter(delimiter).has_headers(false).flexible(true);
-    let mut records = reader.from_reader(text.as_bytes()).into_records().map_while(Result::ok);
-    let header = |record: &StringRecord| {
-        let columns = Columns(record.iter().map(key).collect());
-        let has = |name: &&str| !columns.places(name).is_empty();
-        ["Activity ID", "Activity Date", "Activity Type"].iter().all(has).then_some(columns)
-    };
-    let columns = records.by_ref().take(HEADER_WITHIN).find_map(|record| header(&record))?;
-    let is_data = |record: &StringRecord| {
-        record.iter().any(|cell| !cell.trim().is_empty())
-            && columns.cell(record, "Activity Date").is_none_or(|it| key(it) != "activitydate")
-    };
-    let records = records.filter(is_data).take(ACTIVITY_LIMIT + 1).collect();
-    Some((columns, records))
+    }))
 }
 
 fn row(columns: &Columns, record: &StringRecord, habits: Habits) -> Result<Row, String> {
-    if record.iter().skip(columns.0.len()).any(|cell| !cell.trim().is_empty()) {
+    if record.iter().skip(columns.count).any(|cell| !cell.trim().is_empty()) {
         return Err("it has more cells than the header: a comma is not in quotes".into());
     }
     let cell = |name| columns.cell(record, name);
@@ -151,7 +196,7 @@ fn row(columns: &Columns, record: &StringRecord, habits: Habits) -> Result<Row, 
         |name, most| cell(name).map(|it| it.replace("\r\n", "\n").chars().take(most).collect());
     // A spreadsheet may have rounded it, to the same number as its neighbours'.
     let is_exact = |id: &&str| id.parse::<u64>().is_ok_and(|id| id % 10_000 != 0);
-    let file = cell("Filename").map(|name| name.replace('\\', "/"));
+    let file = cell("Filename").map(|name| format!("{name:.500}").replace('\\', "/"));
     let activity = Imported {
         start,
         origin: Origin::StravaExport,

@@ -48,6 +48,7 @@ impl<'a> Connector<'a> {
         let view = store.look(&[Book::PATH, SettingsFile::NAME], &[]).await?;
         let book = Book::of(&view)?;
         book.refuse_public(store.as_ref())?;
+        crate::sync::owner::check_store(job, store.as_ref()).await?;
         // In a club this refuses a sign-in that is no one athlete's.
         if let Some(bytes) = view.files.get(SettingsFile::NAME) {
             job.sources.settings(&SettingsFile::parse(bytes)?)?;

@@ -94,7 +94,7 @@ impl Command {
             Self::Log(answers, Workout { minutes, effort, sport }) => {
                 sport.as_deref().map(crate::imports::sport).transpose()?;
                 within("minutes", Some(*minutes), 1..=1440)?;
-                within("effort", Some(*effort), 1..=10).and(check_answers(answers))
+                within("effort", Some(*effort), 0..=10).and(check_answers(answers))
             }
             Self::Today { answers, minutes } => {
                 check_answers(answers).and(within("minutes", *minutes, 10..=480))

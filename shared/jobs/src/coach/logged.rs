@@ -12,7 +12,7 @@ use crate::{Failure, imports};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Workout {
     pub minutes: u32,
-    /// 1 (easiest) to 10.
+    /// 1 (easiest) to 10. At 0, what was logged today with these minutes is taken back.
     pub effort: u8,
     pub sport: Option<String>,
 }
@@ -25,17 +25,23 @@ impl Workout {
             Some(sport) => imports::sport(sport)?.to_owned(),
             None => likely_sport(inputs, seconds),
         };
-        let load = effort_load(seconds, effort);
-        let line = format!(
-            "Today's workout: {sport}, {} min at effort {effort} of 10, load {load}. Another one of \
-             this sport today replaces it, and so does a recording of it.",
-            self.minutes
-        );
+        let (load, minutes) = (effort_load(seconds, effort), self.minutes);
+        let line = if self.effort == 0 {
+            let sport = if self.sport.is_some() { &sport } else { "workout" };
+            format!("Any {sport} of {minutes} min that you logged today is taken back.")
+        } else {
+            format!(
+                "Today's workout: {sport}, {minutes} min at effort {effort} of 10, load {load}. It \
+                 counts once, even if you log the same again or a recording of it arrives. To take \
+                 it back, log {minutes} min at effort 0."
+            )
+        };
         let logged = Imported {
             start: inputs.today.and_time(NaiveTime::MIN).and_utc() + TimeDelta::hours(12),
             day: Some(inputs.today),
             origin: Origin::CheckIn,
             sport: Some(sport),
+            sport_is_guessed: self.sport.is_none().then_some(true),
             effort: Some(effort),
             elapsed: Some(seconds),
             moving: Some(seconds),

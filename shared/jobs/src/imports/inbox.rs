@@ -1,10 +1,10 @@
 //! Files that the athlete uploads to `inbox/`. Each is moved out by the commit that imports it, so
 //! it is read once, and a quiet run has only a listing to look at.
 
-use feedzone_import::{Harvest, is_importable};
+use feedzone_import::{Harvest, Imported, is_importable};
 use feedzone_store::{Change, ContentId, FILE_LIMIT, Store};
 
-use super::shards;
+use super::{attempts, shards};
 use crate::sync::stored::Stored;
 use crate::{Failure, Job};
 
@@ -13,6 +13,9 @@ const IMPORTED: &str = "imported";
 const FAILED: &str = "failed";
 /// A commit takes files until it has this many, or this many bytes. A run that dies keeps the rest.
 const BATCH: (usize, usize) = (20, 16 << 20);
+const MOST_WARNINGS: usize = 20;
+const GIVEN_UP: &str = "two runs ended while they were importing it, perhaps out of memory or time. \
+    Upload it in smaller parts, or run `feedzone import` on it";
 
 pub(crate) fn holds(path: &str) -> bool {
     path.strip_prefix(FOLDER).is_some_and(|rest| rest.starts_with('/'))
@@ -70,30 +73,37 @@ async fn import(job: &Job, store: &dyn Store, waiting: &[&str]) -> Result<(), Fa
     let (mut activities, mut files, mut size) = (Vec::new(), 0, 0);
     for (at, &path) in waiting.iter().enumerate() {
         job.show(&format!("Importing {FOLDER}/: {} of {}", at + 1, waiting.len()));
+        let mut is_heavy = false;
         // Another run may have taken it.
         if let Some(bytes) = store.look(&[path], &[]).await?.files.remove(path) {
-            let mut harvest = Harvest::new(job.now, None, &|_, _| ());
-            harvest.add_bytes(path, &bytes);
-            let remedy =
-                format!("Upload {path} again under a name with its sport, such as run.gpx.");
-            super::warn_of_unknown_sports(&harvest.activities, &remedy);
+            is_heavy = attempts::is_heavy(&bytes);
+            let (mut found, problems) = if is_heavy && !attempts::begin(store, path).await? {
+                (Vec::new(), vec![format!("{path}: {GIVEN_UP}\n")])
+            } else {
+                read(job, path, &bytes)
+            };
             let id = ContentId::of(&bytes);
-            let place = if harvest.activities.is_empty() { FAILED } else { IMPORTED };
+            let place = if found.is_empty() { FAILED } else { IMPORTED };
             // Many devices give every file the same name.
             let moved =
                 format!("{FOLDER}/{place}/{:.8}-{}", id.to_string(), &path[FOLDER.len() + 1..]);
-            let problems: Vec<String> =
-                harvest.problems.iter().map(|it| format!("{it}\n")).collect();
-            problems.iter().for_each(|problem| tracing::warn!("Left out {}", problem.trim_end()));
+            for problem in problems.iter().take(MOST_WARNINGS) {
+                tracing::warn!("Left out {}", problem.trim_end());
+            }
+            if problems.len() > MOST_WARNINGS {
+                tracing::warn!("{moved}.txt names all {} that were left out", problems.len());
+            }
             if !problems.is_empty() {
                 change.writes.push((format!("{moved}.txt"), Some(problems.concat().into_bytes())));
             }
             (files, size) = (files + 1, size + bytes.len());
-            activities.append(&mut harvest.activities);
+            activities.append(&mut found);
             change.expect.insert(path.to_owned(), Some(id));
             change.writes.extend([(moved, Some(bytes)), (path.to_owned(), None)]);
+            change.writes.extend(is_heavy.then(|| (attempts::PATH.to_owned(), None)));
         }
-        if files > 0 && (files == BATCH.0 || size >= BATCH.1 || at + 1 == waiting.len()) {
+        let is_full = is_heavy || files == BATCH.0 || size >= BATCH.1;
+        if files > 0 && (is_full || at + 1 == waiting.len()) {
             let change =
                 Change { message: format!("Import {FOLDER}/"), ..std::mem::take(&mut change) };
             shards::add(store, job.now, &std::mem::take(&mut activities), change).await?;
@@ -101,4 +111,14 @@ async fn import(job: &Job, store: &dyn Store, waiting: &[&str]) -> Result<(), Fa
         }
     }
     Ok(())
+}
+
+/// The upload's activities, and a line for each thing that was left out.
+fn read(job: &Job, path: &str, bytes: &[u8]) -> (Vec<Imported>, Vec<String>) {
+    let mut harvest = Harvest::new(job.now, None, &|_, _| ());
+    harvest.add_bytes(path, bytes);
+    let remedy = format!("Upload {path} again under a name with its sport, such as run.gpx.");
+    super::warn_of_unknown_sports(&harvest.activities, &remedy);
+    let problems = harvest.problems.iter().map(|it| format!("{it}\n")).collect();
+    (harvest.activities, problems)
 }

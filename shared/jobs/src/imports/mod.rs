@@ -1,7 +1,9 @@
 //! Activities that do not come from Intervals.icu: files, Strava's export, and logged workouts.
 
+mod attempts;
 pub(crate) mod inbox;
 pub(crate) mod shards;
+pub(crate) mod thresholds;
 
 use std::path::PathBuf;
 
@@ -69,6 +71,7 @@ pub async fn import(
             "Import into a private repository, or into a folder of your own with --out.",
         ));
     }
+    sync::owner::check_key(job, store.as_ref(), &stored).await?;
     let mut harvest = Harvest::new(job.now, sport, progress);
     paths.iter().for_each(|path| harvest.add_path(path));
     let Harvest { activities, problems, .. } = harvest;

@@ -58,17 +58,19 @@ pub(crate) async fn read(
     Ok(all)
 }
 
-/// Adds what is new in one commit, which ends with what `also` writes.
+/// Adds what is new in one commit, which ends with what `change` writes.
 pub(super) async fn add(
     store: &dyn Store,
     now: DateTime<Utc>,
     found: &[Imported],
-    also: Change,
+    mut change: Change,
 ) -> Result<Tally, Failure> {
     let paths: BTreeSet<String> = found.iter().flat_map(paths_near).collect();
     let paths: Vec<&str> = paths.iter().map(String::as_str).collect();
+    // Those writes hold whole uploads, which are not to be copied.
+    let given = change.writes.len();
     for _ in 0..ATTEMPTS {
-        let mut change = Change { writes: Vec::new(), ..also.clone() };
+        change.writes.drain(..change.writes.len() - given);
         let mut files = store.look(&paths, &[]).await?.files;
         let mut shards = BTreeMap::new();
         for path in &paths {
@@ -82,7 +84,7 @@ pub(super) async fn add(
         for (path, shard) in shards.into_iter().filter(|(path, _)| changed.contains(path)) {
             change.writes.push((path, Some(bytes_of(shard)?)));
         }
-        change.writes.extend(also.writes.iter().cloned());
+        change.writes.rotate_left(given);
         if change.writes.is_empty() {
             return Ok(tally);
         }
@@ -103,10 +105,19 @@ fn merge(
     let (mut tally, mut changed) = (Tally::default(), BTreeSet::new());
     let mut added = BTreeSet::new();
     'found: for new in found {
+        if new.is_withdrawal() {
+            let path = path_of(new.start.date_naive());
+            let Some(shard) = shards.get_mut(&path) else { continue };
+            let count = shard.activities.len();
+            shard.activities.retain(|_, logged| !new.withdraws(logged));
+            changed.extend((shard.activities.len() < count).then_some(path));
+            continue;
+        }
         for path in paths_near(new) {
             let held = shards.get_mut(&path).into_iter().flat_map(|shard| &mut shard.activities);
             let same = held.filter(|(_, held)| held.is_same_as(new));
-            if let Some((id, held)) = same.min_by_key(|(_, held)| (held.start - new.start).abs()) {
+            let distance = |it: &Imported| ((it.start - new.start).abs(), it.sport != new.sport);
+            if let Some((id, held)) = same.min_by_key(|(_, held)| distance(held)) {
                 let joined = held.joined(new);
                 let is_news = joined != *held;
                 tally.completed += usize::from(is_news && !added.contains(id));

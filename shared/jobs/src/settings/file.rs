@@ -24,6 +24,8 @@ pub struct SettingsFile {
     pub(super) thresholds: Option<super::thresholds::Table>,
     /// A missing INTERVALS_KEY is meant.
     pub(crate) without_intervals: bool,
+    /// The code of another Intervals.icu account that may take this store over.
+    pub(crate) switch_account: Option<String>,
     pub(crate) share: Scope,
     pub(crate) calendar: Option<crate::calendars::Choice>,
     pub(crate) busy_times: Option<bool>,

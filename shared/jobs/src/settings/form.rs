@@ -51,6 +51,7 @@ pub(crate) fn is_form(text: &str) -> bool {
 /// Stores the answers, all or none, and tells what has changed.
 pub(crate) async fn apply(job: &Job, text: &str) -> Result<Vec<String>, Failure> {
     let (store, edits) = (job.store()?, edits(text)?);
+    crate::sync::owner::check_store(job, store.as_ref()).await?;
     for _ in 0..ATTEMPTS {
         let found = store.look(&[SettingsFile::NAME], &[]).await?.files.remove(SettingsFile::NAME);
         let mut changes = Vec::new();

@@ -14,6 +14,7 @@ mod sources;
 mod thresholds;
 mod values;
 
+use chrono::NaiveDate;
 use feedzone_analysis::Options;
 use feedzone_coaching::preferences::Preferences;
 use feedzone_http::Endpoint;
@@ -46,6 +47,8 @@ pub(crate) struct Settings {
     pub(crate) forecast_from: Option<Endpoint>,
     /// From `timezone` and `[thresholds]`, for an athlete without Intervals.icu.
     pub(crate) own_profile: Profile,
+    /// From `[[thresholds.earlier]]`, each with its last day. Oldest first.
+    pub(crate) earlier_thresholds: Vec<(NaiveDate, Profile)>,
 }
 
 /// The text of a settings file, however it was saved.

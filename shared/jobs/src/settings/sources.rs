@@ -260,6 +260,7 @@ impl Sources {
                     .collect::<Result<_, _>>()?,
             },
             own_profile: file.thresholds.clone().unwrap_or_default().profile(timezone.as_ref())?,
+            earlier_thresholds: file.thresholds.clone().unwrap_or_default().earlier()?,
             timezone,
             allow_public: file.allow_public,
             coach: file.coach.checked()?,

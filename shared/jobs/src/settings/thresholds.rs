@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use feedzone_model::{DistanceUnit, Family, Profile, SportSettings, Timezone, Units};
+use chrono::NaiveDate;
+use feedzone_model::{DistanceUnit, Family, Profile, SportSettings, Timezone, Units, parse_date};
 use feedzone_services::intervals::ACTIVITY_TYPES;
 use feedzone_workout::{Context, PaceUnit, parse_pace};
 use serde::Deserialize;
@@ -24,6 +25,10 @@ pub(super) struct Table {
     swim_pace: Option<String>,
     /// Kilograms.
     weight: Option<f64>,
+    /// `[[thresholds.earlier]]`: tables with the same keys, and `until`.
+    earlier: Vec<Table>,
+    /// A date, with or without quotes.
+    until: Option<toml::Value>,
 }
 
 fn wrong(cause: String, remedy: &str) -> Failure {
@@ -63,6 +68,27 @@ fn pace(
 }
 
 impl Table {
+    /// The earlier values, each with the last day on which it held. Oldest first.
+    pub(super) fn earlier(&self) -> Result<Vec<(NaiveDate, Profile)>, Failure> {
+        const REMEDY: &str = "Give earlier values under [[thresholds.earlier]], with the last day \
+            on which they held, as in until = 2025-12-31.";
+        if self.until.is_some() || self.earlier.iter().any(|table| !table.earlier.is_empty()) {
+            return Err(wrong("`until` or `earlier` is in the wrong table".into(), REMEDY));
+        }
+        let dated = |table: &Self| {
+            let until = match &table.until {
+                Some(toml::Value::String(text)) => parse_date(text.trim()),
+                Some(toml::Value::Datetime(date)) => parse_date(&date.to_string()),
+                _ => None,
+            };
+            let until = until.ok_or_else(|| wrong("`until` is not a date".into(), REMEDY))?;
+            Ok((until, table.profile(None)?))
+        };
+        let mut earlier: Vec<_> = self.earlier.iter().map(dated).collect::<Result<_, Failure>>()?;
+        earlier.sort_by_key(|(until, _)| *until);
+        Ok(earlier)
+    }
+
     /// Every activity type is in one group of its settings, and every zone is Intervals.icu's default.
     pub(super) fn profile(&self, timezone: Option<&Timezone>) -> Result<Profile, Failure> {
         let max_hr = within("max_hr", self.max_hr, 100.0..=240.0)?;

@@ -175,6 +175,7 @@ impl Doctor<'_> {
     async fn store(&mut self) -> Result<Stored, Failure> {
         let store = self.job.store()?;
         let stored = Stored::read(store.as_ref(), LATEST).await?;
+        crate::sync::owner::check_key(self.job, store.as_ref(), &stored).await?;
         self.ok("Store", format!("{} can be read", store.location()));
         if let Some(settings) = self.unless("Settings", self.job.sources.settings(&stored.settings))
         {

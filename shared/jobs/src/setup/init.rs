@@ -115,6 +115,7 @@ pub async fn plan(
 async fn existing_workflows(job: &Job, store: &dyn Store) -> Result<Files, Failure> {
     let stored = Stored::read(store, sync::LATEST).await?;
     stored.refuse_public(store, &job.sources.settings(&stored.settings)?)?;
+    sync::owner::check_key(job, store, &stored).await?;
     old_workflow::read_all(store, &stored.listed).await
 }
 

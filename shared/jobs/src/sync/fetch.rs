@@ -13,6 +13,7 @@ use super::imported::{self, Own};
 use super::linked::{Linked, News};
 use super::lists::{Lists, Reach};
 use super::memory::{HeldMemory, Memory};
+use super::owner::Owner;
 use super::staleness::Staleness;
 use super::stored::Stored;
 use super::{Run, details, extras, record, templates, weather};
@@ -35,6 +36,7 @@ pub(super) struct Fetched {
     pub(super) refreshed_on: Option<NaiveDate>,
     pub(super) retry_at: Option<DateTime<Utc>>,
     pub(super) digest: ContentId,
+    pub(super) owner: Option<Owner>,
 }
 
 /// `None` when nothing has changed and nothing is due. The files list the gist's addresses, so
@@ -56,6 +58,7 @@ pub(super) async fn news(
         let days = run.settings.options.display_days;
         let lists = Lists::fetch(
             run,
+            stored,
             Reach::in_any_timezone(now.date_naive(), |day| Reach::recent(day, days)),
         )
         .await?;
@@ -66,6 +69,7 @@ pub(super) async fn news(
             news = Some(News::fetch(run, stored, profile, false).await);
         }
         if !new_addresses
+            && owner_after(run, stored, &lists)? == state.owner
             && !is_anything_due(run, stored)
             && let Some(athlete) = lists.whole()
             && let Some(linked) = news.as_ref().and_then(News::complete)
@@ -82,9 +86,16 @@ pub(super) async fn news(
         let linked = std::mem::take(&mut held).current.linked;
         held.current.linked = linked;
     }
-    let recent = recent.filter(|lists| held.continues_with(lists.profile.as_ref().ok()));
+    let recent = recent.filter(|lists| {
+        !lists.is_switch(stored) && held.continues_with(lists.profile.as_ref().ok())
+    });
     let news = news.filter(|_| recent.is_some());
     update(run, stored, held, memory, (recent, news)).await.map(Some)
+}
+
+fn owner_after(run: &Run<'_>, stored: &Stored, lists: &Lists) -> Result<Option<Owner>, Failure> {
+    let seen = lists.athlete_id.as_ref().map(|id| Owner::of(run.job, id, stored.public));
+    Ok(seen.transpose()?.or_else(|| stored.state.owner.clone()))
 }
 
 fn is_anything_due(run: &Run<'_>, stored: &Stored) -> bool {
@@ -107,7 +118,7 @@ async fn update(
     (recent, news): (Option<Lists>, Option<News>),
 ) -> Result<Fetched, Failure> {
     let (now, full) = (run.job.now, recent.is_none());
-    let Held { athlete, mut current, saved_workouts } = held;
+    let Held { mut athlete, mut current, saved_workouts } = held;
     let mut stale = Staleness::new(&stored.state.stale, now);
 
     let lists = async {
@@ -115,7 +126,8 @@ async fn update(
             Some(lists) => Ok(lists),
             None => {
                 run.job.show("Fetching three years of training");
-                Lists::fetch(run, Reach::in_any_timezone(now.date_naive(), Reach::full)).await
+                Lists::fetch(run, stored, Reach::in_any_timezone(now.date_naive(), Reach::full))
+                    .await
             }
         }
     };
@@ -126,6 +138,11 @@ async fn update(
         tokio::try_join!(lists, async { Ok(saved_workouts.await) })?;
     stale.note(Source::SavedWorkouts, "the saved workouts", library_read);
 
+    if lists.is_switch(stored) {
+        (athlete, current) = (None, Current { linked: current.linked, ..Current::default() });
+    }
+    let owner = owner_after(run, stored, &lists)?;
+    let last_profile = athlete.as_ref().map(|held| held.profile.clone());
     let profile = lists.profile.as_ref().ok().or(athlete.as_ref().map(|held| &held.profile));
     let timezone = run.timezone(profile.and_then(|profile| profile.timezone.as_deref()));
     let today = timezone.as_ref().unwrap_or(&Timezone::UTC).date(now);
@@ -143,6 +160,7 @@ async fn update(
     current.linked.refresh((run, stored), (&athlete.profile, news), &mut stale).await;
     let digest = digest(run, stored, (&athlete, &current.linked), today)?;
     let mut own = Own::read((run.job, run.store), stored, run.intervals.is_none(), today).await?;
+    own.start_threshold_log(last_profile.as_ref());
     let recorded = (!current.linked.is_unused() || !own.is_unused()).then(|| athlete.clone());
     let (athlete, laps) = own.over(athlete, &timezone);
     let mut athlete = current.linked.over(athlete);
@@ -163,7 +181,8 @@ async fn update(
         memory.fetch_older(run, (&athlete, &laps), today),
     );
     current.details.take_laps(&athlete, &laps, today);
-    let memory = memory.updated(&athlete, today, &current.details, older?, &mut stale)?;
+    let mut memory = memory.updated(&athlete, today, &current.details, older?, &mut stale)?;
+    memory.files.extend(own.threshold_file()?);
     // A public store keeps no memory, so another run would get no further.
     let retry_at = if memory.is_behind && !stored.public { Some(now) } else { retry_at };
     stale.note(Source::Curves, "the power and heart-rate curves", curves_read?);
@@ -186,6 +205,7 @@ async fn update(
         },
         templates: templates::read(run.store, stored).await?,
         digest,
+        owner,
         refreshed_on: if full { complete.then_some(today) } else { stored.state.refreshed_on },
         record: record::of(run, &stored.state, &stale, fared),
         stale,
@@ -220,6 +240,6 @@ fn digest(
     );
     let settings = (settings, templates::ids(stored), &run.settings.coach, &stored.journal.log);
     let calendar = calendars::chosen(run.job, &stored.settings, &stored.accounts).is_some();
-    let records = (records, imported::ids(stored), calendar);
+    let records = (records, imported::ids(stored), calendar, &run.settings.earlier_thresholds);
     Ok(ContentId::of(&serde_json::to_vec(&(VERSION, today, settings, &athlete.profile, records))?))
 }

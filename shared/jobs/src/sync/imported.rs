@@ -1,15 +1,17 @@
 //! What feedzone keeps itself, laid over the athlete's records in each run: imported activities with
-//! their load by today's thresholds, and the plan of an athlete without a calendar.
+//! their load by the thresholds of their day, and the plan of an athlete without a calendar.
+
+mod duplicates;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{NaiveDate, NaiveTime};
 use feedzone_analysis::capability::curve_windows;
 use feedzone_analysis::fitness::{ATL_DAYS, CTL_DAYS, step};
-use feedzone_import::{Imported, Span};
+use feedzone_import::Imported;
 use feedzone_model::{
-    Activity, Athlete, Curve, Curves, DateExt, Event, Family, Interval, LocalTime, Provenance,
-    Timezone, Wellness, Window,
+    Activity, Athlete, Curve, Curves, DateExt, Event, Family, Interval, LocalTime, Profile,
+    Provenance, Timezone, Wellness, Window,
 };
 use feedzone_store::{ContentId, Store};
 
@@ -17,7 +19,9 @@ use super::lists::Reach;
 use super::stored::Stored;
 use crate::calendars::{self, own};
 use crate::imports::shards;
+use crate::imports::thresholds::{self, ThresholdHistory, ThresholdLog};
 use crate::{Failure, Job};
+use duplicates::{Merged, is_about, is_recording_of};
 
 /// Load that is older than this has left fitness but for 0.1%.
 const FADED_DAYS: i64 = 290;
@@ -27,6 +31,7 @@ pub(super) type Laps = BTreeMap<String, Vec<Interval>>;
 
 pub(super) struct Own {
     activities: BTreeMap<String, Imported>,
+    thresholds: ThresholdHistory,
     plan: own::Plan,
     provenance: Provenance,
     today: NaiveDate,
@@ -50,7 +55,18 @@ impl Own {
             && calendars::chosen(job, &stored.settings, &stored.accounts).is_none();
         let first = Reach::full(today).records.first.plus(-FADED_DAYS);
         let has_plan = stored.listed.contains_key(own::PATH);
+        let has_log = stored.listed.contains_key(thresholds::PATH);
         Ok(Self {
+            thresholds: ThresholdHistory {
+                log: if has_log {
+                    ThresholdLog::read(store).await?
+                } else {
+                    ThresholdLog::default()
+                },
+                ftp: stored.ftp_log.clone(),
+                earlier: job.sources.settings(&stored.settings)?.earlier_thresholds,
+                today,
+            },
             activities: shards::read(store, &stored.listed, first).await?,
             plan: if has_plan { own::Plan::read(store).await?.0 } else { own::Plan::default() },
             provenance: Provenance { without_intervals, without_calendar, imported: false },
@@ -60,6 +76,21 @@ impl Own {
 
     pub(super) fn is_unused(&self) -> bool {
         self.activities.is_empty() && self.plan.is_empty() && !self.provenance.without_calendar
+    }
+
+    /// Starts a log that is still empty with the profile of the last sync, so that a change since
+    /// then leaves the past alone.
+    pub(super) fn start_threshold_log(&mut self, last: Option<&Profile>) {
+        if let Some(last) = last.filter(|_| !self.is_unused() && self.thresholds.log.is_empty()) {
+            self.thresholds.log.note(last, self.today);
+        }
+    }
+
+    /// The threshold log as a file, by its path. Nothing is logged for one who imports nothing.
+    pub(super) fn threshold_file(&self) -> Result<Option<(String, Vec<u8>)>, Failure> {
+        let log = Some(&self.thresholds.log).filter(|log| !log.is_empty());
+        let bytes = log.map(serde_json::to_vec).transpose()?;
+        Ok(bytes.map(|bytes| (thresholds::PATH.to_owned(), bytes)))
     }
 
     /// A logged workout without a recording of its sport gives that sport to one that names none.
@@ -91,9 +122,10 @@ impl Own {
         if self.is_unused() {
             return (athlete, Laps::new());
         }
+        self.thresholds.log.note(&athlete.profile, self.today);
         self.take_logged_sports(&athlete, timezone);
         let kept = Reach::full(self.today).records;
-        let (profile, mut activities, mut wellness, mut events) = athlete.into_parts();
+        let (profile, activities, mut wellness, mut events) = athlete.into_parts();
         if self.provenance.without_calendar {
             events.extend(self.plan.events(&profile));
         }
@@ -110,38 +142,18 @@ impl Own {
             .filter(|(_, it)| self.provenance.without_intervals || kept.contains(start(it).date()))
             .partition(|(_, it)| it.day.is_some());
 
-        let (theirs, mut loads) = (activities.len(), BTreeMap::<NaiveDate, f64>::new());
+        let thresholds = |it: &Imported| {
+            self.thresholds.on(start(it).date(), it.sport.as_deref().unwrap_or("Workout"))
+        };
+        let judged =
+            |(id, it): (&String, &'_ Imported)| it.activity(id, start(it), &thresholds(it));
+        let mut merged = Merged::new(activities, events);
         for (id, imported) in timed {
-            let Some(mut own) = imported.activity(id, start(imported), &profile) else { continue };
-            match activities[..theirs].iter_mut().find(|other| is_same(&own, imported, other)) {
-                // Intervals.icu counts its load, but may tell nothing else.
-                Some(stub) if stub.is_stub() => {
-                    (own.paired_event_id, own.start) = (stub.paired_event_id, stub.start.clone());
-                    (events.iter_mut().filter(|it| it.paired_activity_id == stub.id))
-                        .for_each(|event| event.paired_activity_id.clone_from(&own.id));
-                    *stub = own;
-                }
-                Some(_) => {}
-                None => activities.push(own),
-            }
+            judged((id, imported)).into_iter().for_each(|own| merged.add_recording(own, imported));
         }
-        for (id, logged) in logged {
-            let alike = activities.iter().position(|other| is_recording_of(logged, other));
-            let Some(at) = alike else {
-                activities.extend(logged.activity(id, start(logged), &profile));
-                continue;
-            };
-            let recorded = &mut activities[at];
-            recorded.rpe = recorded.rpe.or(logged.effort);
-            if recorded.is_imported() && recorded.load.is_none() {
-                let both = recorded.moving_time.zip(recorded.rpe);
-                recorded.load =
-                    both.map(|(time, effort)| feedzone_import::effort_load(time, effort));
-            }
-        }
-        for own in &activities[theirs..] {
-            *loads.entry(own.date()).or_default() += own.load.unwrap_or_default();
-        }
+        let logged = logged.into_iter().filter_map(|(id, it)| Some((judged((id, it))?, it)));
+        merged.add_logged(logged.collect(), &wellness, self.today);
+        let Merged { mut activities, events, added_loads: loads, .. } = merged;
         add_fitness(&mut wellness, &loads, kept, self.provenance.without_intervals);
         activities.retain(|activity| kept.contains(activity.date()));
 
@@ -149,7 +161,8 @@ impl Own {
         let counted: BTreeSet<&String> = own.iter().filter_map(|it| it.id.as_ref()).collect();
         self.activities.retain(|id, _| counted.contains(id));
         self.provenance.imported = !own.is_empty();
-        let laps = self.activities.iter().map(|(id, it)| (id.clone(), it.intervals(&profile)));
+        let laps =
+            self.activities.iter().map(|(id, it)| (id.clone(), it.intervals(&thresholds(it))));
         let laps = laps.collect();
 
         let taken: BTreeSet<i64> = activities.iter().filter_map(|it| it.paired_event_id).collect();
@@ -198,44 +211,6 @@ fn raise(curve: &mut Option<Curve>, bests: Option<&Curve>) {
         let best = curve.get_or_insert_default().0.entry(*seconds).or_default();
         *best = best.max(*value);
     }
-}
-
-fn span(activity: &Activity) -> Option<Span<'static>> {
-    Some(Span {
-        start: activity.start.clock()?.and_utc().timestamp(),
-        seconds: activity.elapsed_time.or(activity.moving_time),
-        family: activity.family(),
-        pauses: &[],
-        idle: activity.elapsed_time.zip(activity.moving_time).map_or(0.0, |(all, on)| all - on),
-    })
-}
-
-/// Intervals.icu dates an activity by the clock of the place, so on a journey the same recording
-/// lies whole quarters of an hour apart.
-fn is_same(own: &Activity, imported: &Imported, other: &Activity) -> bool {
-    if own.date().days_since(other.date()).abs() > 1 {
-        return false;
-    }
-    let Some((one, two)) = span(own).zip(span(other)) else { return false };
-    let one = Span { start: one.start, ..imported.span() };
-    let apart = (one.start - two.start).abs();
-    let is_as_long = one.seconds.zip(two.seconds).is_some_and(|(a, b)| (a - b).abs() <= 2.0);
-    // Times that were typed in are round, and so are alike by chance.
-    let is_shifted = apart % 900 == 0 && apart <= 20 * 3600 && one.start % 60 != 0;
-    one.is_same_as(two)
-        || (is_shifted && (other.is_stub() || (is_as_long && one.family == two.family)))
-}
-
-/// Neither is twice as long as the other.
-fn is_about(one: Option<f64>, two: Option<f64>) -> bool {
-    one.zip(two).is_some_and(|(a, b)| a.max(b) < 2.0 * a.min(b))
-}
-
-fn is_recording_of(logged: &Imported, other: &Activity) -> bool {
-    logged.day == Some(other.date())
-        && logged.family() == other.family()
-        && other.source.as_deref() != Some("CHECK_IN")
-        && is_about(logged.moving, other.moving_time.or(other.elapsed_time))
 }
 
 /// The model is linear, so what these loads add can be laid on the service's own figures.

@@ -8,8 +8,9 @@ use feedzone_analysis::Source;
 use feedzone_model::{Activity, Athlete, DateExt, Event, Profile, Wellness, Window};
 use feedzone_services::intervals::IntervalsError;
 
-use super::Run;
 use super::staleness::Staleness;
+use super::stored::Stored;
+use super::{Run, owner};
 use crate::Failure;
 
 /// The longest window of any number in `latest.json` that the lists feed.
@@ -72,21 +73,27 @@ impl Reach {
 pub(super) struct Lists {
     reach: Reach,
     pub(super) profile: Result<Profile, IntervalsError>,
+    /// Whom the key leads to, if the profile arrived.
+    pub(super) athlete_id: Option<String>,
     activities: Result<Vec<Activity>, IntervalsError>,
     wellness: Result<Vec<Wellness>, IntervalsError>,
     events: Result<Vec<Event>, IntervalsError>,
 }
 
 impl Lists {
-    /// Fails when the key is refused or nothing at all arrives: there is then no news to publish.
-    pub(super) async fn fetch(run: &Run<'_>, reach: Reach) -> Result<Self, Failure> {
+    /// Fails when the key is refused or is another athlete's, or nothing at all arrives.
+    pub(super) async fn fetch(
+        run: &Run<'_>,
+        stored: &Stored,
+        reach: Reach,
+    ) -> Result<Self, Failure> {
         let Some(service) = &run.intervals else {
             let profile = Ok(run.settings.own_profile.clone());
             let (activities, wellness, events) = (Ok(Vec::new()), Ok(Vec::new()), Ok(Vec::new()));
-            return Ok(Self { reach, profile, activities, wellness, events });
+            return Ok(Self { reach, profile, athlete_id: None, activities, wellness, events });
         };
         let (profile, activities, wellness, events) = tokio::join!(
-            service.profile(),
+            service.profile_and_id(),
             service.activities(reach.records),
             service.wellness(reach.records),
             service.events(reach.events),
@@ -101,7 +108,17 @@ impl Lists {
         if let Some(error) = refusal.or(errors[0].filter(|_| errors.iter().all(Option::is_some))) {
             return Err(Failure::intervals("the athlete", error));
         }
-        Ok(Self { reach, profile, activities, wellness, events })
+        if let Ok((profile, id)) = &profile {
+            owner::check(run.store, &stored.state, &stored.settings, profile, id).await?;
+        }
+        let athlete_id = profile.as_ref().ok().map(|(_, id)| id.clone());
+        let profile = profile.map(|(profile, _)| profile);
+        Ok(Self { reach, profile, athlete_id, activities, wellness, events })
+    }
+
+    /// These are of another account than the last sync's, so nothing that is cached holds.
+    pub(super) fn is_switch(&self, stored: &Stored) -> bool {
+        self.athlete_id.as_ref().and_then(|id| owner::is_another(&stored.state, id)) == Some(true)
     }
 
     /// The athlete as far as these lists reach, if all four arrived.

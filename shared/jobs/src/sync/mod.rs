@@ -12,6 +12,7 @@ mod linked;
 mod lists;
 mod memory;
 pub(crate) mod old_workflow;
+pub(crate) mod owner;
 mod publish;
 mod record;
 mod report;
@@ -158,6 +159,8 @@ async fn sync_store(
     let settings = job.sources.settings(&stored.settings)?;
     let intervals = source::intervals(job, &stored)?;
     stored.admit(store, request, &settings).await?;
+    owner::check_key(job, store, &stored).await?;
+    stored.warn_of_unread_ftp_entries();
     if !request.demo && inbox::empty(job, store, &stored).await {
         stored = Stored::read(store, request.latest_name()).await?;
     }

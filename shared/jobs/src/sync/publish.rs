@@ -67,6 +67,7 @@ impl Press<'_> {
         let state = &self.stored.state;
         let unchanged = state.digest.as_ref() == Some(&self.fetched.digest)
             && (state.refreshed_on, state.gist.as_ref()) == (self.fetched.refreshed_on, self.gist)
+            && state.owner == self.fetched.owner
             && state.run.failing == self.fetched.record.failing
             && ids(&self.memory()) == state.memory
             && self.stored.has(&state.memory)
@@ -103,6 +104,7 @@ impl Press<'_> {
             version: VERSION.to_owned(),
             demo: run.request.demo,
             without_intervals: run.intervals.is_none(),
+            owner: fetched.owner.clone(),
             published_at: Some(run.job.now),
             refreshed_on: fetched.refreshed_on,
             timezone: Some(fetched.timezone.name().to_owned()),

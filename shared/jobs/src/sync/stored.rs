@@ -18,6 +18,7 @@ use crate::{Failure, imports};
 
 /// Documents go stale after 24 hours, so they get a new time well before, news or not.
 const HEARTBEAT: TimeDelta = TimeDelta::hours(6);
+const MOST_WARNINGS: usize = 20;
 
 pub(crate) struct Stored {
     pub(super) public: bool,
@@ -49,6 +50,7 @@ impl Stored {
         folders.extend([feedzone_render::charts::FOLDER, crate::coach::files::FOLDER]);
         folders.extend([crate::write::INTENT, crate::write::RECEIPTS]);
         folders.extend([imports::FOLDER, imports::inbox::FOLDER, crate::calendars::own::PATH]);
+        folders.push(imports::thresholds::PATH);
         // The root's listing has only the usual kinds of file.
         folders.extend(Some(latest_name).filter(|name| !name.ends_with(".json")));
         let mut view = store.look(&files, &folders).await?;
@@ -104,6 +106,12 @@ impl Stored {
             old_workflow::refuse(store, &self.listed).await?;
         }
         Ok(())
+    }
+
+    pub(super) fn warn_of_unread_ftp_entries(&self) {
+        for problem in self.ftp_log.unread().iter().take(MOST_WARNINGS) {
+            tracing::warn!("{FTP_HISTORY}: {problem}. It is kept, but does not count until then");
+        }
     }
 
     pub(crate) fn refuse_public(

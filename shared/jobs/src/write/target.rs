@@ -54,6 +54,7 @@ impl<'a> Target<'a> {
             }
             let intervals = job.intervals()?;
             let holder = Holder::at(&intervals, settings).await?;
+            sync::owner::check_profile(store, file, &holder.profile, &holder.id).await?;
             return Ok((
                 Self { calendar: Box::new(intervals.clone()), intervals: Some(intervals) },
                 holder,
@@ -64,6 +65,9 @@ impl<'a> Target<'a> {
             Some(intervals) => Holder::at(intervals, settings).await?,
             None => Holder::of(settings)?,
         };
+        if intervals.is_some() {
+            sync::owner::check_profile(store, file, &holder.profile, &holder.id).await?;
+        }
         let calendar =
             calendars::outside((job, store), book, service, (&holder.profile, &holder.timezone))?;
         let holder = Holder { id: format!("{} {}", holder.id, calendar.id), ..holder };
