@@ -38,5 +38,6 @@ mod settings;
 mod setup;
 mod sharing;
 mod slow_replies;
+mod snapshots;
 mod stored_data;
 mod writes;
