@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use feedzone_analysis::routes::Route;
+use feedzone_analysis::details::route::Route;
 use feedzone_model::Units;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

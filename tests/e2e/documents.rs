@@ -64,7 +64,7 @@ fn schema_path(document: &str) -> std::path::PathBuf {
 pub(crate) fn check_against_schemas(rig: &Rig) {
     let mut plans = feedzone_jobs::coach::schemas();
     plans.retain(|(name, _)| rig.path("store").join(name).exists());
-    for (name, schema) in [feedzone_analysis::schemas(), plans].concat() {
+    for (name, schema) in [feedzone_documents::schemas(), plans].concat() {
         let (mut compiler, mut schemas) = (boon::Compiler::new(), boon::Schemas::new());
         compiler.add_resource("urn:feedzone", schema.to_value()).unwrap();
         let compiled = compiler.compile("urn:feedzone", &mut schemas).unwrap();
@@ -101,8 +101,9 @@ fn an_athlete_in_race_week_gets_section_11s_numbers() {
 
 #[test]
 fn the_published_schemas_are_current() {
-    for (name, schema) in [feedzone_analysis::schemas(), feedzone_jobs::coach::schemas()].concat() {
-        let generated = feedzone_analysis::json::to_bytes(&schema).unwrap();
+    for (name, schema) in [feedzone_documents::schemas(), feedzone_jobs::coach::schemas()].concat()
+    {
+        let generated = feedzone_documents::json::to_bytes(&schema).unwrap();
         if std::env::var_os("UPDATE_SCHEMAS").is_some() {
             fs::write(schema_path(name), &generated).unwrap();
         }

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use chrono::{DateTime, Utc};
+use feedzone_analysis::details::dfa::Dfa;
+use feedzone_analysis::details::terrain::ActivityTerrain;
 use feedzone_analysis::details::{ActivityDetail, Details};
-use feedzone_analysis::dfa::Dfa;
-use feedzone_analysis::terrain::ActivityTerrain;
-use feedzone_analysis::{Inputs, Options, analyse, json};
+use feedzone_analysis::{Inputs, Options, assess};
 use feedzone_demo::Account;
+use feedzone_documents::{Documents, json};
 use feedzone_http::{Client, Endpoint, Secret};
 use feedzone_model::{Athlete, DateExt, Window};
 use feedzone_services::intervals::{Intervals, StreamKinds};
@@ -80,7 +81,7 @@ async fn main() -> Result<(), Box<dyn Error>> {
             today,
         };
         let (documents, written) = median(|| {
-            let documents = analyse(black_box(&inputs));
+            let documents = Documents::new(&inputs, &assess(black_box(&inputs)));
             json::to_bytes(&(
                 &documents.latest,
                 &documents.history,

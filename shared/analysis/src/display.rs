@@ -1,13 +1,13 @@
 //! Values in the athlete's own units, and durations as text.
 
-use feedzone_model::{DistanceUnit, HeightUnit, Units, WeightUnit};
+use feedzone_model::{DistanceUnit, HeightUnit, TemperatureUnit, Units, WeightUnit, WindUnit};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::numbers::round;
+use crate::numbers::{round, rounded};
 
 const MILES_PER_KM: f64 = 0.621371;
-pub(crate) const POUNDS_PER_KG: f64 = 2.20462;
+pub const POUNDS_PER_KG: f64 = 2.20462;
 
 /// A number to quote as it is, with its unit.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
@@ -25,11 +25,11 @@ impl DisplayValue {
         Self::of_length(metres, units, 0, "m", (3.28084, "ft"))
     }
 
-    pub(crate) fn elevation_per_distance(metres_per_km: f64, units: Units) -> Self {
+    pub fn elevation_per_distance(metres_per_km: f64, units: Units) -> Self {
         Self::of_length(metres_per_km, units, 0, "m/km", (5.28, "ft/mi"))
     }
 
-    pub(crate) fn speed(km_per_hour: f64, units: Units) -> Self {
+    pub fn speed(km_per_hour: f64, units: Units) -> Self {
         Self::of_length(km_per_hour, units, 1, "km/h", (MILES_PER_KM, "mph"))
     }
 
@@ -40,14 +40,14 @@ impl DisplayValue {
         }
     }
 
-    pub(crate) fn height(metres: f64, units: Units) -> Self {
+    pub fn height(metres: f64, units: Units) -> Self {
         match units.height {
             HeightUnit::Centimetres => Self::new(metres * 100.0, 0, "cm"),
             HeightUnit::Inches => Self::new(metres * 39.3701, 0, "in"),
         }
     }
 
-    pub(crate) fn new(value: f64, decimals: usize, unit: &'static str) -> Self {
+    pub fn new(value: f64, decimals: usize, unit: &'static str) -> Self {
         Self { value: round(value, decimals), unit }
     }
 
@@ -78,13 +78,30 @@ pub struct WeightDisplay {
 }
 
 impl WeightDisplay {
-    pub(crate) fn new(kg: Option<f64>, units: Units) -> Self {
+    pub fn new(kg: Option<f64>, units: Units) -> Self {
         Self { weight: kg.map(|kg| DisplayValue::weight(kg, units)) }
     }
 }
 
+pub fn temperature(celsius: Option<f64>, unit: TemperatureUnit) -> Option<f64> {
+    let degrees = match unit {
+        TemperatureUnit::Celsius => celsius,
+        TemperatureUnit::Fahrenheit => celsius.map(|celsius| celsius * 1.8 + 32.0),
+    };
+    rounded(degrees, 2)
+}
+
+pub fn wind_speed(metres_per_second: Option<f64>, unit: WindUnit) -> Option<f64> {
+    let factor = match unit {
+        WindUnit::MetresPerSecond => 1.0,
+        WindUnit::KilometresPerHour => 3.6,
+        WindUnit::MilesPerHour => 2.236936,
+    };
+    rounded(metres_per_second.map(|speed| speed * factor), 2)
+}
+
 /// Whole seconds as `1h5m30s`, without the parts that are zero.
-pub(crate) fn duration(seconds: f64) -> String {
+pub fn duration(seconds: f64) -> String {
     let seconds = seconds as i64;
     if seconds <= 0 {
         return "0s".to_owned();
@@ -97,7 +114,7 @@ pub(crate) fn duration(seconds: f64) -> String {
 }
 
 /// As `duration`, cut down to a whole minute.
-pub(crate) fn duration_in_minutes(seconds: f64) -> String {
+pub fn duration_in_minutes(seconds: f64) -> String {
     duration((seconds / 60.0).trunc() * 60.0)
 }
 

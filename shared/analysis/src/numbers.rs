@@ -2,33 +2,33 @@
 
 /// Rounds the exact binary value; only an exact tie goes to the even digit. Scaling by a power of
 /// ten first would turn 2.675, which is really 2.67499..., into 2.68.
-pub(crate) fn round(value: f64, decimals: usize) -> f64 {
+pub fn round(value: f64, decimals: usize) -> f64 {
     format!("{value:.decimals$}").parse().unwrap_or(value)
 }
 
-pub(crate) fn whole(value: f64) -> i64 {
+pub fn round_to_i64(value: f64) -> i64 {
     value.round_ties_even() as i64
 }
 
 /// The value, unless it is missing or 0.
-pub(crate) fn set(value: Option<f64>) -> Option<f64> {
+pub fn nonzero(value: Option<f64>) -> Option<f64> {
     value.filter(|value| *value != 0.0)
 }
 
 /// Seconds as hours, to two decimals.
-pub(crate) fn hours(seconds: f64) -> f64 {
+pub fn hours(seconds: f64) -> f64 {
     round(seconds / 3600.0, 2)
 }
 
 /// The left-to-right sum over the count.
-pub(crate) fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     let (sum, count) =
         values.into_iter().fold((0.0, 0_u32), |(sum, count), value| (sum + value, count + 1));
     (count > 0).then(|| sum / f64::from(count))
 }
 
 /// The mean without the error that adding up in floating point leaves, which can tip a rounding.
-pub(crate) fn exact_mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+pub fn exact_mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     let (mut sum, mut lost, mut count) = (0.0_f64, 0.0, 0.0);
     for value in values {
         // Knuth's two-sum: `lost` gathers exactly what each addition rounds away.
@@ -43,7 +43,7 @@ pub(crate) fn exact_mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
 }
 
 /// The value below which this share of the values lies, between its two neighbours.
-pub(crate) fn percentile(values: impl IntoIterator<Item = f64>, share: f64) -> Option<f64> {
+pub fn percentile(values: impl IntoIterator<Item = f64>, share: f64) -> Option<f64> {
     let mut values: Vec<f64> = values.into_iter().collect();
     values.sort_by(f64::total_cmp);
     let place = values.len().checked_sub(1)? as f64 * share;
@@ -51,27 +51,27 @@ pub(crate) fn percentile(values: impl IntoIterator<Item = f64>, share: f64) -> O
     Some(below + (above - below) * place.fract())
 }
 
-pub(crate) fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     percentile(values, 0.5)
 }
 
 /// Adds left to right. A missing number adds nothing.
-pub(crate) fn total(values: impl IntoIterator<Item = Option<f64>>) -> f64 {
+pub fn total(values: impl IntoIterator<Item = Option<f64>>) -> f64 {
     values.into_iter().flatten().fold(0.0, |sum, value| sum + value)
 }
 
 /// `round`, for a value that may be missing.
-pub(crate) fn rounded(value: Option<f64>, decimals: usize) -> Option<f64> {
+pub fn rounded(value: Option<f64>, decimals: usize) -> Option<f64> {
     value.map(|value| round(value, decimals))
 }
 
 /// `a` less `b`, rounded, if both are known.
-pub(crate) fn difference(a: Option<f64>, b: Option<f64>, decimals: usize) -> Option<f64> {
+pub fn difference(a: Option<f64>, b: Option<f64>, decimals: usize) -> Option<f64> {
     Some(round(a? - b?, decimals))
 }
 
 /// The least-squares slope of `(x, y)` points, if they have more than one `x`.
-pub(crate) fn slope(points: &[(f64, f64)]) -> Option<f64> {
+pub fn slope(points: &[(f64, f64)]) -> Option<f64> {
     let mean_x = mean(points.iter().map(|(x, _)| *x))?;
     let mean_y = mean(points.iter().map(|(_, y)| *y))?;
     let covariance: f64 = points.iter().map(|(x, y)| (x - mean_x) * (y - mean_y)).sum();
@@ -80,7 +80,7 @@ pub(crate) fn slope(points: &[(f64, f64)]) -> Option<f64> {
 }
 
 /// The item with the largest key. Of several, the first, where `Iterator::max_by` takes the last.
-pub(crate) fn first_largest<T, K: PartialOrd>(
+pub fn first_largest<T, K: PartialOrd>(
     items: impl IntoIterator<Item = T>,
     key: impl Fn(&T) -> K,
 ) -> Option<T> {
@@ -88,7 +88,7 @@ pub(crate) fn first_largest<T, K: PartialOrd>(
 }
 
 /// Comparisons that a missing value always fails. `Option`'s own order puts `None` below everything.
-pub(crate) trait Compare {
+pub trait Compare {
     fn above(self, limit: f64) -> bool;
     fn below(self, limit: f64) -> bool;
     fn at_least(self, limit: f64) -> bool;
@@ -131,7 +131,7 @@ mod tests {
         ] {
             assert_eq!(round(value, decimals), expected, "{value}");
         }
-        assert_eq!([whole(2.5), whole(3.5), whole(144.5)], [2, 4, 144]);
+        assert_eq!([round_to_i64(2.5), round_to_i64(3.5), round_to_i64(144.5)], [2, 4, 144]);
     }
 
     #[test]

@@ -4,8 +4,8 @@ use chrono::NaiveDate;
 use feedzone_model::{DistanceUnit, Family, Profile};
 use feedzone_workout::PaceUnit;
 
+use crate::prescription::targets::{Goal, Measure};
 use crate::prescription::{PlannedStep, Set};
-use crate::targets::{Goal, Measure};
 
 const METRES_PER_MILE: f64 = 1609.344;
 const METRES_PER_YARD: f64 = 0.9144;
@@ -51,6 +51,14 @@ pub fn span(seconds: f64) -> String {
 /// To the nearest minute: `1 h 23 min`.
 pub fn duration(seconds: f64) -> String {
     span(if seconds < 60.0 { seconds } else { (seconds / 60.0).round() * 60.0 })
+}
+
+/// The items as running text: `hrv, sleep`, or `none`.
+pub fn list<T: ToString>(items: &[T]) -> String {
+    if items.is_empty() {
+        return "none".to_owned();
+    }
+    items.iter().map(T::to_string).collect::<Vec<_>>().join(", ")
 }
 
 /// How one athlete reads the numbers of one sport.

@@ -1,9 +1,9 @@
 //! Three drafts of the next block, each planned out week by week.
 
 use chrono::NaiveDate;
-use feedzone_analysis::block::DeclaredBlock;
-use feedzone_analysis::{Inputs, Options, labels};
-use feedzone_model::{Athlete, Category, DateExt, Window};
+use feedzone_analysis::inputs::DeclaredBlock;
+use feedzone_analysis::{Inputs, Options};
+use feedzone_model::{Athlete, Category, DateExt, Window, labels};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;

@@ -1,10 +1,10 @@
 //! The morning's light: what was measured, start-of-day form, and what the athlete says.
 
 use chrono::NaiveDate;
-use feedzone_analysis::readiness::{Adjustment, Recommendation, Signal, Status};
+use feedzone_analysis::today::readiness::{Adjustment, Recommendation, Signal, Status};
 use feedzone_analysis::today::{CheckedIn, has_recovery_data};
-use feedzone_analysis::{Inputs, analyse, labels};
-use feedzone_model::{Athlete, HrvStatus};
+use feedzone_analysis::{Inputs, assess};
+use feedzone_model::{Athlete, HrvStatus, labels};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -121,10 +121,10 @@ impl CheckIn {
     /// logged earlier in the day still count.
     pub fn of(situation: &Situation, answers: Answers, whoop: Option<Light>) -> Self {
         let (inputs, date) = (situation.inputs, situation.today());
-        let morning = before_training(inputs)
-            .map(|athlete| analyse(&Inputs { athlete: &athlete, ..*inputs }));
-        let latest = &morning.as_ref().unwrap_or(situation.documents).latest;
-        let (decision, record) = (&latest.readiness_decision, inputs.athlete.wellness_on(date));
+        let morning =
+            before_training(inputs).map(|athlete| assess(&Inputs { athlete: &athlete, ..*inputs }));
+        let assessment = morning.as_ref().unwrap_or(situation.assessment);
+        let (decision, record) = (&assessment.readiness, inputs.athlete.wellness_on(date));
         let earlier = situation.log.day(date).and_then(|day| day.checkin.as_ref());
         let answers = answers.or(earlier.map(|earlier| earlier.answers).unwrap_or_default());
         // The service rates from 1, the best, to 4.
@@ -141,7 +141,7 @@ impl CheckIn {
         let measured = match decision.recommendation {
             Recommendation::Skip => Light::Red,
             Recommendation::Modify => Light::Yellow,
-            Recommendation::Go if has_recovery_data(latest) => Light::Green,
+            Recommendation::Go if has_recovery_data(assessment) => Light::Green,
             Recommendation::Go => Light::Unknown,
         };
         // WHOOP is asked only until it has scored the day, so its light is carried over.
@@ -181,7 +181,7 @@ impl CheckIn {
             body_battery: battery,
             hrv_status: status.map(|status| format!("{status:?}").to_lowercase()),
             by_whoop: whoop.or(carried).is_some(),
-            form: latest.current_status.fitness.tsb.map(f64::round_ties_even),
+            form: assessment.fitness.tsb.map(f64::round_ties_even),
             answers,
             keeps_intensity: cuts == Some(Adjustment::Preserve) && worn.max(felt) < Light::Yellow,
         }

@@ -48,7 +48,7 @@ impl Situation<'_> {
     }
 
     fn times_done(&self, sport: Sport, kind: Kind) -> usize {
-        let workouts = self.documents.coaching.workouts.iter();
+        let workouts = self.assessment.key_workouts.iter();
         let alike = workouts.filter(|done| {
             Sport::of(done.family) == Some(sport) && Some(done.system) == kind.system()
         });

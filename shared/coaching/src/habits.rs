@@ -1,9 +1,8 @@
 //! Which of a day's two options was done, and what the coach learns from that.
 
 use chrono::{Datelike, NaiveDate, Weekday};
-use feedzone_analysis::agenda::AgendaDay;
-use feedzone_analysis::labels;
-use feedzone_model::{DateExt, Event, Family, Window};
+use feedzone_analysis::training::agenda::AgendaDay;
+use feedzone_model::{DateExt, Event, Family, Window, labels};
 use serde::{Deserialize, Serialize};
 
 use crate::calendar::{Change, Place, Rewrite};

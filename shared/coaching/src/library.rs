@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use feedzone_analysis::key_workouts::System;
-use feedzone_analysis::labels;
+use feedzone_analysis::workouts::key_workouts::System;
+use feedzone_model::labels;
 use serde::Deserialize;
 
 use crate::preferences::{Phase, Sport};

@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::NaiveDate;
 use feedzone_analysis::details::Details;
-use feedzone_analysis::labels;
-use feedzone_model::{DateExt, Window};
+use feedzone_model::{DateExt, Window, labels};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use serde_with::skip_serializing_none;

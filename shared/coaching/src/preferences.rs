@@ -1,8 +1,7 @@
 //! What the athlete has told the coach. Whatever they have not is read from their training.
 
 use chrono::{NaiveDate, NaiveTime};
-use feedzone_analysis::labels;
-use feedzone_model::{Family, Window};
+use feedzone_model::{Family, Window, labels};
 use serde::{Deserialize, Serialize};
 
 labels!(#[derive(Deserialize)] Sport { Bike = "bike", Run = "run", Swim = "swim", Gym = "gym" });

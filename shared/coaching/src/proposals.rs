@@ -1,9 +1,9 @@
 //! Changes to thresholds and rules that the last weeks suggest. The coach never makes one itself.
 
-use feedzone_analysis::agenda::Period;
-use feedzone_analysis::execution::Outcome;
-use feedzone_analysis::targets::{Measure, Scale};
+use feedzone_analysis::prescription::targets::{Measure, Scale};
+use feedzone_analysis::training::agenda::Period;
 use feedzone_analysis::wording::{Wording, duration, number};
+use feedzone_analysis::workouts::execution::Outcome;
 use feedzone_model::{DateExt, Window};
 use serde::Serialize;
 
@@ -33,7 +33,7 @@ fn threshold(situation: &Situation, sport: Sport) -> Option<Proposal> {
     let (profile, name) = (&situation.inputs.athlete.profile, sport.activity_type());
     let measure = if sport == Sport::Bike { Measure::Power } else { Measure::Pace };
     let set = Scale::of(profile, Some(name), false).threshold(measure)?;
-    let workouts = situation.documents.coaching.workouts.iter();
+    let workouts = situation.assessment.key_workouts.iter();
     let sessions: Vec<_> = (workouts.filter(|workout| Sport::of(workout.family) == Some(sport)))
         .flat_map(|workout| &workout.sessions)
         .filter(|done| situation.today().days_since(done.date) <= EVIDENCE_DAYS)
@@ -44,8 +44,7 @@ fn threshold(situation: &Situation, sport: Sport) -> Option<Proposal> {
     };
     let (over, short) = (count(&[Outcome::Over]), count(&[Outcome::Under, Outcome::NotFinished]));
     let (held, all) = (count(&[Outcome::OnTarget]), sessions.len());
-    let estimate =
-        situation.documents.latest.current_status.thresholds.eftp.filter(|_| sport == Sport::Bike);
+    let estimate = situation.assessment.thresholds.eftp.filter(|_| sport == Sport::Bike);
     let by_workouts = match (over, short) {
         _ if all >= 3 && over * 2 > all => Some(set * 1.02),
         _ if all >= 3 && short * 2 > all => Some(set * 0.97),

@@ -1,9 +1,8 @@
 //! A finished workout against its plan and against the last like it, and what to ask about it.
 
-use feedzone_analysis::execution::{Execution, Outcome};
-use feedzone_analysis::key_workouts::{KeyWorkout, Session as Remembered};
-use feedzone_analysis::labels;
-use feedzone_model::{Activity, DateExt, Event, Window};
+use feedzone_analysis::workouts::execution::{Execution, Outcome};
+use feedzone_analysis::workouts::key_workouts::{KeyWorkout, Session as Remembered};
+use feedzone_model::{Activity, DateExt, Event, Window, labels};
 
 use crate::{Session, Situation};
 
@@ -55,15 +54,15 @@ pub fn activity<'a>(situation: &Situation<'a>, id: Option<&str>) -> Option<&'a A
 
 impl<'a> Review<'a> {
     pub fn of(situation: &Situation<'a>, activity: &'a Activity) -> Self {
-        let coaching = &situation.documents.coaching;
+        let assessment = situation.assessment;
         let is_it = |execution: &&Execution| Some(&execution.activity_id) == activity.id.as_ref();
-        let workout = coaching
-            .workouts
+        let workout = assessment
+            .key_workouts
             .iter()
             .find(|workout| workout.sessions.iter().any(|each| is_it(&each)));
         let execution = workout
             .and_then(|workout| workout.sessions.iter().find(is_it))
-            .or(coaching.recent.iter().find(is_it));
+            .or(assessment.executions.iter().find(is_it));
         let history = workout.into_iter().flat_map(KeyWorkout::history);
         let earlier =
             history.filter(|each| each.execution.start < activity.start).take(3).collect();

@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::NaiveDate;
-use feedzone_analysis::labels;
-use feedzone_analysis::races::Priority;
+use feedzone_analysis::season::races::Priority;
 use feedzone_analysis::wording::{day, duration, number};
-use feedzone_model::{DateExt, Family, Window};
+use feedzone_model::{DateExt, Family, Window, labels};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -79,10 +78,10 @@ pub struct Margins {
 impl Limits {
     /// `baseline` is a full week's minutes.
     pub fn of(situation: &Situation, week: Window, baseline: u32) -> Self {
-        let latest = &situation.documents.latest;
+        let assessment = situation.assessment;
         let stages: Vec<_> = week.dates().map(|date| (date, situation.stage(date))).collect();
         // Without a history, the hours stand in: an hour of training is about 50 load.
-        let fitness = latest.current_status.fitness.ctl.unwrap_or_default();
+        let fitness = assessment.fitness.ctl.unwrap_or_default();
         let fitness =
             if fitness >= 15.0 { fitness } else { f64::from(baseline) / 60.0 * 50.0 / 7.0 };
         let most_load = stages.iter().filter_map(|(date, stage)| {
@@ -93,8 +92,8 @@ impl Limits {
         let is_easy = |(date, stage): &&(NaiveDate, crate::season::Stage)| {
             stage.phase == Phase::Recovery || situation.must_be_easy(*date)
         };
-        let is_fresh = latest.current_status.fitness.tsb > Some(0.0)
-            && latest.derived_metrics.recovery.recovery_index >= Some(0.85);
+        let is_fresh =
+            assessment.fitness.tsb > Some(0.0) && assessment.recovery.recovery_index >= Some(0.85);
         let has_main_race = situation.races(week).iter().any(|race| race.priority == Priority::A);
         let is_easy_week = stages.iter().all(|(_, stage)| stage.is_easy_week) && !has_main_race;
         Self {

@@ -1,9 +1,9 @@
 //! What each day is for: its phase, its week of the block, and how near a race it is.
 
 use chrono::{Datelike, NaiveDate};
-use feedzone_analysis::block::DeclaredBlock;
-use feedzone_analysis::phase::Phase as Detected;
-use feedzone_analysis::races::{Priority, form_target};
+use feedzone_analysis::inputs::DeclaredBlock;
+use feedzone_analysis::season::phase::Phase as Detected;
+use feedzone_analysis::season::races::{Priority, form_target};
 use feedzone_model::{Category, DateExt, Window};
 
 use crate::Situation;
@@ -152,7 +152,7 @@ impl Situation<'_> {
             return (1, length);
         }
         let logged = self.log.weeks.range(start.plus(-14)..=start).next_back();
-        let inferred = self.documents.coaching.block.as_ref();
+        let inferred = self.assessment.block.as_ref();
         let known =
             (logged.map(|(first, week)| (*first, week.place)))
                 .or(inferred
@@ -166,8 +166,8 @@ impl Situation<'_> {
 
     /// Without a goal, an athlete who does hard workouts goes on building.
     fn detected_phase(&self) -> Phase {
-        let detected = self.documents.latest.derived_metrics.phase_detection.phase;
-        let does_intervals = self.documents.coaching.workouts.iter().any(|workout| {
+        let detected = self.assessment.detected_phase.phase;
+        let does_intervals = self.assessment.key_workouts.iter().any(|workout| {
             workout
                 .history()
                 .filter(|done| self.today().days_since(done.execution.date) <= 42)

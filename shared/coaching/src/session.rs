@@ -1,8 +1,9 @@
 //! One piece of training as the rules see it, whether it was done, planned or is only proposed.
 
 use chrono::NaiveDate;
-use feedzone_analysis::{Inputs, labels, zones};
-use feedzone_model::{Activity, Event, Family, Fields, Profile};
+use feedzone_analysis::Inputs;
+use feedzone_analysis::training::zones;
+use feedzone_model::{Activity, Event, Family, Fields, Profile, labels};
 use feedzone_workout::{Context, Problem};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -1,10 +1,10 @@
 //! All that the coach knows of an athlete on one day.
 
 use chrono::{Datelike, NaiveDate, NaiveTime, TimeDelta};
-use feedzone_analysis::agenda::{AgendaDay, Period, Progress};
-use feedzone_analysis::projection::Levels;
 use feedzone_analysis::today::is_unwell;
-use feedzone_analysis::{Documents, Inputs};
+use feedzone_analysis::training::agenda::{AgendaDay, Period, Progress};
+use feedzone_analysis::training::projection::Levels;
+use feedzone_analysis::{Assessment, Inputs};
 use feedzone_model::{Activity, Category, DateExt, Event, Window};
 
 use crate::calendar::{Place, Seal};
@@ -29,7 +29,7 @@ const RETURN_DAYS: (i64, i64) = (3, 7);
 #[derive(Clone, Copy)]
 pub struct Situation<'a> {
     pub inputs: &'a Inputs<'a>,
-    pub documents: &'a Documents,
+    pub assessment: &'a Assessment,
     pub preferences: &'a Preferences,
     pub log: &'a Log,
 }
@@ -154,7 +154,7 @@ impl<'a> Situation<'a> {
         let marks = self.inputs.athlete.events_in(Window::ending(date, 366));
         self.log.trouble(date) == Some(Trouble::Ill)
             || marks.iter().any(|event| event.is_health() && event.last_day() >= date)
-            || (date == self.today() && is_unwell(&self.documents.latest))
+            || (date == self.today() && is_unwell(self.assessment))
     }
 
     /// Sore, or just back from an illness: for as many days as that lasted, within bounds.

@@ -2,8 +2,8 @@
 
 use chrono::NaiveDate;
 use feedzone_analysis::details::Details;
-use feedzone_analysis::ftp::FtpLog;
-use feedzone_analysis::{Inputs, Options, analyse};
+use feedzone_analysis::inputs::ftp::FtpLog;
+use feedzone_analysis::{Inputs, Options, assess};
 use feedzone_model::{Athlete, DateExt, Profile};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -88,7 +88,7 @@ impl Case {
         };
         compute(&Situation {
             inputs: &inputs,
-            documents: &analyse(&inputs),
+            assessment: &assess(&inputs),
             preferences: &self.preferences,
             log: &self.log,
         })

@@ -3,9 +3,8 @@
 mod options;
 
 use chrono::NaiveDate;
-use feedzone_analysis::agenda::{AgendaDay, Progress};
-use feedzone_analysis::labels;
-use feedzone_model::{DateExt, Event, Window};
+use feedzone_analysis::training::agenda::{AgendaDay, Progress};
+use feedzone_model::{DateExt, Event, Window, labels};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

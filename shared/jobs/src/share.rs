@@ -1,6 +1,6 @@
 //! Printing, replacing and withdrawing the stable addresses.
 
-use feedzone_analysis::json;
+use feedzone_documents::json;
 use feedzone_render::readme::{self, BRIEF};
 use feedzone_store::{Change, ContentId, Gists, Store, StoreError, View};
 use serde::Serialize;

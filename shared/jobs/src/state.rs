@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use chrono::{DateTime, NaiveDate, Utc};
 use feedzone_analysis::StaleSource;
-use feedzone_analysis::freshness::RunRecord;
+use feedzone_analysis::inputs::run::RunRecord;
 use feedzone_store::{ContentId, Gist};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

@@ -12,6 +12,7 @@ mod calendar;
 mod curve;
 mod entry;
 mod event;
+mod labels;
 mod library;
 mod operation;
 mod profile;

@@ -1,8 +1,8 @@
 //! A planned ride's forecast on one line.
 
 use feedzone_analysis::Inputs;
+use feedzone_analysis::details::forecast::{ForecastStatus, RouteWeatherSummary};
 use feedzone_analysis::display::DisplayValue;
-use feedzone_analysis::forecast::{ForecastStatus, RouteWeatherSummary};
 use feedzone_model::Event;
 
 use crate::words::{decimal, listed, number};
@@ -10,7 +10,7 @@ use crate::words::{decimal, listed, number};
 /// `Forecast from 10:00: 9 to 14 °C, wind up to 18 km/h, gusts 36 km/h, rain chance 40% (Open-Meteo).`
 /// `None` without a forecast, or with one that has expired.
 pub fn line(inputs: &Inputs, event: &Event) -> Option<String> {
-    let found = RouteWeatherSummary::of(inputs, event)?.overview;
+    let found = RouteWeatherSummary::of(inputs.details, inputs.units(), event)?.overview;
     let summary = found.summary.filter(|_| found.expires_at > Some(inputs.now))?;
     let (shown, worded) = (summary.display, |shown: DisplayValue| {
         format!("{} {}", decimal(shown.value, 2), shown.unit)

@@ -1,12 +1,11 @@
 //! feedzone's part of the data repository's README. The rest of that file is the athlete's.
 
 use chrono::{DateTime, Utc};
-use feedzone_analysis::latest::Latest;
 use feedzone_model::Timezone;
 
 use crate::brief::Link;
 use crate::charts::{self, Chart};
-use crate::summary;
+use crate::summary::{self, Summary};
 use crate::text::{code_block, markdown_text};
 
 const BEGIN: &str = "<!-- feedzone:begin -->";
@@ -14,7 +13,7 @@ const END: &str = "<!-- feedzone:end -->";
 pub const BRIEF: &str = "brief.txt";
 
 pub struct Block<'a> {
-    pub latest: &'a Latest,
+    pub summary: &'a Summary,
     pub now: DateTime<Utc>,
     pub timezone: &'a Timezone,
     /// The files for readers, with the addresses of those that are shared.
@@ -45,12 +44,11 @@ impl Block<'_> {
             );
         }
         text += "\n\n";
-        for (label, value) in summary::rows(self.latest) {
-            text += &format!("- **{label}:** {}\n", markdown_text(&value));
+        for (label, value) in &self.summary.rows {
+            text += &format!("- **{label}:** {}\n", markdown_text(value));
         }
         text.extend(
-            summary::stale(&self.latest.metadata.stale_sources)
-                .map(|line| format!("- **Stale:** {line}\n")),
+            summary::stale(&self.summary.stale).map(|line| format!("- **Stale:** {line}\n")),
         );
         text + &self.for_the_chat()
             + "\n### Charts\n\n"

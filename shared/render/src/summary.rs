@@ -1,42 +1,53 @@
 //! A few lines on the result of a sync, for the terminal and the job summary.
 
 use chrono::NaiveDate;
-use feedzone_analysis::alerts::{Alert, Figure, Metric, Severity};
-use feedzone_analysis::latest::Latest;
+use feedzone_analysis::today::alerts::{Alert, Figure, Metric, Severity};
 use feedzone_analysis::today::{Verdict, is_unwell};
-use feedzone_analysis::{Source, StaleSource};
+use feedzone_analysis::training::agenda::Period;
+use feedzone_analysis::{Assessment, Inputs, Source, StaleSource};
 
 use crate::text::counted;
-use crate::words::day;
+use crate::words::{day, number};
 
-pub fn lines(latest: &Latest, today: NaiveDate) -> Vec<String> {
-    let rows = rows(latest).into_iter().map(|(label, text)| format!("  {label:<13}{text}"));
-    [today.format("%A %-d %B %Y").to_string()]
-        .into_iter()
-        .chain(rows)
-        .chain(stale(&latest.metadata.stale_sources))
-        .collect()
+/// Where the athlete stands, in the rows that the terminal and the front page share.
+#[derive(Clone, Debug)]
+pub struct Summary {
+    pub today: NaiveDate,
+    /// Labels and their texts, which may hold the athlete's own.
+    pub(crate) rows: Vec<(&'static str, String)>,
+    pub stale: Vec<StaleSource>,
 }
 
-/// Labels and their texts, which may hold the athlete's own.
-pub(crate) fn rows(latest: &Latest) -> Vec<(&'static str, String)> {
-    let week = &latest.weekly_summary;
+impl Summary {
+    pub fn new(inputs: &Inputs, assessment: &Assessment) -> Self {
+        Self { today: inputs.today, rows: rows(inputs, assessment), stale: inputs.stale.to_vec() }
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        let rows = self.rows.iter().map(|(label, text)| format!("  {label:<13}{text}"));
+        let day = self.today.format("%A %-d %B %Y").to_string();
+        [day].into_iter().chain(rows).chain(stale(&self.stale)).collect()
+    }
+}
+
+fn rows(inputs: &Inputs, assessment: &Assessment) -> Vec<(&'static str, String)> {
+    let week = Period::of(inputs, inputs.last(7)).all.done;
     let rows = [
-        ("Readiness", Some(readiness(latest))),
-        ("Fitness", fitness(latest)),
+        ("Readiness", Some(readiness(assessment))),
+        ("Fitness", fitness(assessment)),
         (
             "Last 7 days",
             Some(format!(
                 "{}, {}, load {}",
-                counted(week.activities_count, "activity", "activities"),
-                feedzone_analysis::wording::duration(week.total_training_hours * 3600.0),
-                week.total_tss
+                counted(week.count, "activity", "activities"),
+                feedzone_analysis::wording::duration(week.seconds.unwrap_or_default()),
+                number(week.load.unwrap_or_default())
             )),
         ),
-        ("Phase", latest.derived_metrics.phase_detected.map(|phase| format!("{phase} (inferred)"))),
+        ("Phase", assessment.detected_phase.phase.map(|phase| format!("{phase} (inferred)"))),
         (
             "Next race",
-            latest.race_calendar.next_race.as_ref().map(|race| {
+            assessment.races.next_race.as_ref().map(|race| {
                 let days = counted(race.days_until.unsigned_abs() as usize, "day", "days");
                 format!("{:.60}, {} (in {days})", race.name, day(race.date))
             }),
@@ -44,14 +55,15 @@ pub(crate) fn rows(latest: &Latest) -> Vec<(&'static str, String)> {
     ];
     let rows = rows.into_iter().filter_map(|(label, text)| Some((label, text?)));
     // The mix of intensities shifts in healthy athletes too, and the race has its own row.
-    let alerts =
-        latest.alerts.iter().filter(|alert| alert.metric != Metric::TidDistribution).filter_map(
-            |alert| match alert.severity {
-                Severity::Alarm => Some(("Alarm", plain_words(alert))),
-                Severity::Warning => Some(("Warning", plain_words(alert))),
-                Severity::Info => None,
-            },
-        );
+    let alerts = assessment
+        .alerts
+        .iter()
+        .filter(|alert| alert.metric != Metric::TidDistribution)
+        .filter_map(|alert| match alert.severity {
+            Severity::Alarm => Some(("Alarm", plain_words(alert))),
+            Severity::Warning => Some(("Warning", plain_words(alert))),
+            Severity::Info => None,
+        });
     rows.chain(alerts).collect()
 }
 
@@ -89,9 +101,9 @@ pub(crate) fn source_name(source: Source) -> &'static str {
     }
 }
 
-fn readiness(latest: &Latest) -> String {
-    let is_unwell = is_unwell(latest);
-    let verdict = match Verdict::of(latest) {
+fn readiness(assessment: &Assessment) -> String {
+    let is_unwell = is_unwell(assessment);
+    let verdict = match Verdict::of(assessment) {
         Verdict::Unknown if is_unwell => "not cleared to train",
         Verdict::Unknown => "unknown: no recovery data for today",
         Verdict::Go => "go",
@@ -102,8 +114,8 @@ fn readiness(latest: &Latest) -> String {
     format!("{verdict}{}", if is_unwell { "; illness or injury is marked" } else { "" })
 }
 
-fn fitness(latest: &Latest) -> Option<String> {
-    let fitness = &latest.current_status.fitness;
+fn fitness(assessment: &Assessment) -> Option<String> {
+    let fitness = &assessment.fitness;
     // Adding 0 turns a rounded -0 into 0.
     let [ctl, atl, tsb] =
         [fitness.ctl?, fitness.atl?, fitness.tsb?].map(|value| value.round() + 0.0);

@@ -1,8 +1,14 @@
 //! Dates, ratings and the athlete's own text, worded one way in everything that is written.
 
 use chrono::{Datelike, NaiveDate, NaiveDateTime};
-use feedzone_analysis::agenda::Totals;
-pub use feedzone_analysis::wording::{Wording, day, decimal, duration, number, signed, span};
+use feedzone_analysis::training::agenda::Totals;
+pub use feedzone_analysis::wording::Wording;
+pub use feedzone_analysis::wording::day;
+pub use feedzone_analysis::wording::decimal;
+pub use feedzone_analysis::wording::duration;
+pub use feedzone_analysis::wording::number;
+pub use feedzone_analysis::wording::signed;
+pub use feedzone_analysis::wording::span;
 use feedzone_model::{Family, Window};
 
 const LONGEST_NAME: (usize, usize) = (48, 96);

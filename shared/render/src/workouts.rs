@@ -1,7 +1,7 @@
 //! Planned workouts in words, with their targets worked out.
 
+use feedzone_analysis::prescription::targets::{Goal, Measure, Scale};
 use feedzone_analysis::prescription::{PlannedStep, Prescription, Set};
-use feedzone_analysis::targets::{Goal, Measure, Scale};
 use feedzone_analysis::today::Easier;
 use feedzone_model::{Category, Event, Profile};
 

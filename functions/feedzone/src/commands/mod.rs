@@ -90,6 +90,6 @@ fn connections() -> Connections {
 }
 
 fn print_json(result: &impl Serialize) -> Result<(), Failure> {
-    terminal::print(feedzone_analysis::json::to_bytes(result)?);
+    terminal::print(feedzone_documents::json::to_bytes(result)?);
     Ok(())
 }

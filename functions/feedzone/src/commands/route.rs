@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 use std::process::ExitCode;
 
-use feedzone_analysis::routes::{Route, SIZE_LIMIT};
+use feedzone_analysis::details::route::{Route, SIZE_LIMIT};
 use feedzone_jobs::Failure;
 use feedzone_model::Units;
 

@@ -63,7 +63,7 @@ pub(super) fn lines(report: &Report) -> Vec<String> {
     let Report { location, outcome } = report;
     match outcome {
         Outcome::Published(published) => {
-            let mut lines = summary::lines(&published.documents.latest, published.today);
+            let mut lines = published.summary.lines();
             lines.extend([
                 String::new(),
                 format!("Published to {location}: {}", published.files.join(", ")),

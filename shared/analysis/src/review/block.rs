@@ -1,16 +1,15 @@
 //! Whether a block worked, and what follows from that.
 
-use feedzone_model::{DateExt, Window};
+use feedzone_model::{DateExt, Window, labels};
 
-use super::digest::levels_on;
 use super::{Digest, percent_change};
-use crate::key_workouts::{KeyWorkout, Session};
-use crate::labels::labels;
+use crate::body::recovery::HIGH_RHR_BPM;
 use crate::numbers::{Compare, difference, mean};
-use crate::recovery::HIGH_RHR_BPM;
-use crate::targets::Measure;
+use crate::prescription::targets::Measure;
 use crate::today::is_unwell;
-use crate::{Documents, Inputs, thresholds};
+use crate::training::thresholds;
+use crate::workouts::key_workouts::{KeyWorkout, Session};
+use crate::{Assessment, Inputs};
 
 const USUAL_WEEKS: i64 = 4;
 /// With a smaller share of the planned sessions done, the plan itself was not tried.
@@ -57,15 +56,15 @@ pub struct BlockReview<'a> {
 }
 
 impl<'a> BlockReview<'a> {
-    pub fn of(inputs: &Inputs<'a>, documents: &'a Documents) -> Self {
-        let block = documents.coaching.block.as_ref();
+    pub fn of(inputs: &Inputs<'a>, assessment: &'a Assessment) -> Self {
+        let block = assessment.block.as_ref();
         let current = block.filter(|block| block.week > 1);
         let dates = match (current, block) {
             (Some(block), _) => Window::new(block.start, inputs.today),
             (None, Some(block)) => Window::ending(block.start.plus(-1), USUAL_WEEKS * 7),
             (None, None) => Window::ending(inputs.training_week().first.plus(-1), USUAL_WEEKS * 7),
         };
-        let digest = |dates| Digest::of(inputs, documents, dates);
+        let digest = |dates| Digest::of(inputs, assessment, dates);
         let week = |first| digest(Window::new(first, DateExt::plus(first, 6)));
         let weeks: Vec<Digest> = dates.dates().step_by(7).map(week).collect();
         let whole = digest(dates);
@@ -74,17 +73,17 @@ impl<'a> BlockReview<'a> {
             let within = || kind.history().filter(|each| dates.contains(each.execution.date));
             Some((kind, within().last()?, within().next()?))
         };
-        let workouts: Vec<_> = documents.coaching.workouts.iter().filter_map(ends).collect();
+        let workouts: Vec<_> = assessment.key_workouts.iter().filter_map(ends).collect();
 
         // An easy week sheds some fitness on purpose.
         let easy_week = current.map(|block| block.easy_week);
         let loaded_until = easy_week.map_or(dates.last, |week| week.first.plus(-1).min(dates.last));
-        let fitness = levels_on(inputs, documents, loaded_until).map(|day| day.fitness);
+        let fitness = assessment.levels_on(inputs, loaded_until).map(|day| day.fitness);
         let gain = difference(fitness, whole.before.map(|day| day.fitness), 1);
         let outcome = judge(&whole, &earlier, gain, &workouts);
         let is_in_easy_week = easy_week.is_some_and(|week| week.contains(inputs.today));
         let advice = match outcome {
-            _ if is_unwell(&documents.latest) => Some(BlockAdvice::Recover),
+            _ if is_unwell(assessment) => Some(BlockAdvice::Recover),
             BlockOutcome::Costly => Some(BlockAdvice::Recover),
             BlockOutcome::Unknown => None,
             _ if current.is_some_and(|block| block.length().is_none()) => {

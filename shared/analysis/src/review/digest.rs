@@ -1,17 +1,16 @@
 //! The figures of any run of days.
 
 use chrono::NaiveDate;
-use feedzone_model::{Activity, DateExt, Wellness, Window};
+use feedzone_model::{Activity, DateExt, Wellness, Window, labels};
 
-use crate::agenda::Period;
-use crate::capability::{hr_recovery, steady_decoupling, steady_efficiency};
-use crate::days::{Day, Span};
-use crate::labels::labels;
-use crate::numbers::{Compare, first_largest, mean, set};
-use crate::projection::Levels;
-use crate::recovery::{LOW_INDEX, Recovery};
-use crate::zones::Seiler;
-use crate::{Documents, Inputs};
+use crate::body::recovery::{LOW_INDEX, Recovery};
+use crate::numbers::{Compare, first_largest, mean, nonzero};
+use crate::training::agenda::Period;
+use crate::training::capability::{hr_recovery, steady_decoupling, steady_efficiency};
+use crate::training::days::{Day, Span};
+use crate::training::projection::Levels;
+use crate::training::zones::Seiler;
+use crate::{Assessment, Inputs};
 
 /// Form under this is more than hard training explains.
 const DEEP_FORM: f64 = -30.0;
@@ -61,28 +60,16 @@ pub fn percent_change(then: Option<f64>, now: Option<f64>) -> Option<f64> {
     Some((now? / then.filter(|then| *then > 0.0)? - 1.0) * 100.0)
 }
 
-/// The service's figures for today also count what is only planned.
-pub(super) fn levels_on(inputs: &Inputs, documents: &Documents, date: NaiveDate) -> Option<Levels> {
-    let (fitness, fatigue) = if date == inputs.today {
-        let now = &documents.latest.current_status.fitness;
-        now.ctl.zip(now.atl)?
-    } else {
-        let day = inputs.athlete.wellness_on(date).filter(|_| date < inputs.today)?;
-        day.ctl.zip(day.atl)?
-    };
-    Some(Levels { fitness, fatigue, form: fitness - fatigue })
-}
-
 impl<'a> Digest<'a> {
     /// Days after today count only with their plan.
-    pub fn of(inputs: &Inputs<'a>, documents: &Documents, dates: Window) -> Self {
+    pub fn of(inputs: &Inputs<'a>, assessment: &Assessment, dates: Window) -> Self {
         let past = Window::new(dates.first, dates.last.min(inputs.today));
         let days: Vec<Day> = past.dates().map(|date| Day::on(date, inputs)).collect();
         let (span, activities) = (Span(&days), inputs.athlete.activities_in(past));
         let per_day = |read: fn(&Wellness) -> Option<f64>| mean(span.readings(read));
         let per_session =
             |read: fn(&Activity) -> Option<f64>| mean(activities.iter().filter_map(read));
-        let levels = |date| levels_on(inputs, documents, date);
+        let levels = |date| assessment.levels_on(inputs, date);
         let zones = Seiler::of(span.zones());
         Self {
             period: Period::of(inputs, dates),
@@ -93,10 +80,10 @@ impl<'a> Digest<'a> {
             peak_fitness: past.dates().filter_map(levels).map(|day| day.fitness).reduce(f64::max),
             hrv: per_day(Wellness::valid_hrv),
             resting_hr: per_day(Wellness::valid_resting_hr),
-            sleep: per_day(|day| set(day.sleep_secs)),
-            weight: per_day(|day| set(day.weight)),
-            feel: per_session(|done| set(done.feel)),
-            effort: per_session(|done| set(done.rpe)),
+            sleep: per_day(|day| nonzero(day.sleep_secs)),
+            weight: per_day(|day| nonzero(day.weight)),
+            feel: per_session(|done| nonzero(done.feel)),
+            effort: per_session(|done| nonzero(done.rpe)),
             decoupling: per_session(steady_decoupling),
             efficiency: per_session(steady_efficiency),
             hr_recovery: per_session(hr_recovery),
@@ -158,7 +145,7 @@ impl<'a> Digest<'a> {
         mean(self.past(inputs).filter_map(|date| Recovery::index_on(inputs.athlete, date)))
     }
 
-    pub fn flags(&self, inputs: &Inputs, documents: &Documents) -> Vec<Flag> {
+    pub fn flags(&self, inputs: &Inputs, assessment: &Assessment) -> Vec<Flag> {
         let markers: Vec<Window> = (inputs.athlete.events().iter())
             .filter(|event| event.is_health())
             .map(|event| Window::new(event.date(), event.last_day()))
@@ -167,7 +154,7 @@ impl<'a> Digest<'a> {
             FlagKind::Unwell => markers.iter().any(|marker| marker.contains(date)),
             FlagKind::PoorRecovery => Recovery::index_on(inputs.athlete, date).below(LOW_INDEX),
             FlagKind::DeepFatigue => {
-                levels_on(inputs, documents, date).map(|day| day.form).below(DEEP_FORM)
+                assessment.levels_on(inputs, date).map(|day| day.form).below(DEEP_FORM)
             }
         };
         let flag = |kind| {
@@ -183,7 +170,7 @@ impl<'a> Digest<'a> {
     }
 }
 
-impl crate::agenda::Tally {
+impl crate::training::agenda::Tally {
     /// How many planned sessions were done, and how many are no longer to do.
     pub fn kept(&self) -> Option<(usize, usize)> {
         let due = self.planned.count - self.left.count;

@@ -4,9 +4,9 @@ use chrono::{Datelike, Months, NaiveDate};
 use feedzone_model::{DateExt, Window};
 
 use super::{Digest, percent_change};
-use crate::load::{ACWR_CAUTION, ACWR_DANGER};
 use crate::numbers::{Compare, difference, first_largest, total};
-use crate::{Documents, Inputs};
+use crate::training::load::{ACWR_CAUTION, ACWR_DANGER};
+use crate::{Assessment, Inputs};
 
 const WEEKS: i64 = 52;
 /// Days are compared only if the record lacks at most so many of them, and at most a tenth.
@@ -52,11 +52,11 @@ impl Comparison<'_> {
 
 impl<'a> SeasonReview<'a> {
     /// `None` until a week with training is over.
-    pub fn of(inputs: &Inputs<'a>, documents: &Documents) -> Option<Self> {
+    pub fn of(inputs: &Inputs<'a>, assessment: &Assessment) -> Option<Self> {
         let began = inputs.athlete.activities().last()?.date();
         let last = Some(inputs.training_week().first.plus(-1)).filter(|last| *last >= began)?;
         let first = last.plus(1 - WEEKS * 7).max(began.start_of_week(inputs.options.week_start));
-        let digest = |dates| Digest::of(inputs, documents, dates);
+        let digest = |dates| Digest::of(inputs, assessment, dates);
         let on_record = |dates: Window| is_on_record(dates, began).then(|| digest(dates));
         let with_year_before = |dates: Window| {
             Some(Comparison { now: on_record(dates)?, then: on_record(years_before(dates, 1)) })

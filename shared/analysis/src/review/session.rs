@@ -1,12 +1,10 @@
 //! How one session is judged.
 
-use feedzone_model::{Activity, Event};
+use feedzone_model::{Activity, Event, labels};
 
 use crate::Inputs;
-use crate::activities::RecentActivity;
-use crate::labels::labels;
-use crate::numbers::{Compare, total};
-use crate::zones::{Seiler, TimeInZones};
+use crate::numbers::Compare;
+use crate::training::zones::{Seconds, Seiler, TimeInZones, hr_seconds, power_seconds};
 
 /// A session that is this many percent longer or shorter than its plan counts as changed.
 const CHANGED_PERCENT: f64 = 20.0;
@@ -59,23 +57,27 @@ pub struct SessionZones {
 }
 
 impl SessionZones {
-    pub fn of(inputs: &Inputs, activity: &Activity, row: Option<&RecentActivity>) -> Self {
+    pub fn of(inputs: &Inputs, activity: &Activity) -> Self {
         let time = TimeInZones::of(activity, inputs.options);
-        let shares = |seconds: &indexmap::IndexMap<&'static str, f64>| {
-            let of_zone = |zone: usize| {
-                let key = format!("z{zone}");
-                seconds.iter().find(|(name, _)| name.starts_with(&key)).map(|(_, time)| *time)
-            };
-            let sum = total((1..=7).map(of_zone));
-            let share = |zone| of_zone(zone).unwrap_or_default() / sum * 100.0;
-            if sum > 0.0 { (1..=7).map(share).collect() } else { Vec::new() }
+        let shares = |seconds: Seconds| {
+            let sum: f64 = seconds.iter().sum();
+            if sum > 0.0 { seconds.map(|time| time / sum * 100.0).to_vec() } else { Vec::new() }
         };
-        let zones = row.and_then(|row| row.zone_distribution.as_ref());
         Self {
             split: Seiler::of(time),
             is_hard: time.is_hard(),
-            power: zones.map(|zones| shares(&zones.power_zones)).unwrap_or_default(),
-            heart_rate: zones.map(|zones| shares(&zones.hr_zones)).unwrap_or_default(),
+            power: activity
+                .power_zone_times
+                .as_deref()
+                .map(power_seconds)
+                .map(shares)
+                .unwrap_or_default(),
+            heart_rate: activity
+                .hr_zone_times
+                .as_deref()
+                .map(hr_seconds)
+                .map(shares)
+                .unwrap_or_default(),
         }
     }
 }

@@ -1,17 +1,16 @@
 //! Four weeks of each sport against the four before, and whether its threshold still looks right.
 
-use feedzone_model::{Activity, DateExt, Family, Window};
+use feedzone_model::{Activity, DateExt, Family, Window, labels};
 
 use super::percent_change;
-use crate::agenda::{Period, Tally};
-use crate::capability::{steady_decoupling, steady_efficiency};
-use crate::execution::{Execution, Outcome, StepOutcome};
-use crate::key_workouts::{Session, System};
-use crate::labels::labels;
-use crate::numbers::{Compare, mean, set};
-use crate::targets::{Measure, Scale};
-use crate::zones::TimeInZones;
-use crate::{Documents, Inputs};
+use crate::numbers::{Compare, mean, nonzero};
+use crate::prescription::targets::{Measure, Scale};
+use crate::training::agenda::{Period, Tally};
+use crate::training::capability::{steady_decoupling, steady_efficiency};
+use crate::training::zones::TimeInZones;
+use crate::workouts::execution::{Execution, Outcome, StepOutcome};
+use crate::workouts::key_workouts::{Session, System};
+use crate::{Assessment, Inputs};
 
 const DAYS: i64 = 28;
 /// One session is no trend.
@@ -58,13 +57,13 @@ impl SportReview {
     }
 
     /// For each sport with thresholds that was done in the four weeks.
-    pub fn all(inputs: &Inputs, documents: &Documents) -> Vec<Self> {
+    pub fn all(inputs: &Inputs, assessment: &Assessment) -> Vec<Self> {
         use Family::{Cycling, Rowing, Run, Ski, Swim};
         let sports = Period::of(inputs, Self::dates(inputs)).sports.into_iter();
         sports
             .filter(|(family, _)| matches!(family, Cycling | Run | Swim | Rowing | Ski))
             .filter(|(_, tally)| tally.done.count > 0)
-            .filter_map(|(family, tally)| Self::of(inputs, documents, family, tally))
+            .filter_map(|(family, tally)| Self::of(inputs, assessment, family, tally))
             .collect()
     }
 
@@ -72,7 +71,7 @@ impl SportReview {
         percent_change(self.efficiency[0], self.efficiency[1])
     }
 
-    fn of(inputs: &Inputs, documents: &Documents, family: Family, tally: Tally) -> Option<Self> {
+    fn of(inputs: &Inputs, assessment: &Assessment, family: Family, tally: Tally) -> Option<Self> {
         let dates = Self::dates(inputs);
         let means = |read: fn(&Inputs, &Activity) -> Option<f64>| {
             [Window::ending(dates.first.plus(-1), DAYS), dates].map(|dates| {
@@ -90,7 +89,7 @@ impl SportReview {
         });
         let (measure, scale) = with_setting.unwrap_or((*measures.first()?, &scales[0]));
 
-        let kinds = documents.coaching.workouts.iter().filter(|kind| kind.family == family);
+        let kinds = assessment.key_workouts.iter().filter(|kind| kind.family == family);
         let sessions: Vec<_> = kinds
             .flat_map(|kind| kind.history().map(|session| (kind.system, session)))
             .filter(|(_, session)| {
@@ -106,7 +105,7 @@ impl SportReview {
             });
             tells.filter(|(_, session)| outcomes.contains(&by_the_mean(session))).count()
         };
-        let estimate = documents.latest.current_status.thresholds.eftp;
+        let estimate = assessment.thresholds.eftp;
         let mut review = Self {
             family,
             tally,
@@ -179,7 +178,7 @@ fn efficiency(inputs: &Inputs, activity: &Activity) -> Option<f64> {
     }
     let is_alike = activity.sport.as_deref() == activity.family().main_type()
         && (activity.family() != Family::Run || !activity.is_indoor());
-    let metres = set(activity.average_speed)? * 60.0 / set(activity.average_hr)?;
+    let metres = nonzero(activity.average_speed)? * 60.0 / nonzero(activity.average_hr)?;
     (is_alike && is_easy(inputs, activity, 1200.0)).then_some(metres)
 }
 

@@ -1,10 +1,10 @@
 //! A workout's reps: the template's, or the workout memory's next step where it knows the like.
 
-use feedzone_analysis::execution::Outcome;
-use feedzone_analysis::key_workouts::{Decision, KeyWorkout, NextTarget, Rule};
 use feedzone_analysis::prescription::Set;
-use feedzone_analysis::targets::{Goal, Measure};
+use feedzone_analysis::prescription::targets::{Goal, Measure};
 use feedzone_analysis::wording::{duration, span};
+use feedzone_analysis::workouts::execution::Outcome;
+use feedzone_analysis::workouts::key_workouts::{Decision, KeyWorkout, NextTarget, Rule};
 use feedzone_model::DateExt;
 
 use super::Order;
@@ -219,7 +219,7 @@ fn like<'a>(situation: &Situation<'a>, writer: &Writer, usual: &MainSet) -> Opti
     let (low, high) = writer.percent(usual.level);
     let target = writer.threshold()? * low.midpoint(high) / 100.0;
     let is_near = |a: f64, b: f64, factor: f64| (1.0 / factor..=factor).contains(&(a / b));
-    situation.documents.coaching.workouts.iter().find(|workout| {
+    situation.assessment.key_workouts.iter().find(|workout| {
         let (next, set) = (&workout.next, workout.next.set);
         let last = workout.history().next().map(|last| last.execution.date);
         Sport::of(workout.family) == Some(template.sport)

@@ -4,7 +4,7 @@ mod main_set;
 mod steps;
 
 use chrono::NaiveDate;
-use feedzone_analysis::targets::Measure;
+use feedzone_analysis::prescription::targets::Measure;
 
 use crate::library::{Kind, Template};
 use crate::preferences::Sport;

@@ -1,6 +1,6 @@
 //! Steps as workout text, in the measure that the athlete can follow.
 
-use feedzone_analysis::targets::{Goal, Measure, Scale};
+use feedzone_analysis::prescription::targets::{Goal, Measure, Scale};
 use feedzone_analysis::wording::{Wording, number};
 use feedzone_model::DistanceUnit;
 

@@ -39,7 +39,7 @@ fn every_workout_passes_lint_and_fits_every_length_that_it_claims() {
                         "{} in {minutes}: {session:?}",
                         template.id
                     );
-                    let is_hard = feedzone_analysis::zones::is_hard_plan(session.zones);
+                    let is_hard = feedzone_analysis::training::zones::is_hard_plan(session.zones);
                     assert!(template.kind.is_hard() || !is_hard, "{} in {minutes}", template.id);
                     let context = context(&case.profile, &session.sport, false);
                     let problems = feedzone_workout::check(&session.text, &context).problems;

@@ -6,7 +6,7 @@ mod race_week;
 mod sizes;
 
 use chrono::NaiveDate;
-use feedzone_analysis::projection::Levels;
+use feedzone_analysis::training::projection::Levels;
 use feedzone_model::{DateExt, Event, Window};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -1,7 +1,7 @@
 //! Shares a week's minutes out among its sessions, and its hard work among the hard ones.
 
 use chrono::{Datelike, NaiveDate};
-use feedzone_analysis::key_workouts::Decision;
+use feedzone_analysis::workouts::key_workouts::Decision;
 use feedzone_model::DateExt;
 
 use super::days::Days;

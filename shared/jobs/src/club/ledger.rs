@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use chrono::{DateTime, NaiveDate, Timelike, Utc};
-use feedzone_analysis::json;
+use feedzone_documents::json;
 use feedzone_store::{Change, ContentId, Store, StoreError};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};

@@ -1,12 +1,12 @@
 //! `plan/*.json`: the coach's plans, as each sync publishes them.
 
 use chrono::NaiveDate;
-use feedzone_analysis::json;
 use feedzone_coaching::block::BlockPlan;
 use feedzone_coaching::rules::{MOST_HARD_SHARE, MOST_VO2MAX_MINUTES};
 use feedzone_coaching::today::TodayPlan;
 use feedzone_coaching::week::WeekPlan;
 use feedzone_coaching::{Session, Situation};
+use feedzone_documents::json;
 use feedzone_store::Files;
 use schemars::{JsonSchema, Schema};
 use serde::Serialize;

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
-use feedzone_analysis::json;
 use feedzone_coaching::block::BlockPlan;
 use feedzone_coaching::log::{Entry, Log};
+use feedzone_documents::json;
 use feedzone_store::{Change, ContentId, Files, Store, StoreError};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};

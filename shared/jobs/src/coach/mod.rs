@@ -140,7 +140,7 @@ fn with_situation<T>(snapshot: &Snapshot, think: impl FnOnce(&Situation) -> T) -
     let inputs = &snapshot.inputs();
     think(&Situation {
         inputs,
-        documents: snapshot.documents(),
+        assessment: snapshot.assessment(),
         preferences: &snapshot.settings.coach,
         log: &snapshot.stored.journal.log,
     })

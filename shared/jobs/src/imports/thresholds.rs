@@ -4,7 +4,7 @@
 //! is kept here. The first value known covers the time before it.
 
 use chrono::NaiveDate;
-use feedzone_analysis::ftp::{FtpLog, Series};
+use feedzone_analysis::inputs::ftp::{FtpLog, Series};
 use feedzone_model::{Profile, SportSettings};
 use feedzone_store::Store;
 use feedzone_workout::Context;

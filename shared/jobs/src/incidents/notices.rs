@@ -2,7 +2,7 @@
 //! one goes out when an episode begins, when it worsens, and when it is over.
 
 use async_trait::async_trait;
-use feedzone_analysis::json;
+use feedzone_documents::json;
 use feedzone_render::anomalies::{Kind, Level};
 use feedzone_store::{Change, ContentId, Store};
 use serde::{Deserialize, Serialize};

@@ -1,6 +1,6 @@
 //! The `[block]` table of `feedzone.toml`.
 
-use feedzone_analysis::block::DeclaredBlock;
+use feedzone_analysis::inputs::DeclaredBlock;
 use feedzone_model::parse_date;
 use serde::Deserialize;
 

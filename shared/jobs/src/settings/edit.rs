@@ -1,6 +1,6 @@
 //! Changes to `feedzone.toml` that the athlete has approved. Their comments and layout stay.
 
-use feedzone_analysis::block::DeclaredBlock;
+use feedzone_analysis::inputs::DeclaredBlock;
 use toml_edit::{DocumentMut, Item, Table, value};
 
 use super::SettingsFile;

@@ -5,10 +5,9 @@ use std::path::PathBuf;
 
 use chrono::{DateTime, Datelike, Utc};
 use feedzone_analysis::Options;
-use feedzone_analysis::sports::Sport;
+use feedzone_analysis::inputs::sports::Sport;
 use feedzone_http::{Endpoint, Secret};
-use feedzone_services::intervals;
-use feedzone_services::open_meteo;
+use feedzone_services::{intervals, open_meteo};
 use feedzone_store::Repository;
 
 use super::values::Given;

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 
 use chrono::NaiveDate;
 use feedzone_analysis::VERSION;
-use feedzone_analysis::forecast::Forecast;
-use feedzone_analysis::saved_workouts::SavedWorkouts;
+use feedzone_analysis::details::forecast::Forecast;
+use feedzone_documents::saved_workouts::SavedWorkouts;
 use feedzone_model::{Activity, Athlete, DateExt, Event, Profile, Wellness, Window};
 use feedzone_store::{ContentId, Files, Store};
 use serde::de::DeserializeOwned;

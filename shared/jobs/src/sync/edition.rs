@@ -2,14 +2,15 @@
 
 use chrono::{DateTime, Utc};
 use feedzone_analysis::details::Details;
-use feedzone_analysis::freshness::RunRecord;
-use feedzone_analysis::{Documents, Inputs, analyse, json};
+use feedzone_analysis::inputs::run::RunRecord;
+use feedzone_analysis::{Assessment, Inputs, assess};
 use feedzone_coaching::Situation;
+use feedzone_documents::{Documents, json};
 use feedzone_model::Athlete;
 use feedzone_render::brief::{self, Brief, Link};
 use feedzone_render::readme::{self, BRIEF};
-use feedzone_render::reports;
-use feedzone_render::{anomalies, charts, ics};
+use feedzone_render::summary::Summary;
+use feedzone_render::{anomalies, charts, ics, reports};
 use feedzone_store::{ContentId, Files, Gist};
 
 use super::fetch::Fetched;
@@ -28,7 +29,7 @@ pub(super) struct Press<'a> {
 }
 
 pub(super) struct Edition {
-    pub(super) documents: Documents,
+    pub(super) summary: Summary,
     /// The files that are feedzone's alone, by their path in the store.
     pub(super) files: Files,
     pub(super) shared: SharedSet,
@@ -49,22 +50,23 @@ impl Press<'_> {
             (record.clone(), Some(fetched.timezone.name().to_owned()));
         stored.journal.log.tell(&mut details, fetched.today);
         let inputs = self.inputs(&fetched.athlete, &details, now);
-        let documents = analyse(&inputs);
+        let assessment = assess(&inputs);
+        let summary = Summary::new(&inputs, &assessment);
         let mut episodes = stored.state.episodes.clone();
         let mut files = Files::new();
         if !stored.public {
-            episodes = episodes.after(anomalies::judge(&inputs, &documents.latest), run.job.now);
-            files = self.files_of(&documents)?;
+            episodes = episodes.after(anomalies::judge(&inputs, &assessment), run.job.now);
+            files = self.files_of(&inputs, &assessment)?;
         }
 
         let mut athlete = fetched.athlete.clone();
         athlete.redact();
         details.redact();
         let open = self.inputs(&athlete, &details, now);
-        let open_documents = analyse(&open);
-        let redacted = self.shareable(&open, &open_documents)?;
+        let open_assessment = assess(&open);
+        let redacted = self.shareable(&open, &open_assessment)?;
         // A public store gets the shared set and nothing else.
-        let charts = (!stored.public).then(|| charts::draw(&open, &open_documents));
+        let charts = (!stored.public).then(|| charts::draw(&open, &open_assessment));
         let dashboard = charts.as_deref().map(Dashboard::of).unwrap_or_default();
         let charts = charts.unwrap_or_default();
         // These exist only in the redacted form.
@@ -78,7 +80,7 @@ impl Press<'_> {
         files.extend(prose.map(|(path, text)| (path.clone(), text.clone())));
 
         let block = readme::Block {
-            latest: &documents.latest,
+            summary: &summary,
             now,
             timezone: &fetched.timezone,
             links: &self.links(&files),
@@ -90,7 +92,7 @@ impl Press<'_> {
         files.extend(
             charts.into_iter().map(|chart| (chart.path.to_owned(), chart.svg.into_bytes())),
         );
-        Ok(Edition { documents, files, shared, readme_block, episodes, dashboard })
+        Ok(Edition { summary, files, shared, readme_block, episodes, dashboard })
     }
 
     fn inputs<'a>(
@@ -111,13 +113,14 @@ impl Press<'_> {
     }
 
     /// The files that exist twice: whole for the athlete, and redacted for sharing.
-    fn files_of(&self, documents: &Documents) -> Result<Files, Failure> {
+    fn files_of(&self, inputs: &Inputs, assessment: &Assessment) -> Result<Files, Failure> {
+        let documents = Documents::new(inputs, assessment);
         let files = [
             (LATEST, json::to_bytes(&documents.latest)?),
             (HISTORY, json::to_bytes(&documents.history)?),
             (INTERVALS, json::to_bytes(&documents.intervals)?),
             (ROUTES, json::to_bytes(&documents.routes)?),
-            (FTP_HISTORY, json::to_bytes(&documents.ftp_history)?),
+            (FTP_HISTORY, json::to_bytes(&assessment.ftp_log)?),
             (PROGRESSION, documents.progression.to_bytes()?),
             (SAVED_WORKOUTS, json::to_bytes(&self.fetched.saved_workouts)?),
         ];
@@ -125,14 +128,14 @@ impl Press<'_> {
     }
 
     /// The files, the reports and the brief, from a redacted athlete.
-    fn shareable(&self, inputs: &Inputs, documents: &Documents) -> Result<Files, Failure> {
-        let mut files = self.files_of(documents)?;
+    fn shareable(&self, inputs: &Inputs, assessment: &Assessment) -> Result<Files, Failure> {
+        let mut files = self.files_of(inputs, assessment)?;
         let Fetched { timezone, templates, .. } = self.fetched;
-        let reports = reports::all(inputs, documents, timezone, templates);
+        let reports = reports::all(inputs, assessment, timezone, templates);
         reports.refused.iter().for_each(super::templates::warn);
         files.extend(reports.files.into_iter().map(|(path, text)| (path, text.into_bytes())));
         let (preferences, log) = (&self.run.settings.coach, &self.stored.journal.log);
-        files.extend(coach::files::of(&Situation { inputs, documents, preferences, log })?);
+        files.extend(coach::files::of(&Situation { inputs, assessment, preferences, log })?);
         let mut links = self.links(&files);
         // A chat that was given an address can open nothing that has none.
         links.retain(|link| self.gist.is_none() || link.url.is_some());
@@ -146,7 +149,7 @@ impl Press<'_> {
             .map(|url| format!("{url}/issues/new?template=change.yml"));
         let brief = Brief {
             inputs,
-            documents,
+            assessment,
             timezone,
             links: &links,
             ask_at: ask_at.as_deref(),

@@ -1,8 +1,8 @@
 //! Curves and the workout library: fetched daily, and never a reason to fail.
 
 use chrono::NaiveDate;
-use feedzone_analysis::capability;
-use feedzone_analysis::saved_workouts::{LibrarySource, SavedWorkouts};
+use feedzone_analysis::training::capability;
+use feedzone_documents::saved_workouts::{LibrarySource, SavedWorkouts};
 use feedzone_model::{Athlete, Curves, Library, Window};
 use feedzone_services::intervals::{CurveRequest, IntervalsError};
 use feedzone_store::ContentId;

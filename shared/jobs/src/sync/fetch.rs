@@ -1,9 +1,9 @@
 //! Works out what is due, and fetches that.
 
 use chrono::{DateTime, NaiveDate, Utc};
-use feedzone_analysis::freshness::RunRecord;
-use feedzone_analysis::saved_workouts::SavedWorkouts;
+use feedzone_analysis::inputs::run::RunRecord;
 use feedzone_analysis::{Source, StaleSource, VERSION};
+use feedzone_documents::saved_workouts::SavedWorkouts;
 use feedzone_model::{Athlete, Timezone};
 use feedzone_render::reports::Overrides;
 use feedzone_store::ContentId;

@@ -6,8 +6,8 @@ mod duplicates;
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{NaiveDate, NaiveTime};
-use feedzone_analysis::capability::curve_windows;
-use feedzone_analysis::fitness::{ATL_DAYS, CTL_DAYS, step};
+use feedzone_analysis::training::capability::curve_windows;
+use feedzone_analysis::training::fitness::{ATL_DAYS, CTL_DAYS, step};
 use feedzone_import::Imported;
 use feedzone_model::{
     Activity, Athlete, Curve, Curves, DateExt, Event, Family, Interval, LocalTime, Profile,

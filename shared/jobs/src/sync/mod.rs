@@ -26,8 +26,9 @@ mod weather;
 use std::time::Duration;
 
 use chrono::{DateTime, NaiveDate, Utc};
-use feedzone_analysis::{Documents, StaleSource};
+use feedzone_analysis::StaleSource;
 use feedzone_model::Timezone;
+use feedzone_render::summary::Summary;
 use feedzone_services::intervals::Intervals;
 use feedzone_store::Store;
 
@@ -93,7 +94,7 @@ pub enum Outcome {
 
 #[derive(Debug)]
 pub struct Published {
-    pub documents: Documents,
+    pub summary: Summary,
     /// The files for readers, without state.
     pub files: Vec<String>,
     pub today: NaiveDate,

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use feedzone_analysis::{VERSION, json};
+use feedzone_analysis::VERSION;
+use feedzone_documents::json;
+use feedzone_render::summary::Summary;
 use feedzone_store::{Change, ContentId, Files, StoreError};
 
 use super::edition::{Edition, Press};
@@ -37,13 +39,13 @@ pub(super) async fn publish(
         }
         let edition = press.print(run.job.now, &fetched.record)?;
         let files = edition.files.keys().filter(|path| !path.starts_with('.')).cloned().collect();
-        let (change, state, documents) = press.change(edition)?;
+        let (change, state, summary) = press.change(edition)?;
         run.job.show("Publishing");
         match run.store.commit(&change).await {
             Ok(_) => {
                 stored.state = state;
                 return Ok(Outcome::Published(Box::new(Published {
-                    documents,
+                    summary,
                     files,
                     today: fetched.today,
                 })));
@@ -87,12 +89,9 @@ impl Press<'_> {
 
     /// The state goes last: a run that dies before it leaves one that no longer matches the
     /// files, and so the next run writes them again.
-    fn change(
-        &self,
-        edition: Edition,
-    ) -> Result<(Change, State, feedzone_analysis::Documents), Failure> {
+    fn change(&self, edition: Edition) -> Result<(Change, State, Summary), Failure> {
         let Self { run, stored, fetched, .. } = self;
-        let Edition { documents, files, shared, readme_block, episodes, dashboard } = edition;
+        let Edition { summary, files, shared, readme_block, episodes, dashboard } = edition;
         let caches = if stored.public {
             Files::new()
         } else {
@@ -158,7 +157,7 @@ impl Press<'_> {
         writes.push((State::PATH.to_owned(), Some(json::to_bytes(&state)?)));
 
         let message = format!("Sync {:.16}", fetched.timezone.wall_clock(run.job.now).to_string());
-        Ok((Change { message, expect, writes }, state, documents))
+        Ok((Change { message, expect, writes }, state, summary))
     }
 }
 

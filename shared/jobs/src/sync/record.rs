@@ -1,7 +1,7 @@
 //! What the files say of the run that wrote them.
 
 use feedzone_analysis::StaleSource;
-use feedzone_analysis::freshness::{Budget, Feed, RunMode, RunRecord};
+use feedzone_analysis::inputs::run::{Budget, Feed, RunMode, RunRecord};
 
 use super::Run;
 use crate::state::State;

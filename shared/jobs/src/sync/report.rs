@@ -29,7 +29,7 @@ impl Report {
         match &self.outcome {
             Outcome::Published(published) => Facts {
                 files: &published.files,
-                stale_sources: &published.documents.latest.metadata.stale_sources,
+                stale_sources: &published.summary.stale,
                 ..bare("published")
             },
             Outcome::NothingNew { stale, .. } => {

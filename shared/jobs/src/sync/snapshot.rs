@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use chrono::{DateTime, NaiveDate, Utc};
 use feedzone_analysis::details::Details;
-use feedzone_analysis::{Documents, Inputs, Source, analyse};
+use feedzone_analysis::{Assessment, Inputs, Source, assess};
 use feedzone_model::{Athlete, Timezone};
 use feedzone_store::Store;
 
@@ -25,7 +25,7 @@ pub(crate) struct Snapshot {
     athlete: Athlete,
     details: Details,
     now: DateTime<Utc>,
-    documents: OnceLock<Documents>,
+    assessment: OnceLock<Assessment>,
 }
 
 impl Snapshot {
@@ -56,7 +56,7 @@ impl Snapshot {
             athlete,
             details,
             now: job.now,
-            documents: OnceLock::new(),
+            assessment: OnceLock::new(),
         }))
     }
 
@@ -72,8 +72,8 @@ impl Snapshot {
         }
     }
 
-    pub(crate) fn documents(&self) -> &Documents {
-        self.documents.get_or_init(|| analyse(&self.inputs()))
+    pub(crate) fn assessment(&self) -> &Assessment {
+        self.assessment.get_or_init(|| assess(&self.inputs()))
     }
 
     /// The calendar and the activities are as the last sync found them, and not older.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, TimeDelta, Utc};
-use feedzone_analysis::ftp::FtpLog;
+use feedzone_analysis::inputs::ftp::FtpLog;
 use feedzone_model::Timezone;
 use feedzone_render::reports::{self, Template};
 use feedzone_store::{ContentId, Store};

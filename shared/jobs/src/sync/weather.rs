@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use chrono::TimeDelta;
-use feedzone_analysis::forecast::{self, Forecast};
+use feedzone_analysis::details::forecast::{self, Forecast};
 use feedzone_model::{Athlete, Timezone};
 use feedzone_services::open_meteo;
 

@@ -5,8 +5,7 @@ mod connection;
 mod sign_ins;
 mod training;
 
-use feedzone_analysis::latest::Latest;
-use feedzone_analysis::{Inputs, Source};
+use feedzone_analysis::{Assessment, Inputs, Source};
 use serde::{Deserialize, Serialize};
 
 use crate::words::day;
@@ -66,14 +65,14 @@ pub enum Verdict {
 }
 
 /// The verdict on each kind that the athlete's data can tell.
-pub fn judge(inputs: &Inputs, latest: &Latest) -> Vec<(Kind, Verdict)> {
+pub fn judge(inputs: &Inputs, assessment: &Assessment) -> Vec<(Kind, Verdict)> {
     let others = [
-        (Kind::Health, training::health(inputs, latest)),
+        (Kind::Health, training::health(inputs, assessment)),
         (Kind::Device, connection::silent_device(inputs)),
         (Kind::Watch, connection::undelivered_workouts(inputs)),
         (Kind::Source, connection::failing_sources(inputs)),
     ];
-    training::alerts(inputs, latest).into_iter().chain(others).collect()
+    training::alerts(inputs, assessment).into_iter().chain(others).collect()
 }
 
 impl Kind {

@@ -1,9 +1,8 @@
 //! Findings about the athlete: training alerts, illness and injury.
 
-use feedzone_analysis::alerts::{Alert, Metric, Severity};
-use feedzone_analysis::health::{Freshness, Marker, MarkerCategory, MarkerSource};
-use feedzone_analysis::latest::Latest;
-use feedzone_analysis::{Inputs, Source};
+use feedzone_analysis::body::health::{Freshness, Marker, MarkerCategory, MarkerSource};
+use feedzone_analysis::today::alerts::{Alert, Metric, Severity};
+use feedzone_analysis::{Assessment, Inputs, Source};
 
 use super::{Finding, Kind, Level, Verdict, day, is_fresh};
 use crate::summary::plain_words;
@@ -19,12 +18,12 @@ struct Rule {
     usual: String,
 }
 
-pub(super) fn alerts(inputs: &Inputs, latest: &Latest) -> Vec<(Kind, Verdict)> {
+pub(super) fn alerts(inputs: &Inputs, assessment: &Assessment) -> Vec<(Kind, Verdict)> {
     let judge = |rule: Rule| {
         let is_raised = |alert: &&Alert| {
             alert.severity != Severity::Info && rule.metrics.contains(&alert.metric)
         };
-        let raised: Vec<&Alert> = latest.alerts.iter().filter(is_raised).collect();
+        let raised: Vec<&Alert> = assessment.alerts.iter().filter(is_raised).collect();
         if raised.is_empty() {
             return (rule.kind, Verdict::clear_if(rule.measured));
         }
@@ -42,11 +41,11 @@ pub(super) fn alerts(inputs: &Inputs, latest: &Latest) -> Vec<(Kind, Verdict)> {
             Verdict::Firing(Finding::new(level, rule.title, &seen, &rule.usual, rule.advice)),
         )
     };
-    rules(inputs, latest).into_iter().map(judge).collect()
+    rules(inputs, assessment).into_iter().map(judge).collect()
 }
 
-fn rules(inputs: &Inputs, latest: &Latest) -> [Rule; 7] {
-    let (load, recovery) = (&latest.derived_metrics.load, &latest.derived_metrics.recovery);
+fn rules(inputs: &Inputs, assessment: &Assessment) -> [Rule; 7] {
+    let (load, recovery) = (&assessment.load, &assessment.recovery);
     let (has_load, has_wellness) =
         (is_fresh(inputs, Source::Activities), is_fresh(inputs, Source::Wellness));
     // Each reading that the athlete usually has must be there today.
@@ -132,8 +131,8 @@ fn rules(inputs: &Inputs, latest: &Latest) -> [Rule; 7] {
 /// A rating of 3 (poor) or 4 (injured).
 const INJURED: f64 = 3.0;
 
-pub(super) fn health(inputs: &Inputs, latest: &Latest) -> Verdict {
-    let health = &latest.health_context;
+pub(super) fn health(inputs: &Inputs, assessment: &Assessment) -> Verdict {
+    let health = &assessment.health;
     let rating = health.wellness_injury.as_ref().filter(|injury| injury.value >= INJURED);
     let rated_today = rating.filter(|injury| injury.freshness == Freshness::Current);
     // The coach has been told of its own.

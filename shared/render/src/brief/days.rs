@@ -1,8 +1,8 @@
 //! The last seven days and the days to come, a line for each session.
 
 use chrono::NaiveDate;
-use feedzone_analysis::agenda::{AgendaDay, Period, Progress};
-use feedzone_analysis::targets::Measure;
+use feedzone_analysis::prescription::targets::Measure;
+use feedzone_analysis::training::agenda::{AgendaDay, Period, Progress};
 use feedzone_model::{Activity, Category, DateExt, Event, Family, Profile, Window};
 
 use super::{Brief, Section};

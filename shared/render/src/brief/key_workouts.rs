@@ -1,8 +1,8 @@
 //! The kinds of workout that were done last: how each went, against the time before, and what next.
 
-use feedzone_analysis::execution::Outcome;
-use feedzone_analysis::key_workouts::{KeyWorkout, NextTarget, Session};
-use feedzone_analysis::targets::Measure;
+use feedzone_analysis::prescription::targets::Measure;
+use feedzone_analysis::workouts::execution::Outcome;
+use feedzone_analysis::workouts::key_workouts::{KeyWorkout, NextTarget, Session};
 use feedzone_model::Family;
 
 use super::{Brief, Section};
@@ -15,7 +15,7 @@ const MOST_OTHERS: usize = 4;
 const MOST_REPS: usize = 30;
 
 pub(super) fn section(brief: &Brief) -> Section {
-    let all = &brief.documents.coaching.workouts;
+    let all = &brief.assessment.key_workouts;
     // A single effort is seldom what a question about intervals means, and each system gets its turn.
     let rank = |(at, workout): &(usize, &KeyWorkout)| {
         let is_like = |newer: &KeyWorkout| {

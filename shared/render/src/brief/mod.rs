@@ -12,7 +12,7 @@ pub(crate) mod warnings;
 
 use chrono::TimeDelta;
 use feedzone_analysis::today::newest_sleep;
-use feedzone_analysis::{Documents, Inputs};
+use feedzone_analysis::{Assessment, Inputs};
 use feedzone_coaching::log::Log;
 use feedzone_coaching::preferences::Preferences;
 use feedzone_model::{Timezone, Window};
@@ -28,7 +28,7 @@ const STALE_AFTER: TimeDelta = TimeDelta::hours(24);
 #[derive(Clone, Copy)]
 pub struct Brief<'a> {
     pub inputs: &'a Inputs<'a>,
-    pub documents: &'a Documents,
+    pub assessment: &'a Assessment,
     pub timezone: &'a Timezone,
     pub links: &'a [Link],
     /// The URL where a change request goes. `None` means `feedzone apply FILE`.
@@ -42,12 +42,12 @@ impl<'a> Brief<'a> {
     /// For the sentences that the reports share with it.
     pub(crate) fn bare(
         inputs: &'a Inputs<'a>,
-        documents: &'a Documents,
+        assessment: &'a Assessment,
         timezone: &'a Timezone,
     ) -> Self {
         Self {
             inputs,
-            documents,
+            assessment,
             timezone,
             links: &[],
             ask_at: None,

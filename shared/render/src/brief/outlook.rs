@@ -1,7 +1,7 @@
 //! Where the athlete is in the block, and the races ahead.
 
-use feedzone_analysis::block::{Block, EasyWeekBasis};
-use feedzone_analysis::projection::ProjectedRace;
+use feedzone_analysis::season::block::{Block, EasyWeekBasis};
+use feedzone_analysis::training::projection::ProjectedRace;
 use feedzone_model::{Category, DateExt};
 
 use super::{Brief, Section};
@@ -13,16 +13,16 @@ use crate::workouts::Planned;
 const DAYS_OF_REST: i64 = 3;
 
 pub(super) fn section(brief: &Brief) -> Section {
-    let coaching = &brief.documents.coaching;
+    let assessment = brief.assessment;
     let mut section = Section::titled("BLOCK AND RACES");
-    section.keep(coaching.block.as_ref().map_or_else(
+    section.keep(assessment.block.as_ref().map_or_else(
         || "Block: unknown. None is declared for this week, and the load shows none.".to_owned(),
         |found| block(brief, found),
     ));
-    let phase = brief.documents.latest.derived_metrics.phase_detected;
+    let phase = brief.assessment.detected_phase.phase;
     section.keep(phase.map(|phase| format!("Phase: {phase} (inferred).")));
 
-    let races = &coaching.projection.races;
+    let races = &assessment.projection.races;
     let is_main = |race: &&ProjectedRace| race.event.category == Some(Category::RaceA);
     let main = races.iter().find(is_main).filter(|main| Some(*main) != races.first());
     for (label, found) in [("Next race", races.first()), ("Next A race", main)] {
@@ -30,7 +30,7 @@ pub(super) fn section(brief: &Brief) -> Section {
             .into_iter()
             .for_each(|found| section.add(label, format!("{label}: {}", race(brief, found))));
     }
-    let plan_ends = coaching.projection.plan_ends;
+    let plan_ends = assessment.projection.plan_ends;
     section.keep(
         plan_ends.map(|last| format!("The plan ends {}.", words::dated(last, brief.inputs.today))),
     );

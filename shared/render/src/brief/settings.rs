@@ -1,8 +1,8 @@
 //! Thresholds and easy ranges of the sports that the athlete does, and their usual week.
 
-use feedzone_analysis::agenda::{Period, UsualWeek};
-use feedzone_analysis::ftp::Series;
-use feedzone_analysis::targets::{Measure, Scale};
+use feedzone_analysis::inputs::ftp::Series;
+use feedzone_analysis::prescription::targets::{Measure, Scale};
+use feedzone_analysis::training::agenda::{Period, UsualWeek};
 use feedzone_model::{DateExt, Family, Window};
 
 use super::{Brief, Section};
@@ -14,7 +14,7 @@ pub(super) fn section(brief: &Brief) -> Section {
     let mut section = Section::titled("SETTINGS");
     let practised =
         Period::of(inputs, Window::new(inputs.today.plus(-42), inputs.today.plus(14))).sports;
-    for family in brief.documents.latest.current_status.thresholds.sports.keys() {
+    for family in brief.assessment.thresholds.sports.keys() {
         if practised.is_empty() || practised.contains_key(family) {
             sport(brief, *family)
                 .into_iter()
@@ -54,7 +54,7 @@ fn sport(brief: &Brief, family: Family) -> Option<String> {
         })
         .collect();
     parts.extend(outdoor.max_hr().map(|max| format!("HR max setting {} bpm", number(max))));
-    let estimate = brief.documents.latest.current_status.thresholds.eftp;
+    let estimate = brief.assessment.thresholds.eftp;
     let estimate = estimate
         .filter(|_| family == Family::Cycling && indoor.threshold(Measure::Power).is_none());
     parts.extend(estimate.map(|watts| format!("no FTP is set, estimated {} W", number(watts))));
@@ -64,7 +64,7 @@ fn sport(brief: &Brief, family: Family) -> Option<String> {
 /// The first entry of the log is only the day on which logging began.
 fn ftp_date(brief: &Brief, scale: &Scale) -> String {
     let series = if scale.indoor_ftp { Series::Indoor } else { Series::Outdoor };
-    match brief.documents.ftp_history.last_change(series) {
+    match brief.assessment.ftp_log.last_change(series) {
         Some(date) => format!(" (changed {})", words::dated(date, brief.inputs.today)),
         None => " (date unknown)".to_owned(),
     }

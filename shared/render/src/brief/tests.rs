@@ -3,8 +3,8 @@
 use chrono::NaiveDate;
 use fastrand::Rng;
 use feedzone_analysis::details::Details;
-use feedzone_analysis::memory::Remembered;
-use feedzone_analysis::{Options, analyse};
+use feedzone_analysis::details::workout::Remembered;
+use feedzone_analysis::{Options, assess};
 use feedzone_model::{Athlete, DateExt, Interval};
 use serde_json::{Value, json};
 
@@ -138,7 +138,7 @@ fn brief_of(seed: u64) -> String {
     render(&Brief {
         coach: None,
         inputs: &inputs,
-        documents: &analyse(&inputs),
+        assessment: &assess(&inputs),
         timezone: &Timezone::named("America/Argentina/Buenos_Aires").unwrap(),
         links: &(0..12).map(link).collect::<Vec<_>>(),
         ask_at: Some(&url),

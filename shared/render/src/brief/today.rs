@@ -1,10 +1,10 @@
 //! Whether to train today, why, and what.
 
-use feedzone_analysis::agenda::{AgendaDay, Progress};
-use feedzone_analysis::health::{Marker, MarkerCategory, SourceStatus};
-use feedzone_analysis::latest::Latest;
-use feedzone_analysis::readiness::{Signal, Status};
+use feedzone_analysis::Assessment;
+use feedzone_analysis::body::health::{Marker, MarkerCategory, SourceStatus};
+use feedzone_analysis::today::readiness::{Signal, Status};
 use feedzone_analysis::today::{Easier, Verdict, has_recovery_data, is_unwell, usual_sleep};
+use feedzone_analysis::training::agenda::{AgendaDay, Progress};
 use feedzone_model::{Event, Wellness, Window};
 
 use super::{Brief, Section};
@@ -20,10 +20,10 @@ const NOT_MEASURED: &str = "not measured";
 const AWAITED_DAYS: i64 = 42;
 
 pub(super) fn section(brief: &Brief) -> Section {
-    let latest = &brief.documents.latest;
+    let assessment = brief.assessment;
     let mut section = Section::titled(format!("TODAY, {}", words::day(brief.inputs.today)));
     health(brief).into_iter().for_each(|line| section.keep(line));
-    section.keep(format!("Verdict: {}. {}", Verdict::of(latest), reason(latest)));
+    section.keep(format!("Verdict: {}. {}", Verdict::of(assessment), reason(assessment)));
     recovery(brief).into_iter().for_each(|(Ok(line) | Err(line))| section.keep(line));
 
     let mut planned = AgendaDay::on(brief.inputs, brief.inputs.today).planned;
@@ -40,7 +40,7 @@ pub(super) fn section(brief: &Brief) -> Section {
 }
 
 pub(crate) fn health(brief: &Brief) -> Vec<String> {
-    let health = &brief.documents.latest.health_context;
+    let health = &brief.assessment.health;
     let marked = |markers: &[Marker], advice: &str| {
         [(MarkerCategory::Sick, "Illness"), (MarkerCategory::Injured, "Injury")].map(
             |(category, name)| {
@@ -68,14 +68,14 @@ pub(crate) fn health(brief: &Brief) -> Vec<String> {
     lines.into_iter().flatten().flatten().collect()
 }
 
-pub(crate) fn reason(latest: &Latest) -> String {
-    let decision = &latest.readiness_decision;
+pub(crate) fn reason(assessment: &Assessment) -> String {
+    let decision = &assessment.readiness;
     let signals = [Status::Red, Status::Amber].map(|status| decision.signals.with(status)).concat();
-    let told = latest.check_in.iter().flat_map(|it| it.concerns.clone());
-    let concerns = signals.into_iter().map(|signal| concern(latest, signal)).chain(told);
+    let told = assessment.check_in.iter().flat_map(|it| it.concerns.clone());
+    let concerns = signals.into_iter().map(|signal| concern(assessment, signal)).chain(told);
     let concerns = words::listed(concerns.map(Some));
-    let is_unwell = is_unwell(latest);
-    let finding = match Verdict::of(latest) {
+    let is_unwell = is_unwell(assessment);
+    let finding = match Verdict::of(assessment) {
         Verdict::Go if concerns.is_empty() => {
             "Train as planned: nothing measured speaks against it.".to_owned()
         }
@@ -92,8 +92,8 @@ pub(crate) fn reason(latest: &Latest) -> String {
             "Illness or injury outranks the numbers: ask how bad it is first. No training with a fever.",
         ),
         (
-            !has_recovery_data(latest),
-            match latest.check_in {
+            !has_recovery_data(assessment),
+            match assessment.check_in {
                 Some(_) => "This goes by the check-in and load alone.",
                 None => "There is no recovery data to judge by.",
             },
@@ -104,8 +104,8 @@ pub(crate) fn reason(latest: &Latest) -> String {
     [finding.as_str()].into_iter().chain(additions).collect::<Vec<_>>().join(" ")
 }
 
-fn concern(latest: &Latest, signal: Signal) -> String {
-    let signals = &latest.readiness_decision.signals;
+fn concern(assessment: &Assessment, signal: Signal) -> String {
+    let signals = &assessment.readiness.signals;
     match (signal, signals.acwr.value) {
         (Signal::Acwr, Some(ratio)) => {
             format!("the 7-day load was {} times the 4-week mean this morning", decimal(ratio, 2))
@@ -121,7 +121,7 @@ fn concern(latest: &Latest, signal: Signal) -> String {
 
 /// HRV, resting HR and sleep: each its reading, or else why there is none.
 pub(crate) fn recovery(brief: &Brief) -> [Result<String, String>; 3] {
-    let signals = &brief.documents.latest.readiness_decision.signals;
+    let signals = &brief.assessment.readiness.signals;
     let (hrv, rhr, sleep) = (&signals.hrv, &signals.rhr, &signals.sleep);
     let reading = |value: Option<f64>, unit: &str, baseline: Option<f64>, judged: String| {
         let against = baseline.map_or_else(
@@ -191,12 +191,13 @@ fn workout(brief: &Brief, event: &Event, progress: Progress, in_full: bool) -> S
 }
 
 pub(crate) fn instead(brief: &Brief, event: &Event) -> String {
-    let (latest, planned) =
-        (&brief.documents.latest, Planned::of(event, &brief.inputs.athlete.profile));
-    let easier = Easier::than(event, brief.inputs, latest).map(|easier| planned.easier(&easier));
-    match Verdict::of(latest) {
+    let (assessment, planned) =
+        (brief.assessment, Planned::of(event, &brief.inputs.athlete.profile));
+    let easier =
+        Easier::than(event, brief.inputs, assessment).map(|easier| planned.easier(&easier));
+    match Verdict::of(assessment) {
         Verdict::Skip => "Instead: rest".to_owned(),
-        _ if is_unwell(latest) => {
+        _ if is_unwell(assessment) => {
             "Instead: rest, unless the athlete says that it is mild".to_owned()
         }
         Verdict::Modify => {

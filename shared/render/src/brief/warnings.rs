@@ -1,6 +1,6 @@
 //! The most serious alerts, each with what to do.
 
-use feedzone_analysis::alerts::{Alert, Figure, Metric, Severity};
+use feedzone_analysis::today::alerts::{Alert, Figure, Metric, Severity};
 
 use super::{Brief, Section};
 use crate::words::{decimal, number};
@@ -14,7 +14,7 @@ pub(super) fn section(brief: &Brief) -> Section {
 }
 
 pub(crate) fn lines(brief: &Brief) -> Vec<String> {
-    let mut alerts: Vec<&Alert> = brief.documents.latest.alerts.iter().collect();
+    let mut alerts: Vec<&Alert> = brief.assessment.alerts.iter().collect();
     alerts.sort_by_key(|alert| alert.severity);
     alerts.dedup_by_key(|alert| alert.metric);
     let lines =

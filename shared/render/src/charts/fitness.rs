@@ -1,8 +1,8 @@
 //! Fitness, fatigue and form: twelve weeks as they were, and what the calendar would make of them.
 
 use chrono::NaiveDate;
-use feedzone_analysis::projection::{Levels, ProjectedRace};
-use feedzone_analysis::{Documents, Inputs};
+use feedzone_analysis::training::projection::{Levels, ProjectedRace};
+use feedzone_analysis::{Assessment, Inputs};
 use feedzone_model::{Category, DateExt, Window};
 
 use super::Drawing;
@@ -15,16 +15,14 @@ const DAYS_AHEAD: i64 = 84;
 
 type Read = fn(&Levels) -> f64;
 
-pub(super) fn draw(inputs: &Inputs, documents: &Documents) -> Option<Drawing> {
-    let (today, projection) = (inputs.today, &documents.coaching.projection);
+pub(super) fn draw(inputs: &Inputs, assessment: &Assessment) -> Option<Drawing> {
+    let (today, projection) = (inputs.today, &assessment.projection);
     let is_sound = |levels: &Levels| [levels.fitness, levels.fatigue].iter().all(is_plottable);
-    let past = documents.history.daily_90d.iter().map(|row| {
-        let levels = row.ctl.zip(row.atl).zip(row.tsb);
-        (row.date, levels.map(|((fitness, fatigue), form)| Levels { fitness, fatigue, form }))
-    });
+    let past =
+        inputs.last(DAYS_BACK + 1).dates().map(|date| (date, assessment.levels_on(inputs, date)));
     let days: Vec<(NaiveDate, Option<Levels>)> = past
         .map(|(date, levels)| (date, levels.filter(is_sound)))
-        .skip_while(|(date, levels)| *date < today.plus(-DAYS_BACK) || levels.is_none())
+        .skip_while(|(_, levels)| levels.is_none())
         .collect();
     days.iter().find(|(_, levels)| levels.is_some_and(|levels| levels.fitness >= 0.5))?;
     let (latest_day, latest) =
@@ -51,13 +49,10 @@ pub(super) fn draw(inputs: &Inputs, documents: &Documents) -> Option<Drawing> {
         "In load per day"
     };
     let mut sheet = Sheet::new("Fitness, fatigue and form", subtitle);
-    // The brief's own numbers, which have more decimals than the history's.
-    let now = &documents.latest.current_status.fitness;
-    let exact = |now: Option<f64>, logged| now.filter(|_| latest_day == today).unwrap_or(logged);
     let legend = [
-        ("blue", format!("Fitness {}", number(exact(now.ctl, latest.fitness)))),
-        ("red rule", format!("Fatigue {}", number(exact(now.atl, latest.fatigue)))),
-        ("green", format!("Form {}", signed(exact(now.tsb, latest.form)))),
+        ("blue", format!("Fitness {}", number(latest.fitness))),
+        ("red rule", format!("Fatigue {}", number(latest.fatigue))),
+        ("green", format!("Form {}", signed(latest.form))),
     ];
     sheet.legend(legend.clone().map(|(class, words)| (Mark::Line, class, words)));
     let goal = races.iter().min_by_key(|race| priority(race)).map(|race| race_note(race));

@@ -10,7 +10,7 @@ mod sheet;
 mod weeks;
 mod workout;
 
-use feedzone_analysis::{Documents, Inputs};
+use feedzone_analysis::{Assessment, Inputs};
 
 use crate::text::markdown_text;
 
@@ -20,7 +20,7 @@ pub const FOLDER: &str = "charts";
 pub const WHY_NONE: &str = "No charts yet: there is no training, HRV or resting heart rate for the \
     last weeks. Connect your watch or app, or import activities, and the next sync draws them.";
 
-type Draw = fn(&Inputs, &Documents) -> Option<Drawing>;
+type Draw = fn(&Inputs, &Assessment) -> Option<Drawing>;
 
 /// In the order in which they are shown.
 const CHARTS: [(&str, Draw); 6] = [
@@ -46,9 +46,13 @@ struct Drawing {
 }
 
 /// Every chart for which there is data.
-pub fn draw(inputs: &Inputs, documents: &Documents) -> Vec<Chart> {
+pub fn draw(inputs: &Inputs, assessment: &Assessment) -> Vec<Chart> {
     let chart = |(path, draw): (&'static str, Draw)| {
-        draw(inputs, documents).map(|Drawing { description, svg }| Chart { path, description, svg })
+        draw(inputs, assessment).map(|Drawing { description, svg }| Chart {
+            path,
+            description,
+            svg,
+        })
     };
     CHARTS.into_iter().filter_map(chart).collect()
 }

@@ -1,6 +1,6 @@
 //! The best cycling power for each duration: the last 28 days against the 28 before.
 
-use feedzone_analysis::{Documents, Inputs};
+use feedzone_analysis::{Assessment, Inputs};
 use feedzone_model::Curve;
 
 use super::Drawing;
@@ -23,7 +23,7 @@ fn across(seconds: u32) -> f64 {
     f64::from(seconds).ln()
 }
 
-pub(super) fn draw(inputs: &Inputs, _: &Documents) -> Option<Drawing> {
+pub(super) fn draw(inputs: &Inputs, _: &Assessment) -> Option<Drawing> {
     let held = inputs.athlete.curves.power.as_ref()?;
     let curves = [
         ("blue", "Last 28 days", &held.current),

@@ -1,7 +1,7 @@
 //! Each morning's HRV and resting heart rate, against the baseline by which readiness judged it.
 
-use feedzone_analysis::trends::{Morning, mornings};
-use feedzone_analysis::{Documents, Inputs};
+use feedzone_analysis::body::trends::{Morning, mornings};
+use feedzone_analysis::{Assessment, Inputs};
 use feedzone_model::Wellness;
 
 use super::Drawing;
@@ -39,7 +39,7 @@ impl Signal {
     }
 }
 
-pub(super) fn draw(inputs: &Inputs, _: &Documents) -> Option<Drawing> {
+pub(super) fn draw(inputs: &Inputs, _: &Assessment) -> Option<Drawing> {
     let resting_hr = |day: &Wellness| day.valid_resting_hr().filter(is_plottable);
     let signals = [
         Signal {

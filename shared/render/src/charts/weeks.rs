@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use chrono::NaiveDate;
-use feedzone_analysis::agenda::Period;
-use feedzone_analysis::{Documents, Inputs};
+use feedzone_analysis::training::agenda::Period;
+use feedzone_analysis::{Assessment, Inputs};
 use feedzone_model::Family;
 
 use super::Drawing;
@@ -38,7 +38,7 @@ fn stack(sheet: &mut Sheet, bars: &[Bar], highest: f64, unit: &str) -> Panel {
     panel
 }
 
-pub(super) fn hours(inputs: &Inputs, _: &Documents) -> Option<Drawing> {
+pub(super) fn hours(inputs: &Inputs, _: &Assessment) -> Option<Drawing> {
     let weeks: Vec<Period> =
         (1 - WEEKS as i64..=0).map(|offset| Period::week(inputs, offset)).collect();
     let hours_of = |week: &Period, family: &Family| {
@@ -89,23 +89,23 @@ pub(super) fn hours(inputs: &Inputs, _: &Documents) -> Option<Drawing> {
     )
 }
 
-pub(super) fn intensity(_: &Inputs, documents: &Documents) -> Option<Drawing> {
+pub(super) fn intensity(_: &Inputs, assessment: &Assessment) -> Option<Drawing> {
     const BANDS: [(&str, &str); 3] =
         [("blue", "easy (Z1-2)"), ("yellow", "moderate (Z3)"), ("red", "hard (Z4+)")];
-    let weeks = &documents.history.weekly_180d;
+    let weeks = &assessment.weeks;
     let bars: Vec<Bar> = (weeks[weeks.len().saturating_sub(WEEKS)..].iter())
         .map(|week| {
             let shares = [week.zones.z1_z2_pct, week.zones.z3_pct, week.zones.z4_plus_pct];
             let parts =
                 BANDS.iter().zip(shares).filter_map(|((colour, _), share)| Some((*colour, share?)));
-            (week.week_start, parts.collect())
+            (week.dates.first, parts.collect())
         })
         .collect();
     bars.iter().find(|(_, parts)| !parts.is_empty())?;
 
     let mut sheet = Sheet::new("Intensity distribution", "Share of each week's time in zones");
     sheet.legend(BANDS.map(|(colour, name)| (Mark::Block, colour, name.to_owned())));
-    let month = &documents.latest.derived_metrics.intensity.seiler_tid_28d;
+    let month = &assessment.intensity.seiler_tid_28d;
     let month = month.z1_pct.zip(month.z2_pct).zip(month.z3_pct).map(|((easy, moderate), hard)| {
         let [easy, moderate, hard] = [easy, moderate, hard].map(number);
         format!("Last 28 days: {easy}% easy, {moderate}% moderate, {hard}% hard.")

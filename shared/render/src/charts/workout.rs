@@ -1,9 +1,9 @@
 //! One key workout over its last sessions: what was asked, what was done, and what comes next.
 
-use feedzone_analysis::execution::Outcome;
-use feedzone_analysis::key_workouts::{KeyWorkout, Session};
-use feedzone_analysis::targets::Measure;
-use feedzone_analysis::{Documents, Inputs};
+use feedzone_analysis::prescription::targets::Measure;
+use feedzone_analysis::workouts::execution::Outcome;
+use feedzone_analysis::workouts::key_workouts::{KeyWorkout, Session};
+use feedzone_analysis::{Assessment, Inputs};
 
 use super::Drawing;
 use super::panel::{AXIS, Panel, short};
@@ -29,8 +29,8 @@ fn comparable(workout: &KeyWorkout) -> Option<(&KeyWorkout, Measure, Means<'_>)>
 }
 
 /// Of the kinds that were done more than once, the one done last.
-pub(super) fn draw(inputs: &Inputs, documents: &Documents) -> Option<Drawing> {
-    let (workout, measure, sessions) = documents.coaching.workouts.iter().find_map(comparable)?;
+pub(super) fn draw(inputs: &Inputs, assessment: &Assessment) -> Option<Drawing> {
+    let (workout, measure, sessions) = assessment.key_workouts.iter().find_map(comparable)?;
     let (&(first, then), &(last, now)) = (sessions.first()?, sessions.last()?);
     let wording = Wording::of(&inputs.athlete.profile, Some(&last.execution.sport));
     // A pace is drawn as negative seconds, so that faster is higher and the grid is round.

@@ -1,8 +1,8 @@
 //! The comment on a finished workout.
 
-use feedzone_analysis::execution::{Execution, Outcome, Role, Stretch};
-use feedzone_analysis::key_workouts::Session;
-use feedzone_analysis::targets::Measure;
+use feedzone_analysis::prescription::targets::Measure;
+use feedzone_analysis::workouts::execution::{Execution, Outcome, Role, Stretch};
+use feedzone_analysis::workouts::key_workouts::Session;
 use feedzone_coaching::Situation;
 use feedzone_coaching::preferences::Detail;
 use feedzone_coaching::review::Review;
@@ -70,7 +70,7 @@ pub fn review(review: &Review, situation: &Situation) -> Vec<String> {
 }
 
 fn is_newest(
-    workout: &feedzone_analysis::key_workouts::KeyWorkout,
+    workout: &feedzone_analysis::workouts::key_workouts::KeyWorkout,
     execution: Option<&Execution>,
 ) -> bool {
     workout.sessions.first() == execution

@@ -1,8 +1,8 @@
 //! A week behind, and a week ahead.
 
 use chrono::Weekday;
-use feedzone_analysis::agenda::{AgendaDay, Period, Progress};
-use feedzone_analysis::execution::Outcome;
+use feedzone_analysis::training::agenda::{AgendaDay, Period, Progress};
+use feedzone_analysis::workouts::execution::Outcome;
 use feedzone_coaching::preferences::{Detail, Phase, Preferences};
 use feedzone_coaching::week::{Caution, WeekPlan};
 use feedzone_coaching::{Kind, Session, Situation};
@@ -34,7 +34,7 @@ pub fn last_week(situation: &Situation, next: chrono::NaiveDate) -> Vec<String> 
     });
     let missed = words::listed(missed);
     lines.extend((!missed.is_empty()).then(|| format!("Missed: {missed}. That is not made up.")));
-    let recent = situation.documents.coaching.recent.iter().rev();
+    let recent = situation.assessment.executions.iter().rev();
     let judged = recent.filter(|done| days.contains(done.date) && done.work.is_some());
     let judged =
         judged.filter(|done| !matches!(done.outcome, Outcome::NoPlan | Outcome::NotJudged));

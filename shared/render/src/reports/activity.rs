@@ -1,13 +1,17 @@
 //! One activity against its plan, rep by rep.
 
-use feedzone_analysis::activities::{EffortResponse, RecentActivity, WeatherSummary};
-use feedzone_analysis::agenda::AgendaDay;
+use feedzone_analysis::details::terrain::TerrainSummary;
+use feedzone_analysis::details::workout::Lap;
 use feedzone_analysis::display::DisplayValue;
-use feedzone_analysis::execution::{Execution, Outcome, Role, StepOutcome, Stretch, Work};
-use feedzone_analysis::memory::Lap;
+use feedzone_analysis::prescription::targets::Measure;
 use feedzone_analysis::review::{Grade, SessionZones, differs_from_plan};
-use feedzone_analysis::targets::Measure;
-use feedzone_analysis::terrain::TerrainSummary;
+use feedzone_analysis::training::agenda::AgendaDay;
+use feedzone_analysis::workouts::execution::{
+    Execution, Outcome, Role, StepOutcome, Stretch, Work,
+};
+use feedzone_documents::latest::activities::{
+    self, EffortResponse, RecentActivity, WeatherSummary,
+};
 use feedzone_model::{Activity, Family, TemperatureUnit, WindUnit};
 use serde::Serialize;
 
@@ -98,10 +102,10 @@ struct Step {
 }
 
 pub(super) fn execution<'a>(facts: &Brief<'a>, activity: &Activity) -> Option<&'a Execution> {
-    let coaching = &facts.documents.coaching;
-    let remembered = coaching.workouts.iter().flat_map(|kind| &kind.sessions);
-    coaching
-        .recent
+    let remembered = facts.assessment.key_workouts.iter().flat_map(|kind| &kind.sessions);
+    facts
+        .assessment
+        .executions
         .iter()
         .chain(remembered)
         .find(|done| activity.id.as_ref() == Some(&done.activity_id))
@@ -136,15 +140,15 @@ fn cadence(family: Family, value: Option<f64>) -> Text {
 
 impl Session {
     pub(super) fn of(facts: &Brief, done: &Activity) -> Self {
-        let Brief { inputs, documents, .. } = facts;
+        let Brief { inputs, .. } = facts;
         let (profile, family) = (&inputs.athlete.profile, done.family());
         let wording = Wording::of(profile, done.sport.as_deref());
         let agenda = AgendaDay::on(inputs, done.date());
         let plan = agenda.done.iter().find(|(each, _)| *each == done).and_then(|(_, plan)| *plan);
         let planned = plan.map(|event| Planned::of(event, profile));
-        let row =
-            documents.latest.recent_activities.iter().find(|row| done.id.as_ref() == Some(&row.id));
-        let zones = SessionZones::of(inputs, done, row);
+        let row = activities::row(inputs, done);
+        let row = row.as_ref();
+        let zones = SessionZones::of(inputs, done);
         let execution = execution(facts, done);
         let work = execution.and_then(|execution| execution.work.as_ref());
         let mut steps = execution.map(|each| Step::all(each, wording)).unwrap_or_default();
@@ -273,7 +277,7 @@ impl Reps {
                 wording.value(measure, to)
             ))
         };
-        let place = facts.documents.coaching.workouts.iter().find_map(|kind| {
+        let place = facts.assessment.key_workouts.iter().find_map(|kind| {
             let at =
                 kind.sessions.iter().position(|each| each.activity_id == execution.activity_id)?;
             Some((kind, at))

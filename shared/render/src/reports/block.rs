@@ -1,11 +1,11 @@
 //! The block, and the four-week review of each sport.
 
-use feedzone_analysis::capability::{EstimatedWatts, MarkerEstimate};
-use feedzone_analysis::key_workouts::{KeyWorkout, Session};
-use feedzone_analysis::projection::ProjectedDay;
 use feedzone_analysis::review::{
     BlockAdvice, BlockOutcome, BlockReview, SportReview, ThresholdVerdict,
 };
+use feedzone_analysis::training::capability::{EstimatedWatts, MarkerEstimate};
+use feedzone_analysis::training::projection::ProjectedDay;
+use feedzone_analysis::workouts::key_workouts::{KeyWorkout, Session};
 use feedzone_model::{DateExt, Family, Window};
 use serde::Serialize;
 
@@ -115,8 +115,8 @@ struct Sport {
 /// `outdoor FTP 280 to 288 W on Tue 5 May`, oldest first.
 pub(super) fn ftp_changes(facts: &Brief, dates: Window) -> Vec<String> {
     let mut changes = Vec::new();
-    for series in feedzone_analysis::ftp::Series::BOTH {
-        let mut entries = facts.documents.ftp_history.entries(series);
+    for series in feedzone_analysis::inputs::ftp::Series::BOTH {
+        let mut entries = facts.assessment.ftp_log.entries(series);
         entries.sort_by_key(|(date, _)| *date);
         for pair in
             entries.windows(2).filter(|pair| dates.contains(pair[1].0) && pair[0].1 != pair[1].1)
@@ -136,16 +136,16 @@ pub(super) fn ftp_changes(facts: &Brief, dates: Window) -> Vec<String> {
 
 impl Block {
     pub(super) fn of(facts: &Brief) -> Self {
-        let Brief { inputs, documents, .. } = facts;
-        let (review, latest) = (BlockReview::of(inputs, documents), &documents.latest);
-        let able = &latest.derived_metrics.capability;
-        let block = documents.coaching.block.as_ref().filter(|_| review.is_current);
+        let Brief { inputs, assessment, .. } = facts;
+        let (review, assessment) = (BlockReview::of(inputs, assessment), assessment);
+        let able = &assessment.capability;
+        let block = assessment.block.as_ref().filter(|_| review.is_current);
         let week = |digest: &feedzone_analysis::review::Digest| Week {
             figures: Figures::of(facts, digest),
             is_over: digest.period.dates.last < inputs.today,
-            phase: (documents.history.weekly_180d.iter())
-                .find(|row| row.dates() == digest.period.dates)
-                .and_then(|row| Some(row.phase_detected?.to_string())),
+            phase: assessment
+                .phase_of_week(digest.period.dates.first)
+                .map(|phase| phase.to_string()),
         };
         let efforts = able
             .sustainability_profile
@@ -178,7 +178,7 @@ impl Block {
             ftp_changes: ftp_changes(facts, review.whole.period.dates),
             estimated_ftp: (review.estimated_ftp[0].zip(review.estimated_ftp[1]))
                 .map(|(from, to)| format!("{} to {}", words::number(from), watts(to))),
-            watts_per_kilo: (latest.current_status.weight.as_ref())
+            watts_per_kilo: (assessment.weight.as_ref())
                 .and_then(|weight| Some(format!("{} W/kg", decimal(weight.wkg_current?, 2)))),
             workouts: review.workouts.iter().take(MOST_KINDS).map(kind).collect(),
             best_powers: Shift::of_power(facts, 0.0),
@@ -188,12 +188,12 @@ impl Block {
             moves: Moves::of(&review.earlier, &review.whole),
             flags: Flag::all(facts, &review.whole),
             review_dates: dates(facts, SportReview::dates(inputs)),
-            review: SportReview::all(inputs, documents)
+            review: SportReview::all(inputs, assessment)
                 .iter()
                 .map(|each| Sport::of(facts, each))
                 .collect(),
             projection: Projected::all(facts),
-            races: (documents.coaching.projection.races.iter().take(MOST_RACES))
+            races: (assessment.projection.races.iter().take(MOST_RACES))
                 .map(|race| outlook::race(facts, race))
                 .collect(),
             next_start: block.map(|block| words::dated(block.easy_week.last.plus(1), inputs.today)),
@@ -206,7 +206,7 @@ impl Block {
 
 impl Projected {
     fn all(facts: &Brief) -> Vec<Self> {
-        let (inputs, projection) = (facts.inputs, &facts.documents.coaching.projection);
+        let (inputs, projection) = (facts.inputs, &facts.assessment.projection);
         let ends_a_planned_week = |day: &&ProjectedDay| {
             let first = day.date.start_of_week(inputs.options.week_start);
             day.date == first.plus(6) && projection.plan_ends >= Some(first.max(inputs.today))

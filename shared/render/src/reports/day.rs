@@ -1,10 +1,10 @@
 //! Before and after the day's training.
 
 use chrono::NaiveDate;
-use feedzone_analysis::agenda::{AgendaDay, Progress};
+use feedzone_analysis::details::terrain::TerrainSource;
 use feedzone_analysis::review::{Digest, morning_verdict};
-use feedzone_analysis::routes::RouteSummary;
 use feedzone_analysis::today::Verdict;
+use feedzone_analysis::training::agenda::{AgendaDay, Progress};
 use feedzone_model::{DateExt, Event, Window};
 use serde::Serialize;
 
@@ -76,7 +76,6 @@ impl Workout {
 
     fn of(facts: &Brief, event: &Event) -> Self {
         let planned = Planned::of(event, &facts.inputs.athlete.profile);
-        let mut routes = facts.documents.routes.events.iter();
         Self {
             day: words::day(event.date()),
             title: planned.title(),
@@ -86,13 +85,10 @@ impl Workout {
             instead: (event.date() == facts.inputs.today && !event.is_race())
                 .then(|| today::instead(facts, event)),
             forecast: crate::forecast::line(facts.inputs, event),
-            terrain: routes.find_map(|route| match &route.terrain_summary {
-                Some(RouteSummary::Full { terrain, .. })
-                    if event.id.is_some() && route.event_id == event.id =>
-                {
-                    Some(activity::terrain(terrain))
-                }
-                _ => None,
+            terrain: (facts.inputs.details.terrain_of(event)).map(|terrain| {
+                activity::terrain(
+                    &terrain.summary(TerrainSource::GpxAttachment, facts.inputs.units()),
+                )
             }),
         }
     }
@@ -100,7 +96,7 @@ impl Workout {
 
 impl Pre {
     pub(super) fn of(facts: &Brief) -> Self {
-        let (inputs, latest) = (facts.inputs, &facts.documents.latest);
+        let (inputs, assessment) = (facts.inputs, facts.assessment);
         let (done, to_do) =
             (AgendaDay::on(inputs, inputs.today).done, Workout::on(facts, inputs.today));
         let is_second_session = !done.is_empty() && !to_do.is_empty();
@@ -109,9 +105,9 @@ impl Pre {
         Self {
             today: words::day(inputs.today),
             is_second_session,
-            verdict: Verdict::of(latest),
-            morning_verdict: is_second_session.then(|| morning_verdict(inputs, latest)),
-            reason: today::reason(latest),
+            verdict: Verdict::of(assessment),
+            morning_verdict: is_second_session.then(|| morning_verdict(inputs, assessment)),
+            reason: today::reason(assessment),
             health: today::health(facts),
             recovery: recovery.flatten().collect(),
             done: done
@@ -128,7 +124,7 @@ impl Pre {
 
 impl Post {
     pub(super) fn of(facts: &Brief, press: &mut Press) -> Self {
-        let Brief { inputs, documents, .. } = facts;
+        let Brief { inputs, assessment, .. } = facts;
         let so_far = inputs.athlete.activities_in(Window::new(NaiveDate::MIN, inputs.today));
         let day = so_far.first().map(|newest| Window::new(newest.date(), newest.date()));
         let done = day.map(|day| inputs.athlete.activities_in(day)).unwrap_or_default();
@@ -141,7 +137,7 @@ impl Post {
         let mut print = |done| press.print(Template::Activity, &Session::of(facts, done));
         Self {
             today: words::day(inputs.today),
-            day: day.map(|day| Figures::of(facts, &Digest::of(inputs, documents, day))),
+            day: day.map(|day| Figures::of(facts, &Digest::of(inputs, assessment, day))),
             is_today: day.is_some_and(|day| day.last == inputs.today),
             activities: done.iter().rev().take(MOST_SESSIONS).map(&mut print).collect(),
             activities_left_out: done.len().saturating_sub(MOST_SESSIONS),

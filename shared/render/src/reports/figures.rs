@@ -2,7 +2,7 @@
 
 use feedzone_analysis::display::DisplayValue;
 use feedzone_analysis::review::{Balance, Digest, FlagKind, Grade, percent_change};
-use feedzone_analysis::zones::{Seiler, ZoneBasis};
+use feedzone_analysis::training::zones::{Seiler, ZoneBasis};
 use feedzone_model::Window;
 use serde::Serialize;
 
@@ -151,13 +151,13 @@ fn effort(rating: f64) -> String {
 impl Figures {
     pub(super) fn of(facts: &Brief, digest: &Digest) -> Self {
         let (period, today) = (&digest.period, facts.inputs.today);
-        let some = |totals: feedzone_analysis::agenda::Totals| {
+        let some = |totals: feedzone_analysis::training::agenda::Totals| {
             (totals.count > 0).then(|| words::totals(totals))
         };
         let ends = digest.before.zip(digest.after);
         let from_to = |from: String, to: String| format!("{from} to {to}");
         let activities = |count| (count > 0).then(|| counted(count, "activity", "activities"));
-        let sport = |(family, tally): (&_, &feedzone_analysis::agenda::Tally)| Sport {
+        let sport = |(family, tally): (&_, &feedzone_analysis::training::agenda::Tally)| Sport {
             name: words::family(*family),
             done: words::totals(tally.done),
             planned: some(tally.planned),
@@ -250,13 +250,13 @@ impl Moves {
 
 impl Flag {
     pub(super) fn all(facts: &Brief, digest: &Digest) -> Vec<Self> {
-        let Brief { inputs, documents, .. } = facts;
+        let Brief { inputs, assessment, .. } = facts;
         let flag = |flag: feedzone_analysis::review::Flag| Self {
             kind: flag.kind,
             days: counted(flag.days, "day", "days"),
             last: words::day(flag.last),
             is_over: flag.last < digest.period.dates.last.min(inputs.today),
         };
-        digest.flags(inputs, documents).into_iter().map(flag).collect()
+        digest.flags(inputs, assessment).into_iter().map(flag).collect()
     }
 }

@@ -11,7 +11,7 @@ mod season;
 mod status;
 mod week;
 
-use feedzone_analysis::{Documents, Inputs};
+use feedzone_analysis::{Assessment, Inputs};
 use feedzone_model::{Activity, Timezone};
 
 use crate::brief::Brief;
@@ -33,11 +33,11 @@ pub struct Edition {
 /// Every report, each under [`MOST_BYTES`]. The athlete is already redacted.
 pub fn all(
     inputs: &Inputs,
-    documents: &Documents,
+    assessment: &Assessment,
     timezone: &Timezone,
     overrides: &Overrides,
 ) -> Edition {
-    let facts = &Brief::bare(inputs, documents, timezone);
+    let facts = &Brief::bare(inputs, assessment, timezone);
     let written = format!("{} {}", words::moment(timezone.wall_clock(inputs.now)), timezone.name());
     let mut press = Press::new(overrides, Some(written), summary::stale(inputs.stale));
     let post = day::Post::of(facts, &mut press);
@@ -58,13 +58,13 @@ pub fn path(report: Template) -> String {
 }
 
 /// Last week day by day and this week so far, as Markdown in the default wording.
-pub fn week(inputs: &Inputs, documents: &Documents) -> String {
-    let view = week::Week::of(&Brief::bare(inputs, documents, &Timezone::UTC));
+pub fn week(inputs: &Inputs, assessment: &Assessment) -> String {
+    let view = week::Week::of(&Brief::bare(inputs, assessment, &Timezone::UTC));
     Press::new(&Overrides::new(), None, summary::stale(inputs.stale)).print(Template::Week, &view)
 }
 
 /// One activity against its plan, rep by rep, under a second-level heading.
-pub fn activity(inputs: &Inputs, documents: &Documents, done: &Activity) -> String {
-    let view = activity::Session::of(&Brief::bare(inputs, documents, &Timezone::UTC), done);
+pub fn activity(inputs: &Inputs, assessment: &Assessment, done: &Activity) -> String {
+    let view = activity::Session::of(&Brief::bare(inputs, assessment, &Timezone::UTC), done);
     Press::new(&Overrides::new(), None, None).print(Template::Activity, &view)
 }

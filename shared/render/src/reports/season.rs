@@ -1,6 +1,7 @@
 //! The last twelve months against the year before.
 
 use feedzone_analysis::review::{Comparison, SeasonReview};
+use feedzone_analysis::season::time_of_year::TimeOfYear;
 use feedzone_model::{Category, Window};
 use serde::Serialize;
 
@@ -62,15 +63,15 @@ struct Phase {
 
 impl Season {
     pub(super) fn of(facts: &Brief) -> Self {
-        let Brief { inputs, documents, .. } = facts;
-        let weeks = documents.history.weekly_180d.iter().map(|week| week.phase_detected);
+        let Brief { inputs, assessment, .. } = facts;
+        let weeks = assessment.week_phases.iter().copied();
         let mut phases: Vec<_> = weeks.skip_while(Option::is_none).collect();
         // The week that has just begun may have none yet.
         phases.pop_if(|phase| phase.is_none());
-        let mut races = documents.coaching.projection.races.iter();
+        let mut races = assessment.projection.races.iter();
         Self {
-            record: SeasonReview::of(inputs, documents).map(|review| Record::of(facts, &review)),
-            time_of_year: documents.latest.derived_metrics.seasonal_context.as_str().to_lowercase(),
+            record: SeasonReview::of(inputs, assessment).map(|review| Record::of(facts, &review)),
+            time_of_year: TimeOfYear::on(inputs.today).as_str().to_lowercase(),
             phases: (phases.chunk_by(|a, b| a == b))
                 .map(|run| Phase {
                     name: run[0].map_or("unclear", |it| it.as_str()),

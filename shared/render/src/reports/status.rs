@@ -1,9 +1,9 @@
 //! Where the athlete stands now, for every report that says so.
 
-use feedzone_analysis::phase::Confidence;
 use feedzone_analysis::review::Digest;
+use feedzone_analysis::season::phase::Confidence;
 use feedzone_analysis::today::is_unwell;
-use feedzone_analysis::zones::Seiler;
+use feedzone_analysis::training::zones::Seiler;
 use serde::Serialize;
 
 use super::figures::{Figures, Text, Zones, bpm, durability, signed_decimal};
@@ -57,14 +57,15 @@ pub(super) fn load_ratio(ratio: f64) -> String {
 
 impl Status {
     pub(super) fn of(facts: &Brief) -> Self {
-        let Brief { inputs, documents, .. } = facts;
-        let (latest, coaching) = (&documents.latest, &documents.coaching);
-        let (derived, now) = (&latest.derived_metrics, &latest.current_status.fitness);
-        let (phase, able) = (&derived.phase_detection, &derived.capability);
+        let Brief { inputs, assessment, .. } = facts;
+        let (now, phase, able) =
+            (&assessment.fitness, &assessment.detected_phase, &assessment.capability);
         let (week, month): (&Seiler, &Seiler) =
-            (&derived.intensity.seiler_tid_7d, &derived.intensity.seiler_tid_28d);
+            (&assessment.intensity.seiler_tid_7d, &assessment.intensity.seiler_tid_28d);
         let trend =
-            |short: Text, long: Text, trend: Option<feedzone_analysis::capability::Trend>| {
+            |short: Text,
+             long: Text,
+             trend: Option<feedzone_analysis::training::capability::Trend>| {
                 let trend = trend.map(|trend| format!(", {trend}")).unwrap_or_default();
                 match (short, long) {
                     (Some(short), Some(long)) => Some(format!("{short} (28 days: {long}{trend})")),
@@ -74,7 +75,7 @@ impl Status {
             };
         let factor = |value| decimal(value, 2);
         Self {
-            block: coaching.block.as_ref().map(|block| outlook::block(facts, block)),
+            block: assessment.block.as_ref().map(|block| outlook::block(facts, block)),
             phase: (phase.phase.filter(|_| phase.confidence != Confidence::Low))
                 .map(|phase| phase.to_string()),
             phase_week: phase.phase_duration_weeks,
@@ -82,18 +83,18 @@ impl Status {
             previous_phase: phase.previous_phase.map(|phase| phase.to_string()),
             fitness: now.ctl.map(number),
             fatigue: now.atl.map(number),
-            form: now.tsb.map(|form| match is_unwell(latest) {
+            form: now.tsb.map(|form| match is_unwell(assessment) {
                 true => format!("form {} (says nothing while ill or injured)", signed(form)),
                 false => words::form(form),
             }),
             ramp: now.ramp_rate.map(|ramp| signed_decimal(ramp, 1)),
-            morning_ratio: derived.load.acwr_start_of_day.value.map(load_ratio),
-            ratio: derived.load.acwr.map(load_ratio),
-            recovery_index: derived.recovery.recovery_index.map(factor),
-            load_per_recovery: derived.load.load_recovery_ratio.map(|ratio| decimal(ratio, 1)),
-            monotony: (derived.load.effective_monotony.filter(|value| *value > HIGH_MONOTONY))
+            morning_ratio: assessment.load.acwr_start_of_day.value.map(load_ratio),
+            ratio: assessment.load.acwr.map(load_ratio),
+            recovery_index: assessment.recovery.recovery_index.map(factor),
+            load_per_recovery: assessment.load.load_recovery_ratio.map(|ratio| decimal(ratio, 1)),
+            monotony: (assessment.load.effective_monotony.filter(|value| *value > HIGH_MONOTONY))
                 .map(factor),
-            week: Figures::of(facts, &Digest::of(inputs, documents, inputs.last(7))),
+            week: Figures::of(facts, &Digest::of(inputs, assessment, inputs.last(7))),
             month_zones: Zones::of(month),
             is_drifting: (week.classification.zip(month.classification))
                 .is_some_and(|(week, month)| week != month),
@@ -113,7 +114,7 @@ impl Status {
                 able.hrrc.trend,
             ),
             warnings: warnings::lines(facts),
-            next_race: coaching.projection.races.first().map(|race| outlook::race(facts, race)),
+            next_race: assessment.projection.races.first().map(|race| outlook::race(facts, race)),
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Last week day by day, this week so far, and the next.
 
 use chrono::NaiveDate;
-use feedzone_analysis::agenda::{AgendaDay, Period, Progress};
-use feedzone_analysis::capability::CurveDelta;
 use feedzone_analysis::review::{Digest, differs_from_plan, percent_change};
+use feedzone_analysis::training::agenda::{AgendaDay, Period, Progress};
+use feedzone_analysis::training::capability::CurveDelta;
 use feedzone_model::{Activity, DateExt, Event, Window};
 use serde::Serialize;
 
@@ -97,7 +97,7 @@ impl Shift {
 
     /// Those of at least so many percent.
     pub(super) fn of_power(facts: &Brief, least: f64) -> Vec<Self> {
-        let curve = &facts.documents.latest.derived_metrics.capability.power_curve_delta;
+        let curve = &facts.assessment.capability.power_curve_delta;
         Self::all(curve, |best| {
             best.current_watts.map(watts).zip(best.pct_change.filter(|by| by.abs() >= least))
         })
@@ -106,24 +106,22 @@ impl Shift {
 
 impl Week {
     pub(super) fn of(facts: &Brief) -> Self {
-        let Brief { inputs, documents, .. } = facts;
-        let (latest, next) = (&documents.latest, Period::week(inputs, 1));
-        let digest = |dates| Digest::of(inputs, documents, dates);
+        let Brief { inputs, assessment, .. } = facts;
+        let (assessment, next) = (assessment, Period::week(inputs, 1));
+        let digest = |dates| Digest::of(inputs, assessment, dates);
         let [before, last, this] =
             [-21, -14, -7].map(|days| digest(Window::ending(next.dates.last.plus(days), 7)));
         let month = digest(Window::ending(last.period.dates.last, 28));
-        let row =
-            (documents.history.weekly_180d.iter()).find(|row| row.dates() == last.period.dates);
+        let row = assessment.weeks.iter().find(|row| row.dates == last.period.dates);
         let monotony = row.and_then(|row| row.monotony).filter(|value| *value > HIGH_MONOTONY);
         let days =
             |week: &Digest| week.period.dates.dates().map(|date| Day::on(facts, date)).collect();
-        let weight =
-            latest.current_status.weight.as_ref().and_then(|weight| weight.display.as_ref());
+        let weight = assessment.weight.as_ref().and_then(|weight| weight.display.as_ref());
         Self {
             last: Figures::of(facts, &last),
             before: Figures::of(facts, &before),
             time_change: percent_change(before.seconds(), last.seconds()).map(change),
-            phase: row.and_then(|row| row.phase_detected).map(|phase| phase.to_string()),
+            phase: assessment.phase_of_week(last.period.dates.first).map(|phase| phase.to_string()),
             days: days(&last),
             key_sessions: key_sessions(facts, last.period.dates),
             month_zones: Zones::of(&month.zones),
@@ -138,7 +136,7 @@ impl Week {
             this: Figures::of(facts, &this),
             this_days: days(&this),
             power_shifts: Shift::of_power(facts, NOTABLE_SHIFT),
-            hr_shifts: Shift::all(&latest.derived_metrics.capability.hr_curve_delta, |best| {
+            hr_shifts: Shift::all(&assessment.capability.hr_curve_delta, |best| {
                 best.current_bpm
                     .map(bpm)
                     .zip(best.pct_change.filter(|by| by.abs() >= NOTABLE_SHIFT))
@@ -190,7 +188,8 @@ impl Day {
 
 impl Entry {
     fn done(facts: &Brief, done: &Activity, plan: Option<&Event>) -> Self {
-        use feedzone_analysis::execution::Outcome::{NoPlan, NotJudged};
+        use feedzone_analysis::workouts::execution::Outcome::NoPlan;
+        use feedzone_analysis::workouts::execution::Outcome::NotJudged;
         let sport = words::sport(done.sport.as_deref(), done.is_indoor());
         let with_reps = execution(facts, done).filter(|each| each.work.is_some());
         Self {

@@ -171,7 +171,7 @@ impl Reply {
     /// No line of it can start with `::`, and the runner's older `##[` is written as an escape, so
     /// a workflow's log takes none of it for a command.
     pub(super) fn json(&self) -> Result<String, Failure> {
-        let bytes = feedzone_analysis::json::to_bytes(&self.object)?;
+        let bytes = feedzone_documents::json::to_bytes(&self.object)?;
         Ok(String::from_utf8_lossy(&bytes).replace("##[", "##\\u005b"))
     }
 

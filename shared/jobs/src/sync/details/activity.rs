@@ -1,11 +1,12 @@
 //! What is held of one activity, and what must be asked for.
 
 use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
-use feedzone_analysis::details::ActivityDetail;
-use feedzone_analysis::dfa::Dfa;
-use feedzone_analysis::plan_match::{PowerDetail, PowerRequest};
-use feedzone_analysis::terrain::{self, ActivityTerrain};
-use feedzone_analysis::{activities, intervals};
+use feedzone_analysis::details::dfa::Dfa;
+use feedzone_analysis::details::power::PowerDetail;
+use feedzone_analysis::details::terrain::{self, ActivityTerrain};
+use feedzone_analysis::details::{self, ActivityDetail};
+use feedzone_documents::latest::activities;
+use feedzone_documents::plan_match::PowerRequest;
 use feedzone_model::{Activity, Interval, Streams};
 use feedzone_services::intervals::{Intervals, IntervalsError, StreamKinds};
 use serde::{Deserialize, Serialize};
@@ -76,7 +77,7 @@ pub(super) async fn measure(
 }
 
 fn shows_dfa(row: &Activity, today: NaiveDate) -> bool {
-    intervals::is_eligible(row, today) && row.has_stream("dfa_a1")
+    details::has_details(row, today) && row.has_stream("dfa_a1")
 }
 
 fn has_chat(row: &Activity, today: NaiveDate) -> bool {
@@ -91,7 +92,7 @@ impl HeldActivity {
 
     /// Without the parts that no document shows for this row any more.
     pub(super) fn still_shown(mut self, row: &Activity, today: NaiveDate) -> Self {
-        if !intervals::is_eligible(row, today) {
+        if !details::has_details(row, today) {
             (self.detail.intervals, self.intervals_from, self.intervals_again_at) =
                 (Vec::new(), None, None);
         }
@@ -102,7 +103,7 @@ impl HeldActivity {
             (self.detail.dfa, self.dfa_from) = (None, None);
         }
         let has_lost_power = row.stream_types.is_some() && !row.has_stream("watts");
-        if has_lost_power || !intervals::window(today).contains(row.date()) {
+        if has_lost_power || !details::window(today).contains(row.date()) {
             (self.detail.power, self.power_from) = (None, None);
         }
         if !has_chat(row, today) {
@@ -133,7 +134,7 @@ impl HeldActivity {
         daily: bool,
     ) -> bool {
         let waited = self.intervals_again_at.is_some_and(|time| daily || time <= now);
-        intervals::is_eligible(row, today) && (waited || self.intervals_from != revision(row))
+        details::has_details(row, today) && (waited || self.intervals_from != revision(row))
     }
 
     pub(super) fn needs_streams(

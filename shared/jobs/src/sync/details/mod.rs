@@ -8,10 +8,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use chrono::{DateTime, NaiveDate, Utc};
 use feedzone_analysis::Source;
-use feedzone_analysis::activities::WINDOW_DAYS;
 use feedzone_analysis::details::Details;
-use feedzone_analysis::ftp::FtpLog;
-use feedzone_analysis::plan_match::PowerRequest;
+use feedzone_analysis::inputs::ftp::FtpLog;
+use feedzone_documents::latest::activities::WINDOW_DAYS;
+use feedzone_documents::plan_match::PowerRequest;
 use feedzone_model::{Activity, Athlete, Interval, Window};
 use futures_util::stream::{self, StreamExt};
 use serde::{Deserialize, Serialize};

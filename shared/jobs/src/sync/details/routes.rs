@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use chrono::{DateTime, NaiveDate, Utc};
-use feedzone_analysis::routes::{self, Route};
+use feedzone_analysis::details::route::{self, Route};
 use feedzone_http::{Client, Endpoint, HttpError};
 use feedzone_model::{Athlete, Attachment};
 use futures_util::stream::{self, StreamExt};
@@ -48,13 +48,13 @@ pub(super) async fn refresh(
     daily: bool,
 ) -> Option<DateTime<Utc>> {
     let listed: BTreeMap<&str, &Attachment> =
-        routes::attachments(athlete, today).map(|(_, file)| (file.id.as_str(), file)).collect();
+        route::attachments(athlete, today).map(|(_, file)| (file.id.as_str(), file)).collect();
     held.retain(|id, _| listed.contains_key(id.as_str()));
     let is_due = |id: &str| {
         held.get(id)
             .is_none_or(|held| held.again.is_some_and(|again| daily || again == Again::NextRun))
     };
-    let client = &run.job.connections.downloads().with_reply_limit(routes::SIZE_LIMIT);
+    let client = &run.job.connections.downloads().with_reply_limit(route::SIZE_LIMIT);
     // A calendar that is only held, not fetched, has no links.
     let downloads: Vec<_> = (listed.values().filter(|file| is_due(&file.id)))
         .filter_map(|file| Some((*file, file.url.as_deref()?)))

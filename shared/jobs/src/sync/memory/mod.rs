@@ -5,8 +5,9 @@ mod shards;
 use std::collections::BTreeMap;
 
 use chrono::NaiveDate;
-use feedzone_analysis::memory::{Remembered, fingerprint, may_hold_reps};
-use feedzone_analysis::{Source, intervals};
+use feedzone_analysis::details::workout::Remembered;
+use feedzone_analysis::workouts::memory::{fingerprint, may_hold_reps};
+use feedzone_analysis::{Source, details};
 use feedzone_model::{Activity, Athlete, Interval, Window};
 use feedzone_services::intervals::IntervalsError;
 use feedzone_store::{ContentId, Files, Store};
@@ -75,7 +76,7 @@ impl HeldMemory {
         let mut ids = Vec::new();
         for (id, row) in rows(athlete, Window::ending(today, REACH_DAYS)) {
             let is_due = match self.0.entries().get(id) {
-                _ if intervals::is_eligible(row, today) => false,
+                _ if details::has_details(row, today) => false,
                 Some(entry) => entry.fingerprint != fingerprint_of(athlete, row)?,
                 None => true,
             };

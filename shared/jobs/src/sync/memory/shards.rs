@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use chrono::NaiveDate;
-use feedzone_analysis::memory::Remembered;
+use feedzone_analysis::details::workout::Remembered;
 use feedzone_store::{ContentId, Files};
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
@@ -96,7 +96,7 @@ impl Shards {
             activities: BTreeMap<&'a str, Box<RawValue>>,
         }
         // A line for each activity keeps the difference between two commits small.
-        Ok(feedzone_analysis::json::to_bytes(&File { root, activities })?)
+        Ok(feedzone_documents::json::to_bytes(&File { root, activities })?)
     }
 
     fn as_read(&self, path: &str) -> Result<Map<String, Value>, Failure> {

@@ -1,0 +1,120 @@
+//! Where the athlete stands: each question answered once, for every file, page and reply.
+
+use chrono::NaiveDate;
+
+use crate::Inputs;
+use crate::body::health::HealthContext;
+use crate::body::recovery::Recovery;
+use crate::inputs::ftp::FtpLog;
+use crate::season::block::Block;
+use crate::season::phase::{self, Phase, PhaseDetection};
+use crate::season::races::RaceCalendar;
+use crate::today::CheckedIn;
+use crate::today::alerts::{self, Alert};
+use crate::today::readiness::Readiness;
+use crate::training::capability::{Capability, Sources};
+use crate::training::days::Days;
+use crate::training::fitness::Fitness;
+use crate::training::load::Load;
+use crate::training::projection::{Levels, Projection};
+use crate::training::thresholds::Thresholds;
+use crate::training::weeks::{self, WeekStats};
+use crate::training::weight::Weight;
+use crate::training::zones::Intensity;
+use crate::workouts::execution::Execution;
+use crate::workouts::key_workouts::{self, KeyWorkout};
+use crate::workouts::memory;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Assessment {
+    pub thresholds: Thresholds,
+    /// The log of the inputs, with today's FTP noted.
+    pub ftp_log: FtpLog,
+    pub fitness: Fitness,
+    pub projection: Projection,
+    pub load: Load,
+    pub intensity: Intensity,
+    pub capability: Capability,
+    pub weight: Option<Weight>,
+    pub recovery: Recovery,
+    pub health: HealthContext,
+    pub races: RaceCalendar,
+    /// The last 180 days, oldest first.
+    pub weeks: Vec<WeekStats>,
+    /// What each of `weeks` looks like in hindsight.
+    pub week_phases: Vec<Option<Phase>>,
+    /// Section 11's reading of the weeks behind. It describes, and decides nothing.
+    pub detected_phase: PhaseDetection,
+    pub block: Option<Block>,
+    pub alerts: Vec<Alert>,
+    pub readiness: Readiness,
+    pub check_in: Option<CheckedIn>,
+    /// Every activity of today and the 14 days before that has planned steps or reps, steady ones
+    /// too, step by step. Newest first.
+    pub executions: Vec<Execution>,
+    /// Each kind of workout with reps, with all its sessions. The one done last comes first.
+    pub key_workouts: Vec<KeyWorkout>,
+}
+
+impl Assessment {
+    /// What the finished week that holds the date looks like in hindsight.
+    pub fn phase_of_week(&self, date: NaiveDate) -> Option<Phase> {
+        let mut weeks = self.weeks.iter().zip(&self.week_phases);
+        *weeks.find(|(week, _)| week.dates.contains(date))?.1
+    }
+
+    /// Fitness, fatigue and form at the end of a past day, or now. The service's figures for today
+    /// also count what is only planned.
+    pub fn levels_on(&self, inputs: &Inputs, date: NaiveDate) -> Option<Levels> {
+        if date == inputs.today {
+            return Some(Levels::new(self.fitness.ctl?, self.fitness.atl?));
+        }
+        let day = inputs.athlete.wellness_on(date).filter(|_| date < inputs.today)?;
+        Some(Levels::new(day.ctl?, day.atl?))
+    }
+}
+
+pub fn assess(inputs: &Inputs) -> Assessment {
+    let thresholds = Thresholds::of(inputs);
+    let ftp_log = inputs.ftp_log.updated(|series| thresholds.ftp(series), inputs.today);
+    let days = Days::of(inputs);
+    let fitness = Fitness::of(inputs, &days);
+    let recovery = Recovery::of(inputs);
+    let load = Load::of(inputs, &days, &recovery);
+    let intensity = Intensity::of(inputs, &days, load.primary_sport);
+    let sources = Sources { thresholds: &thresholds, ftp_log: &ftp_log, intensity: &intensity };
+    let capability = Capability::of(inputs, sources);
+    let races = RaceCalendar::of(inputs, &days, &fitness);
+    let weeks = weeks::last_180_days(inputs, &days, &fitness);
+    let week_phases = phase::of_each_week(&weeks, days.first_training_day);
+    let detected_phase =
+        PhaseDetection::of(inputs, &days, &weeks, &week_phases, &races, load.primary_sport);
+    let alerts = alerts::raise(inputs, &load, &recovery, &capability, &races);
+    let readiness =
+        Readiness::of(inputs, &recovery, &load, &detected_phase, fitness.tsb, &alerts, &races);
+    let mut assessment = Assessment {
+        executions: memory::recent(inputs, &fitness),
+        key_workouts: Vec::new(),
+        weight: Weight::of(inputs, &thresholds, &ftp_log),
+        projection: Projection::of(inputs),
+        health: HealthContext::of(inputs),
+        block: Block::of(inputs),
+        check_in: inputs.details.check_in.clone(),
+        thresholds,
+        ftp_log,
+        fitness,
+        load,
+        intensity,
+        capability,
+        recovery,
+        races,
+        weeks,
+        week_phases,
+        detected_phase,
+        alerts,
+        readiness,
+    };
+    let remembered = memory::remembered(inputs, &assessment.fitness);
+    assessment.key_workouts = key_workouts::of(inputs, &assessment, remembered);
+    assessment
+}

@@ -1,0 +1,174 @@
+//! Illness and injury that the athlete has recorded. Context only: no alert or verdict reads it.
+
+use chrono::NaiveDate;
+use feedzone_model::text::non_blank;
+use feedzone_model::{Category, DateExt, Event, Window, labels};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_with::skip_serializing_none;
+
+use crate::{Inputs, Source};
+
+const LOOKBACK_DAYS: i64 = 365;
+const RECENT_DAYS: i64 = 14;
+
+const NOTE: &str = "What the athlete has reported. It is context: readiness can be 'go' while \
+    clarification is required. Markers are found by calendar category, never by title. end_date is \
+    the last marked day, not the day of recovery, so a recent marker without a current one means \
+    that recovery is unknown. When clarification is required, ask how severe it is or how recovery \
+    is going before you recommend the full plan. A marker alone neither forces a skip nor lifts \
+    one. With source_status 'partial', marker_active and recent_marker are left out because they \
+    could not be established, and empty lists prove nothing. A marker that began before the \
+    lookback cannot be seen.";
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct HealthContext {
+    pub source_status: SourceStatus,
+    /// A marker covers today. Absent when the status is `partial`.
+    pub marker_active: Option<bool>,
+    /// None covers today, but one ended lately. Absent when the status is `partial`.
+    pub recent_marker: Option<bool>,
+    /// Ask the athlete how they are before advising full training.
+    pub clarification_required: bool,
+    pub lookback_days: i64,
+    pub recent_window_days: i64,
+    pub current: Vec<Marker>,
+    pub recent: Vec<Marker>,
+    pub upcoming: Vec<Marker>,
+    pub wellness_injury: Option<WellnessInjury>,
+    pub note: &'static str,
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct Marker {
+    #[serialize_always]
+    pub event_id: Option<i64>,
+    pub category: MarkerCategory,
+    pub start_date: NaiveDate,
+    /// The last marked day, which need not be the day of recovery.
+    pub end_date: NaiveDate,
+    pub marker_active_today: bool,
+    pub source: MarkerSource,
+    /// Absent when blank, like `description`. In a shared copy both are null.
+    pub name: Option<Option<String>>,
+    pub description: Option<Option<String>>,
+    pub days_since_end: Option<i64>,
+}
+
+/// The newest injury rating of the last seven days, if it is 2 or worse.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct WellnessInjury {
+    /// 2 niggle, 3 poor, 4 injured.
+    pub value: f64,
+    pub date: NaiveDate,
+    pub freshness: Freshness,
+    /// Where the other days' ratings are.
+    pub series: &'static str,
+    pub days_old: i64,
+}
+
+labels!(
+    /// `partial` when the calendar could not be fetched.
+    SourceStatus { Ok = "ok", Partial = "partial" }
+);
+labels!(MarkerCategory { Injured = "INJURED", Sick = "SICK" });
+labels!(
+    /// `coach` is an illness that the athlete gave to `feedzone coach adjust ill`.
+    MarkerSource { Calendar = "calendar", Coach = "coach" }
+);
+labels!(Freshness { Current = "current", Stale = "stale" });
+
+impl HealthContext {
+    pub fn of(inputs: &Inputs) -> Self {
+        let today = inputs.today;
+        let complete = !inputs.is_stale(Source::Events);
+        let oldest = if complete { today.plus(-LOOKBACK_DAYS) } else { NaiveDate::MIN };
+        let events = inputs.athlete.events_in(Window::new(oldest, today.plus(90)));
+        let told = inputs.details.told_ill.iter().filter_map(|days| Marker::told(*days, today));
+        let mut markers: Vec<_> =
+            events.iter().filter_map(|event| Marker::of(event, inputs)).chain(told).collect();
+        markers.sort_by_cached_key(|marker| {
+            let id = marker.event_id.map(|id| id.to_string());
+            (marker.start_date, marker.category, id.is_none(), id)
+        });
+        let (current, others): (Vec<_>, Vec<_>) =
+            markers.into_iter().partition(|marker| marker.marker_active_today);
+        let (upcoming, recent): (Vec<_>, Vec<_>) =
+            others.into_iter().partition(|marker| marker.start_date > today);
+
+        let wellness_injury = WellnessInjury::of(inputs);
+        let hurt_today = wellness_injury
+            .as_ref()
+            .is_some_and(|injury| injury.days_old == 0 && injury.value >= 3.0);
+        Self {
+            source_status: if complete { SourceStatus::Ok } else { SourceStatus::Partial },
+            marker_active: complete.then_some(!current.is_empty()),
+            recent_marker: complete.then_some(current.is_empty() && !recent.is_empty()),
+            clarification_required: !complete
+                || !current.is_empty()
+                || !recent.is_empty()
+                || hurt_today,
+            lookback_days: if complete { LOOKBACK_DAYS } else { RECENT_DAYS },
+            recent_window_days: RECENT_DAYS,
+            current,
+            recent,
+            upcoming,
+            wellness_injury,
+            note: NOTE,
+        }
+    }
+}
+
+impl Marker {
+    /// `None` for other events, and for a marker that ended long ago.
+    fn of(event: &Event, inputs: &Inputs) -> Option<Self> {
+        let private = |text: &Option<String>| {
+            let text = non_blank(text.as_deref()).map(str::to_owned);
+            (text.is_some() || inputs.athlete.is_redacted()).then_some(text)
+        };
+        let category = match event.category {
+            Some(Category::Injured) => MarkerCategory::Injured,
+            Some(Category::Sick) => MarkerCategory::Sick,
+            _ => return None,
+        };
+        Some(Self {
+            event_id: event.id,
+            category,
+            source: MarkerSource::Calendar,
+            name: private(&event.name),
+            description: private(&event.description),
+            ..Self::told(Window::new(event.date(), event.last_day()), inputs.today)?
+        })
+    }
+
+    fn told(marked: Window, today: NaiveDate) -> Option<Self> {
+        let days_since_end = today.days_since(marked.last);
+        (days_since_end <= RECENT_DAYS).then(|| Self {
+            event_id: None,
+            category: MarkerCategory::Sick,
+            start_date: marked.first,
+            end_date: marked.last,
+            marker_active_today: marked.contains(today),
+            source: MarkerSource::Coach,
+            name: None,
+            description: None,
+            days_since_end: (days_since_end > 0).then_some(days_since_end),
+        })
+    }
+}
+
+impl WellnessInjury {
+    fn of(inputs: &Inputs) -> Option<Self> {
+        let mut records = inputs.athlete.wellness_in(inputs.last(7)).iter().rev();
+        let (date, value) = records.find_map(|record| Some((record.date, record.injury?)))?;
+        (value >= 2.0).then(|| Self {
+            value,
+            date,
+            freshness: if date == inputs.today { Freshness::Current } else { Freshness::Stale },
+            series: "wellness_data[].injury / history.json daily_90d[].injury",
+            days_old: inputs.today.days_since(date),
+        })
+    }
+}

@@ -1,0 +1,201 @@
+//! Remembered sessions, sorted into kinds: one for each sport, system and length of rep.
+
+mod next;
+
+use feedzone_model::{DateExt, Family, labels};
+
+use crate::prescription::Set;
+use crate::prescription::targets::Measure;
+use crate::workouts::execution::{Execution, Outcome, Work};
+use crate::{Assessment, Inputs};
+
+pub use next::{Decision, NextTarget, Rule};
+
+/// Reps whose lengths differ by no more than this share are of one kind.
+const SAME_LENGTH: f64 = 0.07;
+/// A plateau is this many sessions, over at least this many days, without a gain of this share.
+const PLATEAU: (usize, i64, f64) = (3, 14, 0.01);
+
+labels!(
+    /// `intervals` when there is no threshold to judge by.
+    System {
+        Tempo = "tempo",
+        SweetSpot = "sweet spot",
+        Threshold = "threshold",
+        Vo2max = "VO2max",
+        Anaerobic = "anaerobic",
+        Sprint = "sprint",
+        Unknown = "intervals",
+    }
+);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct KeyWorkout {
+    pub family: Family,
+    pub system: System,
+    /// That of the last session.
+    pub measure: Measure,
+    /// Newest first, and never empty. Each has its `work`.
+    pub sessions: Vec<Execution>,
+    /// How many sessions in a row, up to the last, were on target. Other training plays no part.
+    pub streak: usize,
+    pub plateau: bool,
+    pub next: NextTarget,
+}
+
+/// A session that has reps.
+#[derive(Clone, Copy, Debug)]
+pub struct Session<'a> {
+    pub execution: &'a Execution,
+    pub work: &'a Work,
+}
+
+impl KeyWorkout {
+    /// Newest first.
+    pub fn history(&self) -> impl Iterator<Item = Session<'_>> {
+        history(&self.sessions)
+    }
+}
+
+fn history(sessions: &[Execution]) -> impl Iterator<Item = Session<'_>> {
+    sessions
+        .iter()
+        .filter_map(|execution| Some(Session { execution, work: execution.work.as_ref()? }))
+}
+
+impl System {
+    /// The borders are wide of the usual targets, so that a step up keeps a workout in its kind.
+    fn of(work: &Work) -> Self {
+        let Some(level) = work
+            .set
+            .rep
+            .goal
+            .zip(work.threshold)
+            .map(|(goal, threshold)| goal.middle() / threshold)
+        else {
+            return Self::Unknown;
+        };
+        let Set { rep, rest, .. } = work.set;
+        let has_full_rest = rest.is_none_or(|rest| rest >= rep.seconds * 1.5);
+        let (tempo_top, threshold_top, flat_out) = match work.measure {
+            Measure::Power => (0.835, 1.055, 1.2),
+            Measure::Pace | Measure::HeartRate => (0.945, 1.035, 1.115),
+        };
+        match level {
+            _ if level > flat_out && has_full_rest && rep.seconds <= 20.0 => Self::Sprint,
+            _ if level > flat_out && has_full_rest && rep.seconds < 120.0 => Self::Anaerobic,
+            _ if level > threshold_top || (level > 1.005 && rep.seconds <= 330.0) => Self::Vo2max,
+            _ if level < tempo_top => Self::Tempo,
+            ..0.945 => Self::SweetSpot,
+            _ => Self::Threshold,
+        }
+    }
+}
+
+/// What makes two sessions comparable.
+#[derive(Clone, Copy)]
+struct Kind {
+    family: Family,
+    system: System,
+    measure: Measure,
+    set: Set,
+}
+
+impl Kind {
+    fn takes(&self, other: &Self, was_planned: bool) -> bool {
+        let (own, theirs) = (self.set.rep, other.set.rep);
+        let ratio = match own.metres.zip(theirs.metres) {
+            Some((own, theirs)) => theirs / own,
+            None => theirs.seconds / own.seconds,
+        };
+        // Only a plan says what a session was to be judged by.
+        (self.family, self.system, self.set.mixed) == (other.family, other.system, other.set.mixed)
+            && (self.measure == other.measure || !was_planned)
+            && (ratio - 1.0).abs() <= SAME_LENGTH
+    }
+}
+
+/// The kind that was done last comes first.
+pub fn of(
+    inputs: &Inputs,
+    assessment: &Assessment,
+    mut sessions: Vec<Execution>,
+) -> Vec<KeyWorkout> {
+    let newest_first =
+        |a: &Execution, b: &Execution| (&b.start, &b.activity_id).cmp(&(&a.start, &a.activity_id));
+    // Planned sessions found the kinds, since their lengths are exact.
+    sessions.sort_by(|a, b| {
+        (a.outcome == Outcome::NoPlan).cmp(&(b.outcome == Outcome::NoPlan)).then(newest_first(a, b))
+    });
+    let mut kinds: Vec<(Kind, Vec<Execution>)> = Vec::new();
+    for session in sessions {
+        let Some(work) = &session.work else { continue };
+        let kind = Kind {
+            family: session.family(),
+            system: System::of(work),
+            measure: work.measure,
+            set: work.set,
+        };
+        match kinds.iter_mut().find(|(known, _)| known.takes(&kind, work.was_planned)) {
+            Some((_, sessions)) => sessions.push(session),
+            None => kinds.push((kind, vec![session])),
+        }
+    }
+    kinds.iter_mut().for_each(|(_, sessions)| sessions.sort_by(newest_first));
+    kinds.sort_by(|a, b| newest_first(&a.1[0], &b.1[0]));
+
+    let stepped_up: Vec<Family> =
+        (kinds.iter().filter(|(_, sessions)| next::stepped_up_lately(inputs, sessions)))
+            .map(|(kind, _)| kind.family)
+            .collect();
+    let workout = |(Kind { family, system, .. }, sessions): (Kind, Vec<Execution>)| {
+        let history: Vec<Session> = history(&sessions).collect();
+        let streak =
+            sessions.iter().take_while(|session| session.outcome == Outcome::OnTarget).count();
+        let situation = next::Situation {
+            inputs,
+            assessment,
+            system,
+            streak,
+            stepped_up: stepped_up.contains(&family),
+        };
+        let (measure, plateau) = (history.first()?.work.measure, is_plateau(&history));
+        let next = situation.next_target(&history)?;
+        Some(KeyWorkout { family, system, measure, sessions, streak, plateau, next })
+    };
+    kinds.into_iter().filter_map(workout).collect()
+}
+
+/// Neither the output nor the amount of work has grown. Indoors and outdoors are not compared.
+fn is_plateau(history: &[Session]) -> bool {
+    let (count, days, gain) = PLATEAU;
+    let Some(last) = history.first() else { return false };
+    let measure = last.output_measure();
+    let alike: Vec<&Session> =
+        history.iter().filter(|each| each.execution.indoor == last.execution.indoor).collect();
+    let is_early_enough =
+        |session: &&&Session| last.execution.date.days_since(session.execution.date) >= days;
+    let Some(base) = alike.iter().skip(count - 1).find(is_early_enough) else { return false };
+    let mut since = alike.iter().take_while(|each| each.execution.start > base.execution.start);
+    since.all(|session| {
+        let (now, then) = (session.work.total, base.work.total);
+        now.mean
+            .get(measure)
+            .zip(then.mean.get(measure))
+            .is_some_and(|(now, then)| now < then * (1.0 + gain))
+            && now.seconds < then.seconds * 1.04
+    })
+}
+
+impl Session<'_> {
+    /// What tells whether the athlete did better. A higher heart rate does not.
+    pub fn output_measure(&self) -> Measure {
+        let known = Measure::for_family(self.execution.family())
+            .iter()
+            .find(|measure| self.work.total.mean.get(**measure).is_some());
+        known
+            .copied()
+            .filter(|_| self.work.measure == Measure::HeartRate)
+            .unwrap_or(self.work.measure)
+    }
+}

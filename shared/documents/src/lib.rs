@@ -1,0 +1,69 @@
+//! The JSON files in Section 11's format, and `progression.json`, made from an assessment.
+//!
+//! Invariant: pure, and it advises nothing of its own. The files keep Section 11's keys and measured
+//! values, and every conclusion in them is the assessment's. The coach does not depend on this crate.
+
+mod ftp_history;
+pub mod history;
+pub mod intervals;
+pub mod json;
+pub mod latest;
+pub mod plan_match;
+pub mod progression;
+pub mod routes;
+pub mod saved_workouts;
+#[cfg(test)]
+mod testing;
+#[cfg(test)]
+mod tests;
+
+use feedzone_analysis::inputs::ftp::FtpLog;
+use feedzone_analysis::training::days::Days;
+use feedzone_analysis::{Assessment, Inputs};
+use schemars::Schema;
+
+use crate::history::History;
+use crate::intervals::IntervalsDocument;
+use crate::json::schema;
+use crate::latest::Latest;
+use crate::progression::Progression;
+use crate::routes::RoutesDocument;
+use crate::saved_workouts::SavedWorkouts;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Documents {
+    pub latest: Latest,
+    pub history: History,
+    pub intervals: IntervalsDocument,
+    pub routes: RoutesDocument,
+    /// `progression.json`: as much of the key workouts as a chat can read.
+    pub progression: Progression,
+}
+
+impl Documents {
+    pub fn new(inputs: &Inputs, assessment: &Assessment) -> Self {
+        let days = Days::of(inputs);
+        let history = History::of(inputs, &days, assessment);
+        let intervals = intervals::document(inputs);
+        Self {
+            latest: Latest::new(inputs, assessment, &days, &history, &intervals),
+            routes: routes::document(inputs),
+            progression: Progression::of(inputs, &assessment.key_workouts),
+            history,
+            intervals,
+        }
+    }
+}
+
+/// The JSON Schema of each file as it is written, by file name.
+pub fn schemas() -> Vec<(&'static str, Schema)> {
+    vec![
+        ("latest.json", schema::<Latest>()),
+        ("history.json", schema::<History>()),
+        ("intervals.json", schema::<IntervalsDocument>()),
+        ("routes.json", schema::<RoutesDocument>()),
+        ("ftp_history.json", schema::<FtpLog>()),
+        ("progression.json", schema::<Progression>()),
+        ("saved_workouts.json", schema::<SavedWorkouts>()),
+    ]
+}
