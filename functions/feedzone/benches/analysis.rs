@@ -76,7 +76,11 @@ async fn main() -> Result<(), Box<dyn Error>> {
             details: &details,
             ftp_log,
             options,
+            self_report: &Default::default(),
+            planning: &Default::default(),
             stale: &[],
+            run: &Default::default(),
+            timezone: &feedzone_model::Timezone::UTC,
             now,
             today,
         };

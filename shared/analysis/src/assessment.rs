@@ -4,14 +4,14 @@ use chrono::NaiveDate;
 
 use crate::Inputs;
 use crate::body::health::HealthContext;
+use crate::body::mornings::Mornings;
 use crate::body::recovery::Recovery;
 use crate::inputs::ftp::FtpLog;
-use crate::season::block::Block;
 use crate::season::phase::{self, Phase, PhaseDetection};
 use crate::season::races::RaceCalendar;
-use crate::today::CheckedIn;
-use crate::today::alerts::{self, Alert};
-use crate::today::readiness::Readiness;
+use crate::season::stage::{Block, Season, Stage};
+use crate::today::Verdict;
+use crate::today::alerts::{Alerts, Evidence};
 use crate::training::capability::{Capability, Sources};
 use crate::training::days::Days;
 use crate::training::fitness::Fitness;
@@ -36,7 +36,9 @@ pub struct Assessment {
     pub intensity: Intensity,
     pub capability: Capability,
     pub weight: Option<Weight>,
+    /// Section 11's baselines. They describe, and decide nothing.
     pub recovery: Recovery,
+    pub mornings: Mornings,
     pub health: HealthContext,
     pub races: RaceCalendar,
     /// The last 180 days, oldest first.
@@ -45,10 +47,12 @@ pub struct Assessment {
     pub week_phases: Vec<Option<Phase>>,
     /// Section 11's reading of the weeks behind. It describes, and decides nothing.
     pub detected_phase: PhaseDetection,
-    pub block: Option<Block>,
-    pub alerts: Vec<Alert>,
-    pub readiness: Readiness,
-    pub check_in: Option<CheckedIn>,
+    pub season: Season,
+    /// Today's phase and week.
+    pub stage: Stage,
+    pub block: Block,
+    pub verdict: Verdict,
+    pub alerts: Alerts,
     /// Every activity of today and the 14 days before that has planned steps or reps, steady ones
     /// too, step by step. Newest first.
     pub executions: Vec<Execution>,
@@ -89,17 +93,27 @@ pub fn assess(inputs: &Inputs) -> Assessment {
     let week_phases = phase::of_each_week(&weeks, days.first_training_day);
     let detected_phase =
         PhaseDetection::of(inputs, &days, &weeks, &week_phases, &races, load.primary_sport);
-    let alerts = alerts::raise(inputs, &load, &recovery, &capability, &races);
-    let readiness =
-        Readiness::of(inputs, &recovery, &load, &detected_phase, fitness.tsb, &alerts, &races);
-    let mut assessment = Assessment {
+    let mornings = Mornings::judge(inputs);
+    let verdict = Verdict::judge(inputs, mornings.today());
+    let evidence = Evidence {
+        inputs,
+        verdict: &verdict,
+        mornings: &mornings,
+        load: &load,
+        capability: &capability,
+        races: &races,
+    };
+    let alerts = Alerts::check(&evidence);
+    let key_workouts = key_workouts::of(&evidence, memory::remembered(inputs, &fitness));
+    let does_intervals = key_workouts.iter().any(|workout| workout.is_regular(inputs.today));
+    let season = Season::new(inputs, detected_phase.phase, does_intervals);
+    let stage = season.stage(inputs, inputs.today);
+    Assessment {
         executions: memory::recent(inputs, &fitness),
-        key_workouts: Vec::new(),
         weight: Weight::of(inputs, &thresholds, &ftp_log),
         projection: Projection::of(inputs),
         health: HealthContext::of(inputs),
-        block: Block::of(inputs),
-        check_in: inputs.details.check_in.clone(),
+        block: season.block(inputs, &stage),
         thresholds,
         ftp_log,
         fitness,
@@ -107,14 +121,15 @@ pub fn assess(inputs: &Inputs) -> Assessment {
         intensity,
         capability,
         recovery,
+        mornings,
         races,
         weeks,
         week_phases,
         detected_phase,
+        season,
+        stage,
+        verdict,
         alerts,
-        readiness,
-    };
-    let remembered = memory::remembered(inputs, &assessment.fitness);
-    assessment.key_workouts = key_workouts::of(inputs, &assessment, remembered);
-    assessment
+        key_workouts,
+    }
 }

@@ -1,7 +1,8 @@
 //! Three drafts of the next block, each planned out week by week.
 
 use chrono::NaiveDate;
-use feedzone_analysis::inputs::DeclaredBlock;
+use feedzone_analysis::inputs::{DeclaredBlock, Phase, Planning};
+use feedzone_analysis::season::stage::Stage;
 use feedzone_analysis::{Inputs, Options};
 use feedzone_model::{Athlete, Category, DateExt, Window, labels};
 use schemars::JsonSchema;
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use crate::log::Entry;
-use crate::preferences::{Phase, Push};
+use crate::preferences::Push;
 use crate::rules::Margins;
 use crate::week::{self, Ask, WeekPlan};
 use crate::{Session, Situation};
@@ -83,7 +84,7 @@ impl BlockPlan {
 /// The week after this block's last, or without a block, the coming week.
 pub fn next_start(situation: &Situation) -> NaiveDate {
     let next = Ask::next_week(situation).from;
-    let (week, weeks) = situation.stage(next).place;
+    let Stage { week, weeks, .. } = situation.stage(next);
     let is_declared = situation.inputs.options.block.as_ref().is_some_and(|block| {
         block.start < next && (block.repeat || next < block.start.plus(block.weeks * 7))
     });
@@ -113,7 +114,8 @@ pub fn drafts(situation: &Situation, start: NaiveDate, hours: Option<f64>) -> Dr
 
 fn draft(situation: &Situation, start: NaiveDate, emphasis: Emphasis) -> BlockPlan {
     let undeclared = Options { block: None, ..situation.inputs.options.clone() };
-    let inputs = Inputs { options: &undeclared, ..*situation.inputs };
+    let planning = &Planning { coming_block: None, ..situation.inputs.planning.clone() };
+    let inputs = Inputs { options: &undeclared, planning, ..*situation.inputs };
     let mut log = situation.log.clone();
     log.block = None;
     let season = Situation { inputs: &inputs, log: &log, ..*situation }.stage(start.plus(7)).phase;

@@ -1,11 +1,13 @@
 //! Which workouts of the library suit a day, the best first.
 
 use chrono::NaiveDate;
+use feedzone_analysis::inputs::Phase;
+use feedzone_analysis::season::stage::{Stage, next_main_race};
 
 use crate::compose::Order;
 use crate::library::{self, Kind, Slot, Template};
-use crate::preferences::{Equipment, Phase, Sport};
-use crate::season::Stage;
+use crate::preferences::{Equipment, Sport};
+use crate::season::block_number;
 use crate::{Session, Situation};
 
 /// How often a kind must have been done before the workouts that build on it are offered.
@@ -23,7 +25,7 @@ impl Situation<'_> {
         let phase = stage.phase.min(Phase::Peak);
         // Bursts and sprints do little for a race of more than 90 minutes.
         let is_for_staying =
-            self.next_main_race(self.today()).is_some_and(|race| race.form.0 >= 10);
+            next_main_race(self.inputs, self.today()).is_some_and(|race| race.form.0 >= 10);
         let suits = |template: &&Template| {
             template.sport == sport
                 && template.slot == Some(slot)
@@ -36,8 +38,11 @@ impl Situation<'_> {
         let mut templates: Vec<_> = library::all().iter().filter(suits).collect();
         let is_new_to_it =
             templates.first().is_some_and(|first| self.times_done(sport, first.kind) == 0);
-        let turn =
-            if is_new_to_it { 0 } else { stage.block.checked_rem(templates.len()).unwrap_or(0) };
+        let turn = if is_new_to_it {
+            0
+        } else {
+            block_number(stage).checked_rem(templates.len()).unwrap_or(0)
+        };
         templates.rotate_left(turn);
         templates.sort_by_cached_key(|template| match self.memory_of(template) {
             Some(workout) if workout.plateau => 2,

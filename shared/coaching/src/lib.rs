@@ -14,7 +14,7 @@ pub mod preferences;
 pub mod proposals;
 pub mod review;
 pub mod rules;
-pub mod season;
+mod season;
 mod session;
 mod situation;
 #[cfg(test)]

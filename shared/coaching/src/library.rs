@@ -2,11 +2,12 @@
 
 use std::sync::LazyLock;
 
+use feedzone_analysis::inputs::Phase;
 use feedzone_analysis::workouts::key_workouts::System;
 use feedzone_model::labels;
 use serde::Deserialize;
 
-use crate::preferences::{Phase, Sport};
+use crate::preferences::Sport;
 
 const FILES: [(Sport, &str); 4] = [
     (Sport::Bike, include_str!("../library/bike.toml")),

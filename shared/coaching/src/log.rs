@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::NaiveDate;
-use feedzone_analysis::details::Details;
-use feedzone_model::{DateExt, Window, labels};
+use feedzone_analysis::inputs::{Planning, SelfReport};
+use feedzone_model::{DateExt, labels};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use serde_with::skip_serializing_none;
@@ -12,6 +12,7 @@ use serde_with::skip_serializing_none;
 use crate::block::BlockPlan;
 use crate::checkin::CheckIn;
 use crate::habits::Choice;
+use crate::preferences::Preferences;
 use crate::today::TodayPlan;
 use crate::week::WeekPlan;
 
@@ -91,13 +92,31 @@ impl Log {
         self.day(date)?.trouble
     }
 
-    /// Adds what the athlete has told the coach, so that no file says "go" where the coach says rest.
-    pub fn tell(&self, details: &mut Details, today: NaiveDate) {
-        let ill = self.days.iter().filter(|(_, day)| day.trouble == Some(Trouble::Ill));
-        let ill: Vec<NaiveDate> = ill.map(|(date, _)| *date).collect();
-        let spells = ill.chunk_by(|day, next| day.plus(1) == *next);
-        details.told_ill = spells.map(|days| Window::new(days[0], days[days.len() - 1])).collect();
-        details.check_in = self.day(today).and_then(|day| day.checkin.as_ref()?.beyond_readiness());
+    /// What the athlete has told the coach about their body.
+    pub fn self_report(&self, today: NaiveDate) -> SelfReport {
+        let days_of = |trouble| {
+            let days = self.days.iter().filter(|(_, day)| day.trouble == Some(trouble));
+            days.map(|(date, _)| *date).collect()
+        };
+        let checkin = self.day(today).and_then(|day| day.checkin.as_ref());
+        SelfReport {
+            ill: days_of(Trouble::Ill),
+            sore: days_of(Trouble::Sore),
+            answers: checkin.map(|checkin| checkin.answers).unwrap_or_default(),
+            whoop: checkin.and_then(CheckIn::whoop),
+        }
+    }
+
+    /// What the settings and the coach's plans have settled about the season.
+    pub fn planning(&self, preferences: &Preferences, today: NaiveDate) -> Planning {
+        let coming_block = self.block.as_ref().filter(|block| block.start > today);
+        Planning {
+            phase: preferences.phase,
+            load_weeks: preferences.load_weeks,
+            goals: preferences.goals.iter().filter_map(|goal| goal.date).collect(),
+            coming_block: coming_block.map(BlockPlan::declared),
+            planned_weeks: self.weeks.iter().map(|(start, week)| (*start, week.place)).collect(),
+        }
     }
 
     pub fn with(mut self, entries: &[Entry]) -> Self {

@@ -1,19 +1,11 @@
 //! What the athlete has told the coach. Whatever they have not is read from their training.
 
 use chrono::{NaiveDate, NaiveTime};
+use feedzone_analysis::inputs::{Phase, USUAL_LOAD_WEEKS};
 use feedzone_model::{Family, Window, labels};
 use serde::{Deserialize, Serialize};
 
 labels!(#[derive(Deserialize)] Sport { Bike = "bike", Run = "run", Swim = "swim", Gym = "gym" });
-
-labels!(#[derive(Deserialize)] Phase {
-    Base = "base",
-    Build = "build",
-    Peak = "peak",
-    Taper = "taper",
-    RaceWeek = "race week",
-    Recovery = "recovery",
-});
 
 labels!(#[derive(Deserialize)] Equipment {
     Trainer = "trainer",
@@ -79,7 +71,7 @@ impl Default for Preferences {
             sports: Vec::new(),
             equipment: None,
             pool: Pool { length: 25.0, yards: false },
-            load_weeks: 3,
+            load_weeks: USUAL_LOAD_WEEKS,
             push: Push::default(),
             detail: Detail::default(),
             tone: Tone::default(),

@@ -3,7 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::NaiveDate;
+use feedzone_analysis::inputs::Phase;
 use feedzone_analysis::season::races::Priority;
+use feedzone_analysis::season::stage::Stage;
+use feedzone_analysis::today::Recommendation;
 use feedzone_analysis::wording::{day, duration, number};
 use feedzone_model::{DateExt, Family, Window, labels};
 use schemars::JsonSchema;
@@ -11,7 +14,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::Situation;
 use crate::library::{self, Kind};
-use crate::preferences::Phase;
 use crate::session::{self, Session, Source};
 
 pub(crate) const HOURS_MARGIN: f64 = 0.1;
@@ -89,11 +91,13 @@ impl Limits {
             let share = days_out.checked_sub(1).map_or(Some(&0.0), |place| RACE_WEEK.get(place))?;
             Some((*date, (fitness * share).round()))
         });
-        let is_easy = |(date, stage): &&(NaiveDate, crate::season::Stage)| {
+        let is_easy = |(date, stage): &&(NaiveDate, Stage)| {
             stage.phase == Phase::Recovery || situation.must_be_easy(*date)
         };
-        let is_fresh =
-            assessment.fitness.tsb > Some(0.0) && assessment.recovery.recovery_index >= Some(0.85);
+        let verdict = &assessment.verdict;
+        let is_fresh = verdict.form > Some(0.0)
+            && verdict.is_measured
+            && verdict.recommendation == Recommendation::Go;
         let has_main_race = situation.races(week).iter().any(|race| race.priority == Priority::A);
         let is_easy_week = stages.iter().all(|(_, stage)| stage.is_easy_week) && !has_main_race;
         Self {

@@ -1,14 +1,15 @@
 //! All that the coach knows of an athlete on one day.
 
 use chrono::{Datelike, NaiveDate, NaiveTime, TimeDelta};
-use feedzone_analysis::today::is_unwell;
+use feedzone_analysis::body::health;
+use feedzone_analysis::season::stage::{self, Race, Stage};
 use feedzone_analysis::training::agenda::{AgendaDay, Period, Progress};
 use feedzone_analysis::training::projection::Levels;
-use feedzone_analysis::{Assessment, Inputs};
+use feedzone_analysis::{Assessment, Inputs, assess};
 use feedzone_model::{Activity, Category, DateExt, Event, Window};
 
 use crate::calendar::{Place, Seal};
-use crate::log::{Log, Trouble};
+use crate::log::{Entry, Log, Trouble};
 use crate::preferences::{Equipment, Preferences, Sport};
 use crate::session::{self, Session};
 
@@ -23,9 +24,6 @@ const WHOLE_DAY: u32 = 480;
 /// Between appointments, training fits into these hours, less some minutes for changing.
 const WAKING_HOURS: [i64; 2] = [6, 21];
 const CHANGING: u32 = 30;
-/// For how many days after an illness there is no hard training, at least and at most.
-const RETURN_DAYS: (i64, i64) = (3, 7);
-
 #[derive(Clone, Copy)]
 pub struct Situation<'a> {
     pub inputs: &'a Inputs<'a>,
@@ -37,6 +35,36 @@ pub struct Situation<'a> {
 impl<'a> Situation<'a> {
     pub fn today(&self) -> NaiveDate {
         self.inputs.today
+    }
+
+    /// Calls `think` with the situation as it is once the log has these entries.
+    pub fn after<T>(&self, entries: &[Entry], think: impl FnOnce(&Situation) -> T) -> T {
+        if entries.is_empty() {
+            return think(self);
+        }
+        let log = &self.log.clone().with(entries);
+        let self_report = &log.self_report(self.today());
+        let planning = &log.planning(self.preferences, self.today());
+        let inputs = &Inputs { self_report, planning, ..*self.inputs };
+        think(&Situation {
+            inputs,
+            assessment: &assess(inputs),
+            preferences: self.preferences,
+            log,
+        })
+    }
+
+    pub fn stage(&self, date: NaiveDate) -> Stage {
+        self.assessment.season.stage(self.inputs, date)
+    }
+
+    /// The stage by which the week that holds the date is named.
+    pub fn stage_of_week(&self, date: NaiveDate) -> Stage {
+        self.assessment.season.stage_of_week(self.inputs, self.week_of(date))
+    }
+
+    pub(crate) fn races(&self, days: Window) -> Vec<Race> {
+        stage::races(self.inputs, days)
     }
 
     pub fn week_of(&self, date: NaiveDate) -> Window {
@@ -149,22 +177,13 @@ impl<'a> Situation<'a> {
             .unwrap_or_default()
     }
 
-    /// Ill or injured, by the calendar, today's rating or what the athlete told the coach.
     pub fn is_ill(&self, date: NaiveDate) -> bool {
-        let marks = self.inputs.athlete.events_in(Window::ending(date, 366));
-        self.log.trouble(date) == Some(Trouble::Ill)
-            || marks.iter().any(|event| event.is_health() && event.last_day() >= date)
-            || (date == self.today() && is_unwell(self.assessment))
+        health::is_unwell(self.inputs, date)
     }
 
-    /// Sore, or just back from an illness: for as many days as that lasted, within bounds.
-    pub fn must_be_easy(&self, date: NaiveDate) -> bool {
-        let (least, most) = RETURN_DAYS;
-        let was_ill = |ago: &i64| self.is_ill(date.plus(-ago));
-        let is_returning = (0..=most).find(was_ill).is_some_and(|since| {
-            since <= least || (since..since + most).take_while(was_ill).count() as i64 >= since
-        });
-        is_returning || self.log.trouble(date) == Some(Trouble::Sore)
+    /// Sore, or just back from an illness.
+    pub(crate) fn must_be_easy(&self, date: NaiveDate) -> bool {
+        health::is_returning(self.inputs, date) || self.inputs.self_report.sore.contains(&date)
     }
 
     /// What was done on these days, and what is still planned. A missed workout is neither.

@@ -82,7 +82,11 @@ impl Case {
             details: &Details::default(),
             ftp_log: &FtpLog::default(),
             options: &Options::default(),
+            self_report: &self.log.self_report(self.today),
+            planning: &self.log.planning(&self.preferences, self.today),
             stale: &[],
+            run: &Default::default(),
+            timezone: &feedzone_model::Timezone::UTC,
             now: self.today.and_hms_opt(7, 0, 0).unwrap().and_utc(),
             today: self.today,
         };

@@ -3,6 +3,7 @@
 mod options;
 
 use chrono::NaiveDate;
+use feedzone_analysis::inputs::{Answers, Phase};
 use feedzone_analysis::training::agenda::{AgendaDay, Progress};
 use feedzone_model::{DateExt, Event, Window, labels};
 use schemars::JsonSchema;
@@ -13,7 +14,7 @@ use crate::calendar::{Change, Place, Rewrite};
 use crate::checkin::{CheckIn, Light};
 use crate::compose::Order;
 use crate::library::{self, Kind};
-use crate::preferences::{Phase, Sport};
+use crate::preferences::Sport;
 use crate::rules::{Breach, Limits, Rule};
 use crate::session::{self, Session, Source};
 
@@ -119,6 +120,29 @@ pub fn plan<'a>(situation: &Situation<'a>, checkin: CheckIn, ask: Ask) -> Offer<
     let mut offer = Offer { plan, situation: *situation, limits, others, replaced };
     offer.decide(ask);
     offer
+}
+
+/// Today's stored plan under today's verdict and stage. One that was made for another verdict is made
+/// anew, so that no file advises what the verdict no longer does.
+pub fn current(situation: &Situation) -> Option<TodayPlan> {
+    let stored = situation.log.today.as_ref()?;
+    if stored.date != situation.today() {
+        return Some(stored.clone());
+    }
+    let checkin = CheckIn::of(situation, Answers::default(), None);
+    let verdict = |checkin: &CheckIn| (checkin.light.max(Light::Green), checkin.keeps_intensity);
+    if verdict(&checkin) == verdict(&stored.checkin) {
+        return Some(TodayPlan {
+            checkin,
+            phase: situation.assessment.stage.phase,
+            ..stored.clone()
+        });
+    }
+    let mut plan = plan(situation, checkin, Ask::default()).plan;
+    plan.reasons.push(
+        "The verdict has changed since today was planned. Ask the coach for today again to put this on the calendar.".to_owned(),
+    );
+    Some(plan)
 }
 
 impl Offer<'_> {

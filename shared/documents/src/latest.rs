@@ -1,6 +1,7 @@
 //! `latest.json`: where the athlete stands today.
 
 pub mod activities;
+pub(crate) mod alerts;
 mod chunks;
 mod consistency;
 mod freshness;
@@ -10,6 +11,7 @@ mod metrics;
 mod overview;
 mod planned;
 mod profile;
+mod readiness;
 mod sleep;
 mod status;
 mod totals;
@@ -17,9 +19,7 @@ pub(crate) mod wellness;
 
 use feedzone_analysis::body::health::HealthContext;
 use feedzone_analysis::season::races::RaceCalendar;
-use feedzone_analysis::today::CheckedIn;
-use feedzone_analysis::today::alerts::Alert;
-use feedzone_analysis::today::readiness::Readiness;
+use feedzone_analysis::season::stage::Stage;
 use feedzone_analysis::training::days::Days;
 use feedzone_analysis::training::zones::IntensityLegend;
 use feedzone_analysis::{Assessment, Inputs, StaleSource, VERSION};
@@ -29,9 +29,11 @@ use serde::Serialize;
 use crate::history::{History, HistoryStatus};
 use crate::intervals::IntervalsDocument;
 use crate::latest::activities::RecentActivity;
+use crate::latest::alerts::Alert;
 use crate::latest::chunks::{Chunk, WellnessSummary};
 use crate::latest::freshness::{ExportFreshness, SourceFreshness};
 use crate::latest::planned::{PlannedWorkout, SummaryStats};
+use crate::latest::readiness::{CheckedIn, Readiness};
 use crate::latest::sleep::SleepContext;
 use crate::latest::wellness::WellnessRow;
 
@@ -57,6 +59,8 @@ pub struct Latest {
     pub readiness_decision: Readiness,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub check_in: Option<CheckedIn>,
+    /// The coach's phase and week. `phase_detection` only describes the weeks behind.
+    pub stage: Stage,
     pub health_context: HealthContext,
     pub history: HistoryStatus,
     pub summary: Summary,
@@ -101,6 +105,7 @@ impl Latest {
         history: &History,
         intervals: &IntervalsDocument,
     ) -> Self {
+        let alerts = alerts::raise(inputs, assessment);
         let (planned_workouts, workout_summary_stats) = planned::workouts(inputs);
         Self {
             read_this_first: Guide::of(inputs, days),
@@ -117,9 +122,10 @@ impl Latest {
             },
             athlete_profile: AthleteProfile::of(&inputs.athlete.profile, inputs.today),
             athlete_notes: inputs.athlete.profile.notes.clone(),
-            alerts: assessment.alerts.clone(),
-            readiness_decision: assessment.readiness.clone(),
-            check_in: inputs.details.check_in.clone(),
+            readiness_decision: Readiness::new(inputs, assessment, &alerts),
+            alerts,
+            stage: assessment.stage,
+            check_in: CheckedIn::new(inputs, &assessment.verdict),
             health_context: assessment.health.clone(),
             history: history.status(inputs.today),
             summary: Summary::of(inputs, days),

@@ -4,7 +4,6 @@ use chrono::NaiveDate;
 use feedzone_analysis::Inputs;
 use feedzone_analysis::numbers::{round, rounded};
 use feedzone_analysis::prescription::targets::Measure;
-use feedzone_analysis::today::alerts::Figure;
 use feedzone_analysis::wording::{Wording, span};
 use feedzone_analysis::workouts::execution::Outcome;
 use feedzone_analysis::workouts::key_workouts::{
@@ -16,6 +15,7 @@ use serde::Serialize;
 use serde_with::skip_serializing_none;
 
 use crate::json;
+use crate::latest::alerts::Figure;
 
 /// The file stays under this.
 pub const MOST_BYTES: usize = 15_000;

@@ -39,6 +39,6 @@ pub fn line(inputs: &Inputs, event: &Event) -> Option<String> {
         _ if summary.complete_distance_pct < 100.0 => "; has gaps",
         _ => "",
     };
-    let start = inputs.details.timezone().wall_clock(found.departure.at_utc).format("%H:%M");
+    let start = inputs.timezone.wall_clock(found.departure.at_utc).format("%H:%M");
     (!weather.is_empty()).then(|| format!("Forecast from {start}: {weather} (Open-Meteo{caveat})."))
 }

@@ -1,8 +1,8 @@
 //! A few lines on the result of a sync, for the terminal and the job summary.
 
 use chrono::NaiveDate;
-use feedzone_analysis::today::alerts::{Alert, Figure, Metric, Severity};
-use feedzone_analysis::today::{Verdict, is_unwell};
+use feedzone_analysis::today::alerts::Severity;
+use feedzone_analysis::today::{Recommendation, Verdict};
 use feedzone_analysis::training::agenda::Period;
 use feedzone_analysis::{Assessment, Inputs, Source, StaleSource};
 
@@ -33,7 +33,7 @@ impl Summary {
 fn rows(inputs: &Inputs, assessment: &Assessment) -> Vec<(&'static str, String)> {
     let week = Period::of(inputs, inputs.last(7)).all.done;
     let rows = [
-        ("Readiness", Some(readiness(assessment))),
+        ("Readiness", Some(readiness(&assessment.verdict))),
         ("Fitness", fitness(assessment)),
         (
             "Last 7 days",
@@ -44,7 +44,7 @@ fn rows(inputs: &Inputs, assessment: &Assessment) -> Vec<(&'static str, String)>
                 number(week.load.unwrap_or_default())
             )),
         ),
-        ("Phase", assessment.detected_phase.phase.map(|phase| format!("{phase} (inferred)"))),
+        ("Phase", Some(assessment.stage.to_string())),
         (
             "Next race",
             assessment.races.next_race.as_ref().map(|race| {
@@ -54,27 +54,10 @@ fn rows(inputs: &Inputs, assessment: &Assessment) -> Vec<(&'static str, String)>
         ),
     ];
     let rows = rows.into_iter().filter_map(|(label, text)| Some((label, text?)));
-    // The mix of intensities shifts in healthy athletes too, and the race has its own row.
-    let alerts = assessment
-        .alerts
-        .iter()
-        .filter(|alert| alert.metric != Metric::TidDistribution)
-        .filter_map(|alert| match alert.severity {
-            Severity::Alarm => Some(("Alarm", plain_words(alert))),
-            Severity::Warning => Some(("Warning", plain_words(alert))),
-            Severity::Info => None,
-        });
+    let alerts = assessment.alerts.printed().into_iter().map(|alert| {
+        (if alert.severity == Severity::Alarm { "Alarm" } else { "Warning" }, alert.to_string())
+    });
     rows.chain(alerts).collect()
-}
-
-/// An alert for the athlete. The text for ACWR goes on to instruct a model, so it is left out.
-pub(crate) fn plain_words(alert: &Alert) -> String {
-    match (alert.metric, &alert.value) {
-        (Metric::Acwr, Figure::Number(ratio)) => format!(
-            "The last 7 days' load is {ratio} times your 28-day average (ACWR), today included."
-        ),
-        _ => alert.context.clone(),
-    }
 }
 
 /// A line on the sources that failed, if any did.
@@ -101,17 +84,17 @@ pub(crate) fn source_name(source: Source) -> &'static str {
     }
 }
 
-fn readiness(assessment: &Assessment) -> String {
-    let is_unwell = is_unwell(assessment);
-    let verdict = match Verdict::of(assessment) {
-        Verdict::Unknown if is_unwell => "not cleared to train",
-        Verdict::Unknown => "unknown: no recovery data for today",
-        Verdict::Go => "go",
-        Verdict::Modify if is_unwell => "modify: rest, or at most an easier session",
-        Verdict::Modify => "modify: train, but more easily",
-        Verdict::Skip => "skip: rest today",
-    };
-    format!("{verdict}{}", if is_unwell { "; illness or injury is marked" } else { "" })
+fn readiness(verdict: &Verdict) -> String {
+    let causes = feedzone_analysis::wording::list(&verdict.causes);
+    match verdict.recommendation {
+        Recommendation::Unknown => "unknown: no recovery data for today".to_owned(),
+        Recommendation::Go => "go".to_owned(),
+        Recommendation::Modify if verdict.is_race_day => {
+            format!("modify: start only if you feel well ({causes})")
+        }
+        Recommendation::Modify => format!("modify: train, but more easily ({causes})"),
+        Recommendation::Skip => format!("skip: rest today ({causes})"),
+    }
 }
 
 fn fitness(assessment: &Assessment) -> Option<String> {

@@ -1,4 +1,4 @@
-//! Illness and injury that the athlete has recorded. Context only: no alert or verdict reads it.
+//! Illness and injury that the athlete has recorded.
 
 use chrono::NaiveDate;
 use feedzone_model::text::non_blank;
@@ -11,13 +11,17 @@ use crate::{Inputs, Source};
 
 const LOOKBACK_DAYS: i64 = 365;
 const RECENT_DAYS: i64 = 14;
+/// An injury rating of 3 (poor) or 4 (injured).
+pub const INJURED: f64 = 3.0;
+/// For how many days after an illness there is no hard training, at least and at most.
+const RETURN_DAYS: (i64, i64) = (3, 7);
 
-const NOTE: &str = "What the athlete has reported. It is context: readiness can be 'go' while \
-    clarification is required. Markers are found by calendar category, never by title. end_date is \
+const NOTE: &str = "What the athlete has reported. While a marker covers today, readiness_decision \
+    says 'skip', and for some days after it 'modify'. Markers are found by calendar category, never by title. end_date is \
     the last marked day, not the day of recovery, so a recent marker without a current one means \
     that recovery is unknown. When clarification is required, ask how severe it is or how recovery \
-    is going before you recommend the full plan. A marker alone neither forces a skip nor lifts \
-    one. With source_status 'partial', marker_active and recent_marker are left out because they \
+    is going before you recommend the full plan. \
+    With source_status 'partial', marker_active and recent_marker are left out because they \
     could not be established, and empty lists prove nothing. A marker that began before the \
     lookback cannot be seen.";
 
@@ -80,13 +84,33 @@ labels!(
 );
 labels!(Freshness { Current = "current", Stale = "stale" });
 
+/// Ill or injured, by the calendar, that day's rating or what the athlete told the coach.
+pub fn is_unwell(inputs: &Inputs, date: NaiveDate) -> bool {
+    let marks = inputs.athlete.events_in(Window::ending(date, LOOKBACK_DAYS + 1));
+    inputs.self_report.ill.contains(&date)
+        || inputs.athlete.wellness_on(date).is_some_and(|day| day.injury >= Some(INJURED))
+        || marks.iter().any(|event| event.is_health() && event.last_day() >= date)
+}
+
+/// Unwell, or just back from it: for as many days as it lasted, within bounds.
+pub fn is_returning(inputs: &Inputs, date: NaiveDate) -> bool {
+    let (least, most) = RETURN_DAYS;
+    let was_unwell = |ago: &i64| is_unwell(inputs, date.plus(-ago));
+    (0..=most).find(was_unwell).is_some_and(|since| {
+        since <= least || (since..since + most).take_while(was_unwell).count() as i64 >= since
+    })
+}
+
 impl HealthContext {
     pub fn of(inputs: &Inputs) -> Self {
         let today = inputs.today;
         let complete = !inputs.is_stale(Source::Events);
         let oldest = if complete { today.plus(-LOOKBACK_DAYS) } else { NaiveDate::MIN };
         let events = inputs.athlete.events_in(Window::new(oldest, today.plus(90)));
-        let told = inputs.details.told_ill.iter().filter_map(|days| Marker::told(*days, today));
+        let ill: Vec<NaiveDate> = inputs.self_report.ill.iter().copied().collect();
+        let spells = ill.chunk_by(|day, next| day.plus(1) == *next);
+        let told =
+            spells.filter_map(|days| Marker::told(Window::new(days[0], *days.last()?), today));
         let mut markers: Vec<_> =
             events.iter().filter_map(|event| Marker::of(event, inputs)).chain(told).collect();
         markers.sort_by_cached_key(|marker| {
@@ -101,7 +125,7 @@ impl HealthContext {
         let wellness_injury = WellnessInjury::of(inputs);
         let hurt_today = wellness_injury
             .as_ref()
-            .is_some_and(|injury| injury.days_old == 0 && injury.value >= 3.0);
+            .is_some_and(|injury| injury.days_old == 0 && injury.value >= INJURED);
         Self {
             source_status: if complete { SourceStatus::Ok } else { SourceStatus::Partial },
             marker_active: complete.then_some(!current.is_empty()),

@@ -1,4 +1,6 @@
-//! Heart rate variability and resting heart rate against the athlete's own baselines.
+//! Section 11's baselines of HRV and resting heart rate, and its recovery index.
+//!
+//! They include today, so they describe and decide nothing. The verdict rests on `mornings`.
 
 use chrono::NaiveDate;
 use feedzone_model::{Athlete, DateExt, Wellness, Window};
@@ -14,7 +16,7 @@ pub const LOW_HRV_PERCENT: f64 = -20.0;
 pub const HIGH_RHR_BPM: f64 = 5.0;
 /// A recovery index under this is a concern when it lasts.
 pub const LOW_INDEX: f64 = 0.7;
-/// A recovery index under this stops training.
+/// A recovery index under this is an alarm in `latest.json`.
 pub const CRITICAL_INDEX: f64 = 0.6;
 
 /// A baseline is the mean of at least three readings, today's included.
@@ -39,7 +41,7 @@ fn baseline_of(readings: Vec<f64>) -> Option<f64> {
 }
 
 /// The 7-day baseline as it stood on a morning.
-pub fn baseline_on(
+fn baseline_on(
     athlete: &Athlete,
     date: NaiveDate,
     read: fn(&Wellness) -> Option<f64>,

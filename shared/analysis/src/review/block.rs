@@ -6,7 +6,7 @@ use super::{Digest, percent_change};
 use crate::body::recovery::HIGH_RHR_BPM;
 use crate::numbers::{Compare, difference, mean};
 use crate::prescription::targets::Measure;
-use crate::today::is_unwell;
+use crate::season::stage::StageBasis;
 use crate::training::thresholds;
 use crate::workouts::key_workouts::{KeyWorkout, Session};
 use crate::{Assessment, Inputs};
@@ -57,12 +57,13 @@ pub struct BlockReview<'a> {
 
 impl<'a> BlockReview<'a> {
     pub fn of(inputs: &Inputs<'a>, assessment: &'a Assessment) -> Self {
-        let block = assessment.block.as_ref();
-        let current = block.filter(|block| block.week > 1);
-        let dates = match (current, block) {
-            (Some(block), _) => Window::new(block.start, inputs.today),
-            (None, Some(block)) => Window::ending(block.start.plus(-1), USUAL_WEEKS * 7),
-            (None, None) => Window::ending(inputs.training_week().first.plus(-1), USUAL_WEEKS * 7),
+        let stage = &assessment.stage;
+        let is_in_block = stage.basis != StageBasis::Assumed && !stage.is_outside_block();
+        let current = Some(&assessment.block).filter(|_| is_in_block && stage.week > 1);
+        let dates = match (current, is_in_block) {
+            (Some(_), _) => Window::new(stage.block_start, inputs.today),
+            (None, true) => Window::ending(stage.block_start.plus(-1), USUAL_WEEKS * 7),
+            (None, false) => Window::ending(inputs.training_week().first.plus(-1), USUAL_WEEKS * 7),
         };
         let digest = |dates| Digest::of(inputs, assessment, dates);
         let week = |first| digest(Window::new(first, DateExt::plus(first, 6)));
@@ -76,17 +77,19 @@ impl<'a> BlockReview<'a> {
         let workouts: Vec<_> = assessment.key_workouts.iter().filter_map(ends).collect();
 
         // An easy week sheds some fitness on purpose.
-        let easy_week = current.map(|block| block.easy_week);
+        let easy_week = current.and_then(|block| block.easy_week);
         let loaded_until = easy_week.map_or(dates.last, |week| week.first.plus(-1).min(dates.last));
         let fitness = assessment.levels_on(inputs, loaded_until).map(|day| day.fitness);
         let gain = difference(fitness, whole.before.map(|day| day.fitness), 1);
         let outcome = judge(&whole, &earlier, gain, &workouts);
         let is_in_easy_week = easy_week.is_some_and(|week| week.contains(inputs.today));
         let advice = match outcome {
-            _ if is_unwell(assessment) => Some(BlockAdvice::Recover),
+            _ if assessment.verdict.is_unwell() => Some(BlockAdvice::Recover),
             BlockOutcome::Costly => Some(BlockAdvice::Recover),
             BlockOutcome::Unknown => None,
-            _ if current.is_some_and(|block| block.length().is_none()) => {
+            // Around a race, the taper and the recovery say what comes next.
+            _ if stage.is_outside_block() => None,
+            _ if current.is_some_and(|block| block.is_easy_week_overdue) => {
                 Some(BlockAdvice::Recover)
             }
             _ if current.is_some() && !is_in_easy_week => Some(BlockAdvice::Continue),
@@ -94,7 +97,7 @@ impl<'a> BlockReview<'a> {
             BlockOutcome::NotFollowed | BlockOutcome::NoGain => Some(BlockAdvice::Extend),
         };
         // Before a block's first week comes an easy one.
-        let ends_easy = block.is_some() && current.is_none();
+        let ends_easy = is_in_block && current.is_none();
         let load_weeks = weeks[..weeks.len() - usize::from(ends_easy)]
             .iter()
             .filter(|week| week.period.dates.last < inputs.today && week.period.hidden == 0);

@@ -3,17 +3,17 @@
 use chrono::NaiveDate;
 use feedzone_model::{Activity, DateExt, Wellness, Window, labels};
 
-use crate::body::recovery::{LOW_INDEX, Recovery};
+use crate::body::health::is_unwell;
+use crate::body::mornings::Level;
+use crate::body::recovery::Recovery;
 use crate::numbers::{Compare, first_largest, mean, nonzero};
+use crate::today::DEEP_FORM;
 use crate::training::agenda::Period;
 use crate::training::capability::{hr_recovery, steady_decoupling, steady_efficiency};
 use crate::training::days::{Day, Span};
 use crate::training::projection::Levels;
 use crate::training::zones::Seiler;
 use crate::{Assessment, Inputs};
-
-/// Form under this is more than hard training explains.
-const DEEP_FORM: f64 = -30.0;
 
 /// Each mean is over the days, or the sessions, that have the number.
 #[derive(Clone, Debug, PartialEq)]
@@ -146,13 +146,12 @@ impl<'a> Digest<'a> {
     }
 
     pub fn flags(&self, inputs: &Inputs, assessment: &Assessment) -> Vec<Flag> {
-        let markers: Vec<Window> = (inputs.athlete.events().iter())
-            .filter(|event| event.is_health())
-            .map(|event| Window::new(event.date(), event.last_day()))
-            .collect();
         let holds = |kind, date| match kind {
-            FlagKind::Unwell => markers.iter().any(|marker| marker.contains(date)),
-            FlagKind::PoorRecovery => Recovery::index_on(inputs.athlete, date).below(LOW_INDEX),
+            FlagKind::Unwell => is_unwell(inputs, date),
+            FlagKind::PoorRecovery => assessment
+                .mornings
+                .within(Window::new(date, date))
+                .any(|morning| morning.is_measured() && morning.level >= Level::Low),
             FlagKind::DeepFatigue => {
                 assessment.levels_on(inputs, date).map(|day| day.form).below(DEEP_FORM)
             }

@@ -1,10 +1,6 @@
-//! Which week of which block it is: as the athlete declared, or as their weekly load shows.
-
-use chrono::NaiveDate;
-use feedzone_model::{DateExt, Window, labels};
+//! The block that the athlete's weekly load shows.
 
 use crate::Inputs;
-use crate::inputs::DeclaredBlock;
 use crate::numbers::total;
 use crate::training::agenda::Period;
 
@@ -15,65 +11,24 @@ const EASY_SHARE: f64 = 0.8;
 /// Three weeks of load, then an easy one.
 const USUAL_WEEKS: i64 = 4;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Block {
-    pub basis: BlockBasis,
-    pub name: Option<String>,
-    pub start: NaiveDate,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct InferredBlock {
     /// From 1.
-    pub week: i64,
-    /// The easy week included. To tell the athlete, use [`Block::length`].
-    pub weeks: i64,
-    /// The block's last week, which may be this one.
-    pub easy_week: Window,
-    pub easy_week_basis: EasyWeekBasis,
+    pub(super) week: i64,
+    /// Up to the easy week: the calendar's, or else the one after three weeks of load, or else the next.
+    pub(super) weeks: i64,
+    /// The calendar has that light week.
+    pub(super) is_planned: bool,
 }
 
-labels!(BlockBasis { Declared = "declared", Inferred = "inferred" });
-labels!(EasyWeekBasis {
-    Declared = "declared",
-    /// The calendar has a light week there.
-    Planned = "planned",
-    /// The calendar shows none, so it follows three weeks of load, or comes next if that has passed.
-    Suggested = "suggested",
-});
-
-impl Block {
-    /// In weeks. Unknown once a suggested easy week has been passed over: the suggestion then
-    /// moves on each week, and says nothing of how long the block was meant to be.
-    pub fn length(&self) -> Option<i64> {
-        let is_overdue =
-            self.easy_week_basis == EasyWeekBasis::Suggested && self.weeks > USUAL_WEEKS;
-        (!is_overdue).then_some(self.weeks)
-    }
-
-    /// A declared block counts only while it lasts.
-    pub fn of(inputs: &Inputs) -> Option<Self> {
-        let declared =
-            inputs.options.block.as_ref().and_then(|block| Self::declared(block, inputs.today));
-        declared.or_else(|| Self::inferred(inputs))
-    }
-
-    fn declared(block: &DeclaredBlock, today: NaiveDate) -> Option<Self> {
-        let (elapsed, length) = (today.days_since(block.start), block.weeks.checked_mul(7)?);
-        if elapsed < 0 || (elapsed >= length && !block.repeat) {
-            return None;
-        }
-        let into = elapsed.checked_rem(length)?;
-        let start = today.plus(-into);
-        Some(Self {
-            basis: BlockBasis::Declared,
-            name: block.name.clone(),
-            start,
-            week: into / 7 + 1,
-            weeks: block.weeks,
-            easy_week: Window::ending(start.plus(length - 1), 7),
-            easy_week_basis: EasyWeekBasis::Declared,
-        })
+impl InferredBlock {
+    /// The easy week moves on each week that it is passed over.
+    pub(super) fn is_overdue(self) -> bool {
+        !self.is_planned && self.weeks > USUAL_WEEKS
     }
 
     /// A block begins after an easy week.
-    fn inferred(inputs: &Inputs) -> Option<Self> {
+    pub(super) fn find(inputs: &Inputs) -> Option<Self> {
         let first_day = inputs.athlete.activities().last()?.date();
         let oldest = -SEARCH_WEEKS - 3;
         let weeks: Vec<Period> =
@@ -98,19 +53,10 @@ impl Block {
         let first = behind.find(is_easy)? + 1;
         let due = first + USUAL_WEEKS - 1;
         let last = planned.unwrap_or(if due > 0 || (due == 0 && !ahead(&0)) { due } else { 1 });
-        let week_start = |offset: i64| inputs.training_week().first.plus(offset * 7);
         // After a break there is no block until training resumes.
         with_three_before(0)
             .filter(|weeks| weeks[2..].iter().any(|week| week.all.done.count > 0))?;
-        Some(Self {
-            basis: BlockBasis::Inferred,
-            name: None,
-            start: week_start(first),
-            week: 1 - first,
-            weeks: last - first + 1,
-            easy_week: Window::new(week_start(last), week_start(last).plus(6)),
-            easy_week_basis: planned.map_or(EasyWeekBasis::Suggested, |_| EasyWeekBasis::Planned),
-        })
+        Some(Self { week: 1 - first, weeks: last - first + 1, is_planned: planned.is_some() })
     }
 }
 
@@ -156,13 +102,10 @@ mod tests {
 
     #[track_caller]
     fn check(case: &Case, expected: Option<&str>) {
-        let text = case.run(Block::of).map(|block| {
-            let weeks = block.length().map_or("?".to_owned(), |weeks| weeks.to_string());
-            let Block { basis, start, week, easy_week, easy_week_basis, .. } = block;
-            format!(
-                "{week} of {weeks} from {start} {basis}, easy {} {easy_week_basis}",
-                easy_week.first
-            )
+        let text = case.run(InferredBlock::find).map(|block| {
+            let overdue = if block.is_overdue() { ", overdue" } else { "" };
+            let basis = if block.is_planned { "planned" } else { "suggested" };
+            format!("{} of {}, {basis}{overdue}", block.week, block.weeks)
         });
         assert_eq!(text.as_deref(), expected);
     }
@@ -170,40 +113,11 @@ mod tests {
     #[test]
     fn a_block_runs_from_one_easy_week_to_the_next() {
         let done = [100, 100, 100, 60, 100];
-        check(
-            &athlete(&done, &[105, 65]),
-            Some("2 of 3 from 2026-05-11 inferred, easy 2026-05-25 planned"),
-        );
-        check(
-            &athlete(&done, &[]),
-            Some("2 of 4 from 2026-05-11 inferred, easy 2026-06-01 suggested"),
-        );
+        check(&athlete(&done, &[105, 65]), Some("2 of 3, planned"));
+        check(&athlete(&done, &[]), Some("2 of 4, suggested"));
         let overdue = [100, 100, 100, 60, 100, 100, 100, 100];
-        check(
-            &athlete(&overdue, &[100]),
-            Some("5 of ? from 2026-04-20 inferred, easy 2026-05-25 suggested"),
-        );
+        check(&athlete(&overdue, &[100]), Some("5 of 6, suggested, overdue"));
         check(&athlete(&[100; 16], &[]), None);
         check(&athlete(&[100, 60], &[]), None);
-    }
-
-    #[test]
-    fn a_declared_block_counts_while_it_lasts() {
-        let declared = |start: &str, repeat| {
-            let mut case = Case::new();
-            case.options.block =
-                Some(DeclaredBlock { start: start.parse().unwrap(), weeks: 4, name: None, repeat });
-            case
-        };
-        check(
-            &declared("2026-04-27", false),
-            Some("4 of 4 from 2026-04-27 declared, easy 2026-05-18 declared"),
-        );
-        check(
-            &declared("2026-04-20", true),
-            Some("1 of 4 from 2026-05-18 declared, easy 2026-06-08 declared"),
-        );
-        check(&declared("2026-04-20", false), None);
-        check(&declared("2026-05-25", true), None);
     }
 }

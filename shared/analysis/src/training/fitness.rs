@@ -97,3 +97,20 @@ impl Fitness {
         }
     }
 }
+
+/// Fitness now, against four weeks ago.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FitnessChange {
+    pub since: NaiveDate,
+    pub then: f64,
+    /// Of the two whole numbers, so that the three agree as they are printed.
+    pub change: f64,
+}
+
+impl FitnessChange {
+    pub fn of(inputs: &Inputs, fitness: &Fitness) -> Option<Self> {
+        let since = inputs.today.plus(-28);
+        let (then, now) = (inputs.athlete.wellness_on(since)?.ctl?, fitness.ctl?);
+        Some(Self { since, then, change: now.round_ties_even() - then.round_ties_even() })
+    }
+}

@@ -40,7 +40,7 @@ pub struct Load {
     pub tss_28d_total: f64,
 }
 
-/// The ratio without today's training, which is the one that readiness uses.
+/// The ratio without today's training.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct StartOfDay {
     pub value: Option<f64>,
@@ -62,6 +62,9 @@ labels!(AcwrBand {
 
 pub const ACWR_CAUTION: f64 = 1.3;
 pub const ACWR_DANGER: f64 = 1.5;
+pub const MONOTONY_WARNING: f64 = 2.3;
+pub const MONOTONY_ALARM: f64 = 2.5;
+pub const STRAIN_ALARM: f64 = 3500.0;
 
 impl AcwrBand {
     fn of(ratio: f64) -> Self {
@@ -75,6 +78,12 @@ impl AcwrBand {
 }
 
 impl Load {
+    /// By how many percent the last 7 days are under the mean week, if they make a light one.
+    pub fn light_week(&self) -> Option<f64> {
+        let usual = nonzero(Some(self.tss_28d_total / 4.0))?;
+        Some((usual - self.tss_7d_total) / usual * 100.0).filter(|shortfall| *shortfall >= 20.0)
+    }
+
     pub fn of(inputs: &Inputs, days: &Days, recovery: &Recovery) -> Self {
         let week = days.within(inputs.last(7));
         let week_load = week.load();

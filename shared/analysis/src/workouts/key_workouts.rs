@@ -2,12 +2,13 @@
 
 mod next;
 
+use chrono::NaiveDate;
 use feedzone_model::{DateExt, Family, labels};
 
 use crate::prescription::Set;
 use crate::prescription::targets::Measure;
+use crate::today::alerts::Evidence;
 use crate::workouts::execution::{Execution, Outcome, Work};
-use crate::{Assessment, Inputs};
 
 pub use next::{Decision, NextTarget, Rule};
 
@@ -51,6 +52,11 @@ pub struct Session<'a> {
 }
 
 impl KeyWorkout {
+    /// It was done at least twice in the last six weeks.
+    pub(crate) fn is_regular(&self, today: NaiveDate) -> bool {
+        self.history().filter(|done| today.days_since(done.execution.date) <= 42).count() >= 2
+    }
+
     /// Newest first.
     pub fn history(&self) -> impl Iterator<Item = Session<'_>> {
         history(&self.sessions)
@@ -116,11 +122,8 @@ impl Kind {
 }
 
 /// The kind that was done last comes first.
-pub fn of(
-    inputs: &Inputs,
-    assessment: &Assessment,
-    mut sessions: Vec<Execution>,
-) -> Vec<KeyWorkout> {
+pub(crate) fn of(evidence: &Evidence, mut sessions: Vec<Execution>) -> Vec<KeyWorkout> {
+    let inputs = evidence.inputs;
     let newest_first =
         |a: &Execution, b: &Execution| (&b.start, &b.activity_id).cmp(&(&a.start, &a.activity_id));
     // Planned sessions found the kinds, since their lengths are exact.
@@ -154,7 +157,7 @@ pub fn of(
             sessions.iter().take_while(|session| session.outcome == Outcome::OnTarget).count();
         let situation = next::Situation {
             inputs,
-            assessment,
+            evidence,
             system,
             streak,
             stepped_up: stepped_up.contains(&family),

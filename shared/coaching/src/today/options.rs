@@ -1,14 +1,16 @@
 //! The sessions from which a free day's two options are chosen.
 
 use chrono::Datelike;
+use feedzone_analysis::inputs::Phase;
 use feedzone_model::DateExt;
 
 use super::{APART, Ask, Offer, REDUCED, differ};
 use crate::checkin::Light;
 use crate::compose::Order;
 use crate::library::{Kind, Slot};
-use crate::preferences::{Phase, Push, Sport};
+use crate::preferences::{Push, Sport};
 use crate::rules::MOST_HARD_SHARE;
+use crate::season::share_of_full_week;
 use crate::{Session, habits};
 
 impl Offer<'_> {
@@ -141,7 +143,7 @@ impl Offer<'_> {
         let full_week = f64::from(self.limits.most_minutes) / 1.1;
         let hours = (full_week / if usual >= 70.0 { 480.0 } else { 300.0 }).clamp(0.7, 1.4);
         let factors = [
-            (true, situation.stage(date).share()),
+            (true, share_of_full_week(&situation.stage(date))),
             (self.plan.checkin.light == Light::Yellow || situation.must_be_easy(date), REDUCED),
             (habits::prefers_shorter(situation.log, date.weekday()), habits::SHORTER),
         ];

@@ -1,7 +1,7 @@
+use feedzone_analysis::inputs::Answers;
 use serde_json::json;
 
 use super::*;
-use crate::checkin::Answers;
 use crate::habits::{Choice, Taken};
 use crate::log::Entry;
 use crate::testing::Case;

@@ -1,12 +1,13 @@
 //! The days of a week before it is planned: what stands in them, and what they are to hold.
 
 use chrono::{Datelike, NaiveDate, Weekday};
+use feedzone_analysis::inputs::Phase;
+use feedzone_analysis::season::stage::{Race, Stage};
 use feedzone_model::{DateExt, Event, Window};
 
 use super::Ask;
-use crate::preferences::Phase;
 use crate::rules::{Limits, REACH};
-use crate::season::{Race, Stage};
+use crate::season::share_of_full_week;
 use crate::session::{self, Session, Source};
 use crate::{Kind, Situation};
 
@@ -84,7 +85,7 @@ impl<'a> Days<'a> {
         let stage = self.stage(self.open.first);
         let has_bricks =
             self.situation.sports().len() == 3 && matches!(stage.phase, Phase::Build | Phase::Peak);
-        has_bricks.then_some(stage.place.0 % 2 == 0 && !stage.is_easy_week)
+        has_bricks.then_some(stage.week % 2 == 0 && !stage.is_easy_week)
     }
 
     pub(super) fn is_whole_week(&self) -> bool {
@@ -155,11 +156,11 @@ impl<'a> Days<'a> {
         let share = |date: NaiveDate| match self.stage(date) {
             Stage { phase: Phase::RaceWeek, .. } => 0.0,
             _ if situation.is_ill(date) => 0.0,
-            stage if situation.must_be_easy(date) => stage.share().min(CAREFUL),
+            stage if situation.must_be_easy(date) => share_of_full_week(&stage).min(CAREFUL),
             Stage { phase: Phase::Taper, .. } => taper,
             // Hours that were asked for are meant as they stand.
             stage if self.hours.is_some() && stage.phase != Phase::Recovery => 1.0,
-            stage => stage.share(),
+            stage => share_of_full_week(&stage),
         };
         let whole: f64 = self.limits.week.dates().map(weight).sum();
         let part: f64 = days.dates().map(|date| weight(date) * share(date)).sum();

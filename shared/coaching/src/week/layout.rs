@@ -1,13 +1,15 @@
 //! Which day holds what. Layouts are tried from the best down, and the first that keeps the rules stands.
 
 use chrono::{Datelike, NaiveDate};
+use feedzone_analysis::inputs::Phase;
 use feedzone_model::DateExt;
 
 use super::days::Days;
 use super::sizes::{self, Place, Role};
 use crate::Session;
 use crate::library::Slot;
-use crate::preferences::{Phase, Push, Sport};
+use crate::preferences::{Push, Sport};
+use crate::season::block_number;
 
 /// How well each day from Monday suits a hard session, the long one, and an easy one.
 const HARD_DAYS: [f64; 7] = [0.5, 3.0, 2.0, 2.8, 1.5, 1.0, 0.0];
@@ -77,7 +79,7 @@ fn wanted(days: &Days, sports: &[Sport], given: &[Session]) -> Vec<(Sport, Slot)
     if hard.is_empty() {
         hard.push(Sport::Swim);
     }
-    let turn = stage.block % hard.len();
+    let turn = block_number(&stage) % hard.len();
     match days.is_brick_week() {
         Some(true) => hard = vec![Sport::Run, Sport::Bike],
         Some(false) => hard = vec![Sport::Bike, Sport::Run],

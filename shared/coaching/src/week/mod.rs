@@ -6,6 +6,8 @@ mod race_week;
 mod sizes;
 
 use chrono::NaiveDate;
+use feedzone_analysis::inputs::Phase;
+use feedzone_analysis::season::stage::{Race, Stage, describe};
 use feedzone_analysis::training::projection::Levels;
 use feedzone_model::{DateExt, Event, Window};
 use schemars::JsonSchema;
@@ -13,9 +15,8 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use crate::calendar::{Change, Place, Rewrite};
-use crate::preferences::Phase;
 use crate::rules::{Breach, Limits, Margins};
-use crate::season::{Race, TAPER};
+use crate::season::TAPER;
 use crate::session::{self, Session};
 use crate::{Kind, Situation};
 use days::Days;
@@ -101,6 +102,19 @@ struct Taper {
 
 impl Taper {
     const USUAL: Self = Self { volume: TAPER, race_week: 1.0 };
+}
+
+impl WeekPlan {
+    /// `build, week 2 of 4`.
+    pub fn stage(&self) -> String {
+        describe(self.phase, self.week, self.weeks_in_block, self.easy_week)
+    }
+
+    /// The plan under today's name for its week, which a race or a setting may have changed since.
+    pub fn restaged(&self, situation: &Situation) -> Self {
+        let Stage { phase, week, weeks, is_easy_week, .. } = situation.stage_of_week(self.start);
+        Self { phase, week, weeks_in_block: weeks, easy_week: is_easy_week, ..self.clone() }
+    }
 }
 
 impl Ask {
@@ -230,7 +244,7 @@ impl Days<'_> {
         let mut sessions: Vec<Session> =
             all.iter().filter(|each| week.contains(each.date)).cloned().collect();
         sessions.sort_by_key(|session| session.date);
-        let (stage, margins) = (situation.stage(week.first.plus(3)), self.limits.margins(&all));
+        let (stage, margins) = (situation.stage_of_week(week.first), self.limits.margins(&all));
         let load = session::load(sessions.iter().filter(|session| session.kind != Kind::Race));
         let levels = situation.levels_after(&[self.ahead.as_slice(), new].concat(), week.last);
         let own = session::minutes(
@@ -251,8 +265,8 @@ impl Days<'_> {
             end: week.last,
             made_on: situation.today(),
             phase: stage.phase,
-            week: stage.place.0,
-            weeks_in_block: stage.place.1,
+            week: stage.week,
+            weeks_in_block: stage.weeks,
             easy_week: stage.is_easy_week,
             hours_asked: self.hours,
             full_week_minutes: self.baseline,

@@ -1,13 +1,14 @@
 //! The last seven days before a race, each sized by its load.
 
 use chrono::NaiveDate;
+use feedzone_analysis::inputs::Phase;
+use feedzone_analysis::season::stage::Race;
 use feedzone_model::DateExt;
 
 use super::days::Days;
 use crate::compose::Order;
 use crate::library::{self, Kind, Template};
-use crate::preferences::{Phase, Sport};
-use crate::season::Race;
+use crate::preferences::Sport;
 use crate::{Session, Situation};
 
 /// Fitness, and with it each day's limit, falls to about this share from one day of race week to the next.
@@ -53,7 +54,11 @@ impl Situation<'_> {
             (3, 6 | 3) => Sport::Swim,
             (3, 4 | 1) => Sport::Run,
             (3, _) => Sport::Bike,
-            _ => race.sport.filter(|sport| *sport != Sport::Gym).unwrap_or(sports[0]),
+            _ => race
+                .family
+                .and_then(Sport::of)
+                .filter(|sport| *sport != Sport::Gym)
+                .unwrap_or(sports[0]),
         };
         let of_kind =
             |kind| library::of_kind(sport, kind).filter(|template| template.slot.is_none());

@@ -1,6 +1,7 @@
 //! Shares a week's minutes out among its sessions, and its hard work among the hard ones.
 
 use chrono::{Datelike, NaiveDate};
+use feedzone_analysis::inputs::Phase;
 use feedzone_analysis::workouts::key_workouts::Decision;
 use feedzone_model::DateExt;
 
@@ -8,7 +9,7 @@ use super::days::Days;
 use crate::compose::Order;
 use crate::habits;
 use crate::library::{self, Kind, Slot, Template};
-use crate::preferences::{Phase, Push, Sport};
+use crate::preferences::{Push, Sport};
 use crate::rules::MOST_VO2MAX_MINUTES;
 use crate::session::{self, Session};
 

@@ -57,7 +57,7 @@ pub struct FeedState {
 
 impl ExportFreshness {
     pub(crate) fn of(inputs: &Inputs) -> Self {
-        let mode = inputs.details.run.mode;
+        let mode = inputs.run.mode;
         Self {
             version: 1,
             generated_at: inputs.timestamp(),
@@ -74,7 +74,7 @@ impl ExportFreshness {
 
 impl SourceFreshness {
     pub(crate) fn of(inputs: &Inputs) -> Self {
-        let run = &inputs.details.run;
+        let run = inputs.run;
         let (mut sources, mut warnings) = (BTreeMap::new(), Vec::new());
         for (feed, words, source) in Feed::ALL {
             let last_success_at = run.succeeded_at.get(&feed).copied();

@@ -59,7 +59,7 @@ pub struct PlannedRide {
 
 impl DataOverview {
     pub(super) fn of(inputs: &Inputs) -> Self {
-        let timezone = inputs.details.timezone();
+        let timezone = inputs.timezone;
         let mut rides: Vec<&Event> = inputs
             .open_sessions(Window::new(inputs.today, inputs.today.plus(90)))
             .filter(|event| event.family() == Family::Cycling)

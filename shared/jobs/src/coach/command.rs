@@ -2,10 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use feedzone_coaching::Situation;
-use feedzone_coaching::checkin::{Answers, CheckIn, Light};
+use feedzone_analysis::inputs::{Answers, WhoopBand};
+use feedzone_coaching::checkin::CheckIn;
 use feedzone_coaching::log::{Entry, Trouble};
-use feedzone_coaching::{today, week};
+use feedzone_coaching::{Situation, today, week};
 use feedzone_model::{DateExt, Window};
 use serde::Deserialize;
 
@@ -117,7 +117,7 @@ impl Command {
     pub(super) fn draft(
         &self,
         situation: &Situation,
-        whoop: Option<Light>,
+        whoop: Option<WhoopBand>,
     ) -> Result<Draft, Failure> {
         let today = situation.today();
         match self {

@@ -152,9 +152,9 @@ impl Draft {
         ask: &week::Ask,
         reviews: bool,
     ) -> Result<Self, Failure> {
-        let log = situation.log.clone().with(&marks);
-        let situation = &Situation { log: &log, ..*situation };
-        let mut draft = Self::planned(situation, &Self::plans(situation, ask, reviews), reviews)?;
+        let mut draft = situation.after(&marks, |situation| {
+            Self::planned(situation, &Self::plans(situation, ask, reviews), reviews)
+        })?;
         draft.memory.entries.splice(..0, marks.iter().cloned());
         Ok(Self { subject: Some(Subject::Weeks { marks, ask: ask.clone(), reviews }), ..draft })
     }

@@ -3,7 +3,7 @@
 use chrono::NaiveDate;
 use feedzone_coaching::block::BlockPlan;
 use feedzone_coaching::rules::{MOST_HARD_SHARE, MOST_VO2MAX_MINUTES};
-use feedzone_coaching::today::TodayPlan;
+use feedzone_coaching::today::{self, TodayPlan};
 use feedzone_coaching::week::WeekPlan;
 use feedzone_coaching::{Session, Situation};
 use feedzone_documents::json;
@@ -18,12 +18,12 @@ pub(crate) const FOLDER: &str = "plan";
 const LONGEST_OPTION: u32 = 180;
 
 #[derive(Serialize, JsonSchema)]
-struct WeekFile<'a> {
+struct WeekFile {
     as_of: NaiveDate,
     /// A full week: as set, or else the usual one.
     full_week_minutes: u32,
     /// The saved plans of this week and the next, as they were made. The calendar has what came after.
-    plans: Vec<&'a WeekPlan>,
+    plans: Vec<WeekPlan>,
     /// Workouts to build a week from, with the athlete's own targets.
     options: Vec<WeekOption>,
     rules: String,
@@ -57,6 +57,7 @@ pub(crate) fn of(situation: &Situation) -> Result<Files, Failure> {
             .values()
             .filter(|plan| plan.end >= today && situation.plan_stands(plan.start))
             .take(2)
+            .map(|plan| plan.restaged(situation))
             .collect(),
         options: situation.menu(today, LONGEST_OPTION).into_iter().map(option).collect(),
         rules: format!(
@@ -70,7 +71,11 @@ pub(crate) fn of(situation: &Situation) -> Result<Files, Failure> {
     let files = [
         // Two weeks of a triathlete's fit a chat's 15,000 bytes only without indentation.
         Some(("week", json::to_bytes_folded(&week, 0)?)),
-        log.today.as_ref().map(json::to_bytes).transpose()?.map(|bytes| ("today", bytes)),
+        today::current(situation)
+            .as_ref()
+            .map(json::to_bytes)
+            .transpose()?
+            .map(|bytes| ("today", bytes)),
         log.block.as_ref().map(json::to_bytes).transpose()?.map(|bytes| ("block", bytes)),
     ];
     Ok(files

@@ -14,8 +14,8 @@ mod model;
 mod outbox;
 pub(crate) mod unattended;
 
+use feedzone_analysis::inputs::WhoopBand;
 use feedzone_coaching::Situation;
-use feedzone_coaching::checkin::Light;
 use feedzone_store::Store;
 use serde_json::Value;
 
@@ -26,7 +26,7 @@ use crate::{Failure, Job};
 pub use asked::{Asked, Wish};
 pub use command::{Command, Reason};
 use draft::Draft;
-pub use feedzone_coaching::checkin::Answers;
+pub use feedzone_analysis::inputs::Answers;
 pub use files::schemas;
 use journal::Journal;
 pub use logged::Workout;
@@ -147,16 +147,13 @@ fn with_situation<T>(snapshot: &Snapshot, think: impl FnOnce(&Situation) -> T) -
 }
 
 /// WHOOP is asked until it has scored the day. If it fails, the check-in does without it.
-async fn whoop(job: &Job, store: &dyn Store, snapshot: &Snapshot) -> Option<Light> {
-    let logged =
-        snapshot.stored.journal.log.day(snapshot.today).and_then(|day| day.checkin.as_ref());
-    // Of a red, the log does not tell how much was WHOOP's.
-    if logged.is_some_and(|checkin| checkin.by_whoop && checkin.light != Light::Red) {
+async fn whoop(job: &Job, store: &dyn Store, snapshot: &Snapshot) -> Option<WhoopBand> {
+    if snapshot.inputs().self_report.whoop.is_some() {
         return None;
     }
     match whoop_today(job, store, snapshot.today, &snapshot.timezone).await {
         Ok(Whoop::Scored(recovery)) if !recovery.calibrating => {
-            Some(Light::of_whoop(recovery.score))
+            Some(WhoopBand::of_score(recovery.score))
         }
         Ok(_) => None,
         Err(failure) => {

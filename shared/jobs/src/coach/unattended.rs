@@ -1,7 +1,8 @@
 //! What the coach does after a sync, unasked. It changes only its own, unedited entries.
 
 use chrono::NaiveDate;
-use feedzone_coaching::checkin::{Answers, CheckIn};
+use feedzone_analysis::inputs::Answers;
+use feedzone_coaching::checkin::CheckIn;
 use feedzone_coaching::log::Entry;
 use feedzone_coaching::preferences::Loop;
 use feedzone_coaching::{Situation, today, week};

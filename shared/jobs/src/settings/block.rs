@@ -1,7 +1,6 @@
 //! The `[block]` table of `feedzone.toml`.
 
 use feedzone_analysis::inputs::DeclaredBlock;
-use feedzone_model::parse_date;
 use serde::Deserialize;
 
 use super::SettingsFile;
@@ -23,11 +22,7 @@ impl Table {
         let wrong = |cause: &str, remedy: &str| {
             Failure::settings(format!("{}, [block]: {cause}", SettingsFile::NAME), remedy)
         };
-        let start = match &self.start {
-            toml::Value::String(text) => parse_date(text.trim()),
-            toml::Value::Datetime(date) => parse_date(&date.to_string()),
-            _ => None,
-        };
+        let start = super::values::date(&self.start);
         let start = start.ok_or_else(|| {
             wrong("`start` is not a date", "Give the block's first day, as in start = 2026-04-27.")
         })?;

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use chrono::{NaiveDate, NaiveTime, Weekday};
+use feedzone_analysis::inputs::Phase;
 use feedzone_coaching::preferences::{
-    Detail, Equipment, Goal, Loop, Phase, Pool, Preferences, Push, Sport, Tone,
+    Detail, Equipment, Goal, Loop, Pool, Preferences, Push, Sport, Tone,
 };
 use feedzone_model::{DateExt, parse_date};
 use serde::Deserialize;

@@ -1,5 +1,6 @@
 //! `feedzone.toml`, which the athlete keeps in the store.
 
+use feedzone_analysis::today::alerts;
 use feedzone_render::anomalies::Kind;
 use serde::Deserialize;
 
@@ -15,6 +16,7 @@ pub struct SettingsFile {
     pub(super) zone_preference: Option<String>,
     pub(super) days: Option<u32>,
     pub(super) timezone: Option<String>,
+    new_device: Option<toml::Value>,
     pub(super) allow_public: bool,
     pub(super) route_weather: bool,
     pub(super) report_main_sports: Vec<String>,
@@ -42,7 +44,20 @@ impl SettingsFile {
 
     /// By default the one kind that also fires on healthy athletes.
     pub(crate) fn muted(&self) -> &[Kind] {
-        self.mute.as_deref().unwrap_or(&[Kind::TidDistribution])
+        self.mute.as_deref().unwrap_or(&[Kind::Training(alerts::Kind::IntensityMix)])
+    }
+
+    pub(super) fn new_device(&self) -> Result<Option<chrono::NaiveDate>, Failure> {
+        let wrong = || {
+            Failure::settings(
+                format!("{}: `new_device` is not a date", Self::NAME),
+                "Give the first night on the new device, such as `new_device = 2026-05-01`.",
+            )
+        };
+        self.new_device
+            .as_ref()
+            .map(|value| super::values::date(value).ok_or_else(wrong))
+            .transpose()
     }
 
     pub(crate) fn has_thresholds(&self) -> bool {

@@ -251,6 +251,7 @@ impl Sources {
                 week_start: week_start.map_or(Ok(defaults.week_start), Given::weekday)?,
                 zone_preference: zone_preference.map(Given::zone_preference).unwrap_or_default(),
                 display_days,
+                new_device: file.new_device()?,
                 block: file.block.as_ref().map(super::block::Table::checked).transpose()?,
                 main_sports: file
                     .report_main_sports

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use chrono::NaiveDate;
-use feedzone_model::{DistanceUnit, Family, Profile, SportSettings, Timezone, Units, parse_date};
+use feedzone_model::{DistanceUnit, Family, Profile, SportSettings, Timezone, Units};
 use feedzone_services::intervals::ACTIVITY_TYPES;
 use feedzone_workout::{Context, PaceUnit, parse_pace};
 use serde::Deserialize;
@@ -76,11 +76,7 @@ impl Table {
             return Err(wrong("`until` or `earlier` is in the wrong table".into(), REMEDY));
         }
         let dated = |table: &Self| {
-            let until = match &table.until {
-                Some(toml::Value::String(text)) => parse_date(text.trim()),
-                Some(toml::Value::Datetime(date)) => parse_date(&date.to_string()),
-                _ => None,
-            };
+            let until = table.until.as_ref().and_then(super::values::date);
             let until = until.ok_or_else(|| wrong("`until` is not a date".into(), REMEDY))?;
             Ok((until, table.profile(None)?))
         };

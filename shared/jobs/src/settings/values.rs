@@ -89,3 +89,12 @@ impl Given {
         preference
     }
 }
+
+/// A date of `feedzone.toml`, with or without quotes.
+pub(super) fn date(value: &toml::Value) -> Option<chrono::NaiveDate> {
+    match value {
+        toml::Value::String(text) => feedzone_model::parse_date(text.trim()),
+        toml::Value::Datetime(date) => feedzone_model::parse_date(&date.to_string()),
+        _ => None,
+    }
+}

@@ -1,12 +1,10 @@
 //! Every file of one sync, made from what was fetched. Nothing here does I/O.
 
 use chrono::{DateTime, Utc};
-use feedzone_analysis::details::Details;
 use feedzone_analysis::inputs::run::RunRecord;
 use feedzone_analysis::{Assessment, Inputs, assess};
 use feedzone_coaching::Situation;
 use feedzone_documents::{Documents, json};
-use feedzone_model::Athlete;
 use feedzone_render::brief::{self, Brief, Link};
 use feedzone_render::readme::{self, BRIEF};
 use feedzone_render::summary::Summary;
@@ -46,10 +44,22 @@ impl Press<'_> {
         let mut details = fetched.current.details.for_analysis();
         details.memory.clone_from(&fetched.memory.workouts);
         details.forecasts.clone_from(&fetched.current.forecasts);
-        (details.run, details.timezone) =
-            (record.clone(), Some(fetched.timezone.name().to_owned()));
-        stored.journal.log.tell(&mut details, fetched.today);
-        let inputs = self.inputs(&fetched.athlete, &details, now);
+        let (log, today) = (&stored.journal.log, fetched.today);
+        let (self_report, planning) =
+            (&log.self_report(today), &log.planning(&run.settings.coach, today));
+        let inputs = Inputs {
+            athlete: &fetched.athlete,
+            details: &details,
+            ftp_log: &stored.ftp_log,
+            options: &run.settings.options,
+            self_report,
+            planning,
+            stale: &fetched.stale,
+            run: record,
+            timezone: &fetched.timezone,
+            now,
+            today,
+        };
         let assessment = assess(&inputs);
         let summary = Summary::new(&inputs, &assessment);
         let mut episodes = stored.state.episodes.clone();
@@ -61,8 +71,9 @@ impl Press<'_> {
 
         let mut athlete = fetched.athlete.clone();
         athlete.redact();
+        let mut details = details.clone();
         details.redact();
-        let open = self.inputs(&athlete, &details, now);
+        let open = Inputs { athlete: &athlete, details: &details, ..inputs };
         let open_assessment = assess(&open);
         let redacted = self.shareable(&open, &open_assessment)?;
         // A public store gets the shared set and nothing else.
@@ -93,23 +104,6 @@ impl Press<'_> {
             charts.into_iter().map(|chart| (chart.path.to_owned(), chart.svg.into_bytes())),
         );
         Ok(Edition { summary, files, shared, readme_block, episodes, dashboard })
-    }
-
-    fn inputs<'a>(
-        &'a self,
-        athlete: &'a Athlete,
-        details: &'a Details,
-        now: DateTime<Utc>,
-    ) -> Inputs<'a> {
-        Inputs {
-            athlete,
-            details,
-            ftp_log: &self.stored.ftp_log,
-            options: &self.run.settings.options,
-            stale: &self.fetched.stale,
-            now,
-            today: self.fetched.today,
-        }
     }
 
     /// The files that exist twice: whole for the athlete, and redacted for sharing.

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use chrono::{DateTime, NaiveDate, Utc};
 use feedzone_analysis::details::Details;
+use feedzone_analysis::inputs::{Planning, SelfReport};
 use feedzone_analysis::{Assessment, Inputs, Source, assess};
 use feedzone_model::{Athlete, Timezone};
 use feedzone_store::Store;
@@ -24,6 +25,8 @@ pub(crate) struct Snapshot {
     pub(crate) today: NaiveDate,
     athlete: Athlete,
     details: Details,
+    self_report: SelfReport,
+    planning: Planning,
     now: DateTime<Utc>,
     assessment: OnceLock<Assessment>,
 }
@@ -49,6 +52,8 @@ impl Snapshot {
         athlete.busy = busy;
         details.redact();
         Ok(Some(Self {
+            self_report: stored.journal.log.self_report(today),
+            planning: stored.journal.log.planning(&settings.coach, today),
             stored,
             settings,
             timezone,
@@ -66,6 +71,10 @@ impl Snapshot {
             details: &self.details,
             ftp_log: &self.stored.ftp_log,
             options: &self.settings.options,
+            self_report: &self.self_report,
+            planning: &self.planning,
+            run: &self.stored.state.run,
+            timezone: &self.timezone,
             stale: &self.stored.state.stale,
             now: self.now,
             today: self.today,

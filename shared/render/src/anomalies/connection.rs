@@ -10,7 +10,8 @@ use crate::text::inline_code;
 
 /// A shorter failure is left to the next runs.
 const PATIENCE: TimeDelta = TimeDelta::hours(6);
-const SILENT_DAYS: i64 = 3;
+/// Today's reading may still be on its way, so these are whole nights before it.
+const MISSED_NIGHTS: i64 = 3;
 /// After this long, the athlete has stopped measuring.
 const FORGOTTEN_DAYS: i64 = 28;
 const SECRETS: &str = "in this repository's Settings, under Secrets and variables, Actions";
@@ -71,7 +72,7 @@ pub(super) fn silent_device(inputs: &Inputs) -> Verdict {
             .iter()
             .filter(|day| has(day))
             .count();
-        (inputs.today.days_since(last) >= SILENT_DAYS && count >= 7).then(|| {
+        (inputs.today.days_since(last) > MISSED_NIGHTS && count >= 7).then(|| {
             format!(
                 "{name} last arrived on {}. Until then it came on {count} of 14 days.",
                 day(last)

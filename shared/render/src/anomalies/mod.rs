@@ -5,6 +5,7 @@ mod connection;
 mod sign_ins;
 mod training;
 
+use feedzone_analysis::today::alerts;
 use feedzone_analysis::{Assessment, Inputs, Source};
 use serde::{Deserialize, Serialize};
 
@@ -16,14 +17,6 @@ pub use sign_ins::{NEW_GARMIN_KEY, ended_sign_in, expiring_garmin_key, refused_g
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
-    /// HRV, resting heart rate and the index made of both.
-    Recovery,
-    Acwr,
-    Monotony,
-    Strain,
-    Durability,
-    TidDistribution,
-    RaceWeekTsb,
     Health,
     Device,
     Watch,
@@ -35,6 +28,8 @@ pub enum Kind {
     Garmin,
     Google,
     Outlook,
+    #[serde(untagged)]
+    Training(alerts::Kind),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -78,7 +73,7 @@ pub fn judge(inputs: &Inputs, assessment: &Assessment) -> Vec<(Kind, Verdict)> {
 impl Kind {
     /// A number near its limit comes and goes, so these stay open for a day after they clear.
     pub fn is_training_alert(self) -> bool {
-        self <= Self::RaceWeekTsb
+        matches!(self, Self::Training(_))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Fitness, and this week's and last week's training by sport.
 
-use feedzone_analysis::today::{FitnessChange, is_unwell};
 use feedzone_analysis::training::agenda::{Period, Tally};
+use feedzone_analysis::training::fitness::FitnessChange;
 
 use super::{Brief, Section};
 use crate::words::{self, number, signed, totals};
@@ -45,11 +45,11 @@ fn fitness(brief: &Brief) -> String {
     let (Some(fitness), Some(fatigue), Some(form)) = (now.ctl, now.atl, now.tsb) else {
         return "Fitness, fatigue and form: not received yet.".to_owned();
     };
-    let change = FitnessChange::of(brief.inputs, assessment).map(|change| {
+    let change = FitnessChange::of(brief.inputs, now).map(|change| {
         let (since, then) = (words::day(change.since), number(change.then));
         format!(" Fitness was {then} on {since}: 4-week change {}.", signed(change.change))
     });
-    let form = match is_unwell(assessment) {
+    let form = match assessment.verdict.is_unwell() {
         true => format!("form {} (says nothing while ill or injured)", signed(form)),
         false => words::form(form),
     };

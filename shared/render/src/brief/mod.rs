@@ -6,12 +6,13 @@ mod layout;
 mod load;
 mod more;
 pub(crate) mod outlook;
+pub(crate) mod recovery;
 mod settings;
 pub(crate) mod today;
 pub(crate) mod warnings;
 
 use chrono::TimeDelta;
-use feedzone_analysis::today::newest_sleep;
+use feedzone_analysis::body::sleep::newest_sleep;
 use feedzone_analysis::{Assessment, Inputs};
 use feedzone_coaching::log::Log;
 use feedzone_coaching::preferences::Preferences;

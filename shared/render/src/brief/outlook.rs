@@ -1,6 +1,6 @@
 //! Where the athlete is in the block, and the races ahead.
 
-use feedzone_analysis::season::block::{Block, EasyWeekBasis};
+use feedzone_analysis::season::stage::StageBasis;
 use feedzone_analysis::training::projection::ProjectedRace;
 use feedzone_model::{Category, DateExt};
 
@@ -15,12 +15,8 @@ const DAYS_OF_REST: i64 = 3;
 pub(super) fn section(brief: &Brief) -> Section {
     let assessment = brief.assessment;
     let mut section = Section::titled("BLOCK AND RACES");
-    section.keep(assessment.block.as_ref().map_or_else(
-        || "Block: unknown. None is declared for this week, and the load shows none.".to_owned(),
-        |found| block(brief, found),
-    ));
-    let phase = brief.assessment.detected_phase.phase;
-    section.keep(phase.map(|phase| format!("Phase: {phase} (inferred).")));
+    section.keep(format!("Phase: {}.", assessment.stage));
+    section.keep(block(brief));
 
     let races = &assessment.projection.races;
     let is_main = |race: &&ProjectedRace| race.event.category == Some(Category::RaceA);
@@ -38,29 +34,37 @@ pub(super) fn section(brief: &Brief) -> Section {
     section
 }
 
-pub(crate) fn block(brief: &Brief, block: &Block) -> String {
-    let Block { week, basis, easy_week, easy_week_basis, .. } = block;
-    let name = block
-        .name
-        .as_deref()
-        .map(|name| format!(" {}", words::quoted(Some(name))))
-        .unwrap_or_default();
-    let length = block.length().map(|weeks| format!(" of {weeks}"));
-    let label = if easy_week.contains(brief.inputs.today) {
-        "This is the easy week"
-    } else if length.is_none() {
-        "An easy week is overdue. Next easy week"
-    } else {
-        "Next easy week"
-    };
-    let doubt =
-        if *easy_week_basis == EasyWeekBasis::Suggested { ", not on the calendar" } else { "" };
-    format!(
-        "Block{name}: week {week}{} ({basis}, began {}). {label}: {} ({easy_week_basis}{doubt}).",
-        length.unwrap_or_default(),
-        words::day(block.start),
-        words::days(*easy_week),
-    )
+/// When the block began, and its easy week. `None` around a race.
+pub(crate) fn block(brief: &Brief) -> Option<String> {
+    let (stage, block) = (&brief.assessment.stage, &brief.assessment.block);
+    if stage.is_outside_block() {
+        return None;
+    }
+    if stage.basis == StageBasis::Assumed {
+        return Some(
+            "Block: none is declared, and the load shows none, so the coach begins one.".into(),
+        );
+    }
+    let name = block.name.as_deref().map(|name| format!(" {}", words::quoted(Some(name))));
+    let easy_week = block.easy_week.map(|days| {
+        let label = match block.is_easy_week_overdue {
+            _ if stage.is_easy_week => "This is the easy week",
+            true => "An easy week is overdue. Next easy week",
+            false => "Next easy week",
+        };
+        let basis = match stage.basis {
+            StageBasis::Declared => "declared",
+            _ if block.is_easy_week_planned => "planned",
+            _ => "suggested",
+        };
+        format!(" {label}: {} ({basis}).", words::days(days))
+    });
+    let [name, easy_week] = [name, easy_week].map(Option::unwrap_or_default);
+    Some(format!(
+        "Block{name}: began {} ({}).{easy_week}",
+        words::day(stage.block_start),
+        stage.basis
+    ))
 }
 
 pub(crate) fn race(brief: &Brief, race: &ProjectedRace) -> String {

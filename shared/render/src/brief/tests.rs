@@ -131,7 +131,11 @@ fn brief_of(seed: u64) -> String {
         details: &Details { memory, ..Details::default() },
         ftp_log: &Default::default(),
         options: &Options::default(),
+        self_report: &Default::default(),
+        planning: &Default::default(),
         stale: &[],
+        run: &Default::default(),
+        timezone: &Timezone::named("America/Argentina/Buenos_Aires").unwrap(),
         now: TODAY.and_hms_opt(15, 0, 0).unwrap().and_utc(),
         today: TODAY,
     };

@@ -1,8 +1,8 @@
-//! Each morning's HRV and resting heart rate, against the baseline by which readiness judged it.
+//! Each morning's HRV and resting heart rate, against the normal range by which it was judged.
 
-use feedzone_analysis::body::trends::{Morning, mornings};
+use feedzone_analysis::body::mornings::{Morning, Reading};
+use feedzone_analysis::body::normal_range::Signal;
 use feedzone_analysis::{Assessment, Inputs};
-use feedzone_model::Wellness;
 
 use super::Drawing;
 use super::panel::{AXIS, Panel, day, is_plottable, short};
@@ -11,69 +11,88 @@ use crate::words::number;
 
 const DAYS: i64 = 42;
 
-struct Signal {
+struct Series {
     name: &'static str,
-    unit: &'static str,
     colour: &'static str,
-    mornings: Vec<Morning>,
+    /// The newest reading, in words.
+    heading: String,
+    readings: Vec<Reading>,
 }
 
-impl Signal {
+impl Series {
     /// `None` without any reading.
-    fn latest(&self, inputs: &Inputs) -> Option<String> {
-        let (last, reading) =
-            self.mornings.iter().rev().find_map(|each| Some((each, each.reading?)))?;
+    fn new(inputs: &Inputs, assessment: &Assessment, signal: Signal) -> Option<Self> {
+        let (name, unit, colour) = match signal {
+            Signal::Hrv => ("HRV", "ms", "blue"),
+            Signal::RestingHr => ("Resting HR", "bpm", "red"),
+        };
+        let own =
+            |morning: &Morning| morning.own_reading(signal).filter(|it| is_plottable(&it.value));
+        let readings: Vec<Reading> =
+            assessment.mornings.within(inputs.last(DAYS)).filter_map(own).collect();
+        let last = readings.last()?;
         let when = if last.date == inputs.today {
             "today".to_owned()
         } else {
             format!("on {}", short(last.date))
         };
-        let baseline = last.baseline.map(|value| format!(", baseline {}", number(value)));
-        Some(format!(
-            "{} {} {} {when}{}",
-            self.name,
-            number(reading),
-            self.unit,
-            baseline.unwrap_or_default()
-        ))
+        let range = last
+            .range
+            .map(|range| range.bounds())
+            .map(|[low, high]| format!(", normal {low}-{high}"));
+        let heading =
+            format!("{name} {} {unit} {when}{}", number(last.value), range.unwrap_or_default());
+        Some(Self { name, colour, heading, readings })
+    }
+
+    fn draw(&self, sheet: &mut Sheet, panel: &Panel, inputs: &Inputs) {
+        let ranges = self.readings.iter().filter_map(|it| Some((day(it.date), it.range?.bounds())));
+        let edge =
+            |side: usize| ranges.clone().map(move |(day, bounds)| panel.at(day, bounds[side]));
+        // The class fills the outline.
+        sheet.line(
+            &format!("{} band", self.colour),
+            &edge(0).chain(edge(1).rev()).collect::<Vec<_>>(),
+        );
+        for reading in &self.readings {
+            let (style, radius) =
+                if reading.date == inputs.today { ("", 3.5) } else { (" faint", 2.5) };
+            sheet.dot(
+                &format!("{}{style}", self.colour),
+                panel.at(day(reading.date), reading.value),
+                radius,
+            );
+        }
     }
 }
 
-pub(super) fn draw(inputs: &Inputs, _: &Assessment) -> Option<Drawing> {
-    let resting_hr = |day: &Wellness| day.valid_resting_hr().filter(is_plottable);
-    let signals = [
-        Signal {
-            name: "HRV",
-            unit: "ms",
-            colour: "blue",
-            mornings: mornings(inputs, DAYS, Wellness::valid_hrv),
-        },
-        Signal {
-            name: "Resting HR",
-            unit: "bpm",
-            colour: "red",
-            mornings: mornings(inputs, DAYS, resting_hr),
-        },
-    ];
-    let shown: Vec<(&Signal, String)> =
-        signals.iter().filter_map(|signal| Some((signal, signal.latest(inputs)?))).collect();
+pub(super) fn draw(inputs: &Inputs, assessment: &Assessment) -> Option<Drawing> {
+    let shown: Vec<Series> = [Signal::Hrv, Signal::RestingHr]
+        .into_iter()
+        .filter_map(|signal| Series::new(inputs, assessment, signal))
+        .collect();
     let title = match &shown[..] {
         [] => return None,
-        [(only, _)] => only.name,
+        [only] => only.name,
         _ => "HRV and resting HR",
     };
     let mut sheet = Sheet::new(title, "The last 6 weeks");
     sheet.legend([
         (Mark::Dot, "grey", "Morning reading".into()),
-        (Mark::Line, "grey", "7-day baseline".into()),
+        (Mark::Block, "grey band", "Your normal range".into()),
     ]);
     let window = inputs.last(DAYS);
     let (top, height) = (sheet.top, (sheet.bottom - AXIS - sheet.top) / shown.len() as f64);
-    for (place, (signal, heading)) in shown.iter().enumerate() {
+    for (place, series) in shown.iter().enumerate() {
         let top = top + height * place as f64;
-        sheet.text((MARGIN, top + 19.0), "start", &format!("bold {}", signal.colour), heading);
-        let values =
-            signal.mornings.iter().flat_map(|each| [each.reading, each.baseline]).flatten();
+        sheet.text(
+            (MARGIN, top + 19.0),
+            "start",
+            &format!("bold {}", series.colour),
+            &series.heading,
+        );
+        let bounds = series.readings.iter().filter_map(|it| it.range).flat_map(|it| it.bounds());
+        let values = series.readings.iter().map(|it| it.value).chain(bounds);
         // Without some room, one beat would look like a leap.
         let values = values.flat_map(|value| [value - 2.0, value + 2.0]);
         let panel = Panel::new(
@@ -82,22 +101,14 @@ pub(super) fn draw(inputs: &Inputs, _: &Assessment) -> Option<Drawing> {
             values,
         );
         panel.grid(&mut sheet, number);
-        let spot =
-            |morning: &Morning, value: Option<f64>| Some(panel.at(day(morning.date), value?));
-        sheet.broken_line(
-            signal.colour,
-            signal.mornings.iter().map(|each| spot(each, each.baseline)),
-        );
-        for morning in &signal.mornings {
-            let (style, radius) =
-                if morning.date == inputs.today { ("", 3.5) } else { (" faint", 2.5) };
-            if let Some(spot) = spot(morning, morning.reading) {
-                sheet.dot(&format!("{}{style}", signal.colour), spot, radius);
-            }
-        }
+        series.draw(&mut sheet, &panel, inputs);
         if place + 1 == shown.len() {
             panel.dates(&mut sheet, window, inputs.today);
         }
     }
-    Some(sheet.finish(&shown.iter().map(|(_, heading)| format!("{heading}. ")).collect::<String>()))
+    Some(
+        sheet.finish(
+            &shown.iter().map(|series| format!("{}. ", series.heading)).collect::<String>(),
+        ),
+    )
 }

@@ -19,7 +19,7 @@ text,rect,circle{fill:currentColor}\
 path{fill:none;stroke:currentColor;stroke-width:2;stroke-linejoin:round}\
 .page{fill:#fff;stroke:#d0d7de}.grid{stroke:#e4e8ec;stroke-width:1}.rule{stroke-width:1}\
 .title{font-size:15px;font-weight:600}.bold{font-weight:600}.small{font-size:11px}\
-.dashed{stroke-dasharray:4 3}.faint{opacity:.55}\
+.dashed{stroke-dasharray:4 3}.faint{opacity:.55}.band{fill:currentColor;stroke:none;opacity:.2}\
 .ring{fill:#fff;stroke:currentColor;stroke-width:2}.bar{stroke:#fff;stroke-width:.8}.inverse{fill:#fff}\
 .halo{stroke:#fff;stroke-width:3;stroke-linejoin:round;paint-order:stroke}\
 .grey{color:#59636e}.blue{color:#0072b2}.red{color:#c95400}.green{color:#00875f}\

@@ -1,7 +1,8 @@
 //! The morning's check-in, and today's options.
 
-use feedzone_coaching::checkin::{CheckIn, Concern, Light};
-use feedzone_coaching::log::Log;
+use feedzone_analysis::today::Concern;
+use feedzone_coaching::Situation;
+use feedzone_coaching::checkin::{CheckIn, Light};
 use feedzone_coaching::preferences::{Detail, Preferences, Tone};
 use feedzone_coaching::today::{Advice, TodayPlan};
 
@@ -31,7 +32,7 @@ pub fn checkin(checkin: &CheckIn, preferences: &Preferences) -> Vec<String> {
         format!("{}: {}.", words::day(checkin.date), verdict(checkin)),
         format!("Measured: {}.", or(measured, "nothing yet this morning")),
         format!("At the start of the day: {}.", or(state, "no form and no answers")),
-        advice(checkin, preferences.tone).to_owned(),
+        format!("Verdict: {}. {}", checkin.recommendation(), advice(checkin, preferences.tone)),
     ]
 }
 
@@ -98,9 +99,12 @@ pub fn today(plan: &TodayPlan, preferences: &Preferences) -> Vec<String> {
 }
 
 /// What the brief says of the coach's day, beside the calendar's workouts.
-pub(crate) fn in_brief(log: &Log, today: chrono::NaiveDate) -> Option<String> {
-    let checkin = log.day(today)?.checkin.as_ref()?;
-    let plan = log.today.as_ref().filter(|plan| plan.date == today);
+pub(crate) fn in_brief(situation: &Situation) -> Option<String> {
+    situation.log.day(situation.today())?.checkin.as_ref()?;
+    // The stored one does not know what has arrived since.
+    let checkin = &CheckIn::of(situation, Default::default(), None);
+    let plan =
+        feedzone_coaching::today::current(situation).filter(|plan| plan.date == checkin.date);
     let advice = plan.map(|plan| {
         let advice = match plan.advice {
             Advice::Choose => "do one of the options, not both",

@@ -1,9 +1,10 @@
 //! A week behind, and a week ahead.
 
 use chrono::Weekday;
+use feedzone_analysis::inputs::Phase;
 use feedzone_analysis::training::agenda::{AgendaDay, Period, Progress};
 use feedzone_analysis::workouts::execution::Outcome;
-use feedzone_coaching::preferences::{Detail, Phase, Preferences};
+use feedzone_coaching::preferences::{Detail, Preferences};
 use feedzone_coaching::week::{Caution, WeekPlan};
 use feedzone_coaching::{Kind, Session, Situation};
 use feedzone_model::{DateExt, Window};
@@ -46,19 +47,9 @@ pub fn last_week(situation: &Situation, next: chrono::NaiveDate) -> Vec<String> 
     lines
 }
 
-/// `build, week 2 of 4`.
-fn stage(plan: &WeekPlan) -> String {
-    match plan.phase {
-        Phase::Taper | Phase::RaceWeek | Phase::Recovery => plan.phase.to_string(),
-        phase if plan.easy_week => format!("{phase}, the easy week of {}", plan.weeks_in_block),
-        Phase::Peak => format!("peak, week {}", plan.week),
-        phase => format!("{phase}, week {} of {}", plan.week, plan.weeks_in_block),
-    }
-}
-
 pub fn week(plan: &WeekPlan, situation: &Situation) -> Vec<String> {
     let (days, preferences) = (Window::new(plan.start, plan.end), situation.preferences);
-    let mut lines = vec![format!("Plan for {}: {}.", words::days(days), stage(plan))];
+    let mut lines = vec![format!("Plan for {}: {}.", words::days(days), plan.stage())];
     for date in days.dates() {
         let label = format!("  {:<11} ", words::day(date));
         let sessions: Vec<&Session> =
@@ -166,7 +157,7 @@ pub fn week_note(plan: &WeekPlan) -> (String, String) {
         Some(format!("{} {}", each.date.format("%a"), words::quoted(Some(&each.name))))
     }));
     let key = if key.is_empty() { key } else { format!("\nKey sessions: {key}.") };
-    (format!("Week plan: {}", stage(plan)), format!("{aim}{key}\n{}", totals(plan)))
+    (format!("Week plan: {}", plan.stage()), format!("{aim}{key}\n{}", totals(plan)))
 }
 
 /// The hours and days that the athlete has named, for the brief.

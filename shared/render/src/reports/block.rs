@@ -139,7 +139,7 @@ impl Block {
         let Brief { inputs, assessment, .. } = facts;
         let (review, assessment) = (BlockReview::of(inputs, assessment), assessment);
         let able = &assessment.capability;
-        let block = assessment.block.as_ref().filter(|_| review.is_current);
+        let easy_week = assessment.block.easy_week.filter(|_| review.is_current);
         let week = |digest: &feedzone_analysis::review::Digest| Week {
             figures: Figures::of(facts, digest),
             is_over: digest.period.dates.last < inputs.today,
@@ -196,8 +196,8 @@ impl Block {
             races: (assessment.projection.races.iter().take(MOST_RACES))
                 .map(|race| outlook::race(facts, race))
                 .collect(),
-            next_start: block.map(|block| words::dated(block.easy_week.last.plus(1), inputs.today)),
-            next_weeks: block.and_then(|block| block.length()),
+            next_start: easy_week.map(|days| words::dated(days.last.plus(1), inputs.today)),
+            next_weeks: easy_week.map(|_| inputs.planning.load_weeks + 1),
             next_time: review.next_seconds.map(duration),
             status: Status::of(facts),
         }

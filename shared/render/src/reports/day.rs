@@ -2,8 +2,8 @@
 
 use chrono::NaiveDate;
 use feedzone_analysis::details::terrain::TerrainSource;
-use feedzone_analysis::review::{Digest, morning_verdict};
-use feedzone_analysis::today::Verdict;
+use feedzone_analysis::review::Digest;
+use feedzone_analysis::today::Recommendation;
 use feedzone_analysis::training::agenda::{AgendaDay, Progress};
 use feedzone_model::{DateExt, Event, Window};
 use serde::Serialize;
@@ -12,7 +12,7 @@ use super::activity::{self, Session};
 use super::engine::{Press, Template};
 use super::figures::{Figures, Text};
 use super::status::Status;
-use crate::brief::{Brief, today};
+use crate::brief::{Brief, recovery, today};
 use crate::words;
 use crate::workouts::Planned;
 
@@ -25,8 +25,9 @@ pub(super) struct Pre {
     today: String,
     /// Something is done today, and something is still to do.
     is_second_session: bool,
-    verdict: Verdict,
-    morning_verdict: Option<Verdict>,
+    verdict: Recommendation,
+    /// The verdict again, before a second session.
+    morning_verdict: Option<Recommendation>,
     reason: String,
     health: Vec<String>,
     /// HRV, resting HR and sleep, as far as they have arrived.
@@ -101,13 +102,13 @@ impl Pre {
             (AgendaDay::on(inputs, inputs.today).done, Workout::on(facts, inputs.today));
         let is_second_session = !done.is_empty() && !to_do.is_empty();
         let mut ahead = (1..=DAYS_AHEAD).map(|days| Workout::on(facts, inputs.today.plus(days)));
-        let recovery = today::recovery(facts).into_iter();
+        let recovery = recovery::lines(facts).into_iter();
         Self {
             today: words::day(inputs.today),
             is_second_session,
-            verdict: Verdict::of(assessment),
-            morning_verdict: is_second_session.then(|| morning_verdict(inputs, assessment)),
-            reason: today::reason(assessment),
+            verdict: assessment.verdict.recommendation,
+            morning_verdict: is_second_session.then_some(assessment.verdict.recommendation),
+            reason: assessment.verdict.reason(),
             health: today::health(facts),
             recovery: recovery.flatten().collect(),
             done: done

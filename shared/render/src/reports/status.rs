@@ -2,7 +2,7 @@
 
 use feedzone_analysis::review::Digest;
 use feedzone_analysis::season::phase::Confidence;
-use feedzone_analysis::today::is_unwell;
+use feedzone_analysis::training::load::MONOTONY_WARNING;
 use feedzone_analysis::training::zones::Seiler;
 use serde::Serialize;
 
@@ -11,15 +11,17 @@ use crate::brief::{Brief, outlook, warnings};
 use crate::words::{self, decimal, number, signed};
 
 /// Monotony is worth a line only above this.
-pub(super) const HIGH_MONOTONY: f64 = 2.3;
+pub(super) const HIGH_MONOTONY: f64 = MONOTONY_WARNING;
 
 #[derive(Serialize)]
 pub(super) struct Status {
     /// The brief's sentence on the block and the easy week.
     block: Text,
-    /// Only if its confidence is medium or high.
-    phase: Text,
-    phase_week: usize,
+    /// `build, week 2 of 4`, and its parts.
+    stage: String,
+    phase: String,
+    phase_week: i64,
+    /// These two are of the phase that the weeks behind look like.
     phase_confidence: Confidence,
     previous_phase: Text,
     fitness: Text,
@@ -75,15 +77,15 @@ impl Status {
             };
         let factor = |value| decimal(value, 2);
         Self {
-            block: assessment.block.as_ref().map(|block| outlook::block(facts, block)),
-            phase: (phase.phase.filter(|_| phase.confidence != Confidence::Low))
-                .map(|phase| phase.to_string()),
-            phase_week: phase.phase_duration_weeks,
+            block: outlook::block(facts),
+            stage: assessment.stage.to_string(),
+            phase: assessment.stage.phase.to_string(),
+            phase_week: assessment.stage.week,
             phase_confidence: phase.confidence,
             previous_phase: phase.previous_phase.map(|phase| phase.to_string()),
             fitness: now.ctl.map(number),
             fatigue: now.atl.map(number),
-            form: now.tsb.map(|form| match is_unwell(assessment) {
+            form: now.tsb.map(|form| match assessment.verdict.is_unwell() {
                 true => format!("form {} (says nothing while ill or injured)", signed(form)),
                 false => words::form(form),
             }),

@@ -102,6 +102,22 @@ impl Trend {
 }
 
 impl Durability {
+    /// The mean decoupling of 28 days, if it is high over enough sessions.
+    pub fn lasting_drift(&self) -> Option<f64> {
+        self.mean_decoupling_28d.filter(|mean| self.qualifying_sessions_28d >= 5 && *mean > 5.0)
+    }
+
+    /// The means of 7 and of 28 days, if the first is clearly the higher over enough sessions.
+    pub fn rising_drift(&self) -> Option<(f64, f64)> {
+        let has_enough = self.qualifying_sessions_7d >= 3 && self.qualifying_sessions_28d >= 5;
+        let means = self.mean_decoupling_7d.zip(self.mean_decoupling_28d);
+        means.filter(|(week, month)| has_enough && crate::numbers::round(week - month, 2) > 2.0)
+    }
+
+    pub fn drifts_often(&self) -> bool {
+        self.high_drift_count_7d >= 3
+    }
+
     pub(super) fn of(inputs: &Inputs) -> Self {
         let [short, long] = windows(inputs, steady_decoupling);
         let (short_mean, long_mean) = (mean_of(&short, 2, 2), mean_of(&long, 2, 2));

@@ -3,14 +3,14 @@
 use feedzone_model::{DateExt, Family, Window, labels};
 
 use super::{Session, System, history};
-use crate::body::recovery::{CRITICAL_INDEX, LOW_HRV_PERCENT, LOW_INDEX, Recovery};
+use crate::Inputs;
 use crate::numbers::{Compare, mean};
 use crate::prescription::Set;
 use crate::prescription::targets::{Goal, Measure, Scale};
-use crate::today::is_unwell;
+use crate::today::Recommendation;
+use crate::today::alerts::Evidence;
 use crate::training::days::Day;
 use crate::workouts::execution::{Execution, Outcome};
-use crate::{Assessment, Inputs};
 
 /// After this many days a session says little about today.
 const OUT_OF_DATE: i64 = 56;
@@ -34,8 +34,8 @@ labels!(Rule {
     NotJudged = "the last reps could not be judged",
     NeedsTwo = "sweet spot goes up only after two weeks on target",
     Unwell = "illness or injury is marked",
-    NoRecoveryData = "a step up needs today's HRV and resting HR",
-    NotRecovered = "a step up needs a steady recovery index of 0.8 or more, and HRV within 10% of baseline",
+    NoRecoveryData = "a step up needs word on how you have recovered",
+    NotRecovered = "a step up needs a day whose verdict is go",
     LoadUnsettled = "a step up needs steady, varied load and little HR drift",
     NeedsToFeelGood = "a step up needs the last one to have felt normal or better",
     OneChangeAWeek = "one step up a week, and there has been one",
@@ -62,7 +62,7 @@ pub struct NextTarget {
 
 pub(super) struct Situation<'a> {
     pub(super) inputs: &'a Inputs<'a>,
-    pub(super) assessment: &'a Assessment,
+    pub(super) evidence: &'a Evidence<'a>,
     pub(super) system: System,
     pub(super) streak: usize,
     /// Some workout of the sport was made harder within the last week.
@@ -125,7 +125,6 @@ impl Situation<'_> {
     }
 
     fn reason_to_regress(&self, last: Session, before: Option<Session>) -> Option<Rule> {
-        let recovery = &self.assessment.recovery;
         let is_recent = self.age(last) <= AFTERMATH;
         let effort_rose = before.is_some_and(|before| {
             let [now, then] =
@@ -149,12 +148,7 @@ impl Situation<'_> {
                 || (session.execution.outcome == Outcome::Under && is_under)
         };
         first([
-            (
-                recovery.recovery_index.below(CRITICAL_INDEX)
-                    || self.indexes(3).iter().all(|index| index.below(LOW_INDEX))
-                    || recovery.hrv_change(recovery.latest_hrv).below(LOW_HRV_PERCENT),
-                Rule::PoorRecovery,
-            ),
+            (self.evidence.verdict.is_unrecovered(), Rule::PoorRecovery),
             (is_recent && effort_rose, Rule::EffortRose),
             (is_recent && last.execution.feel.at_least(4.0), Rule::FeltPoor),
             (fell_short(last) && before.is_some_and(fell_short), Rule::MissedTwice),
@@ -179,26 +173,13 @@ impl Situation<'_> {
 
     /// The gate for intervals must be known to hold; the general one counts as far as it is known.
     fn reason_to_hold(&self, last: Session) -> Option<Rule> {
-        let metrics = self.assessment;
-        let (index, hrv) = (
-            metrics.recovery.recovery_index,
-            metrics.recovery.hrv_change(metrics.recovery.latest_hrv),
-        );
-        let week = self.indexes(7);
-        let keeps_falling =
-            week[..5].windows(2).all(|pair| pair[1].is_some_and(|before| pair[0].below(before)));
-        let (load, drift) = (&metrics.load, metrics.capability.durability.mean_decoupling_7d);
+        let Evidence { verdict, load, capability, .. } = self.evidence;
+        let drift = capability.durability.mean_decoupling_7d;
         let acwr = load.acwr.and_then(|live| self.ratio_before_training().or(Some(live)));
         first([
-            (is_unwell(self.assessment), Rule::Unwell),
-            (index.is_none() || hrv.is_none(), Rule::NoRecoveryData),
-            (
-                index.below(0.8)
-                    || keeps_falling
-                    || hrv.map(f64::abs).above(10.0)
-                    || mean(week.into_iter().flatten()).below(0.85),
-                Rule::NotRecovered,
-            ),
+            (verdict.is_unwell(), Rule::Unwell),
+            (verdict.recommendation == Recommendation::Unknown, Rule::NoRecoveryData),
+            (verdict.recommendation != Recommendation::Go, Rule::NotRecovered),
             (
                 acwr.below(0.8)
                     || acwr.above(1.3)
@@ -258,16 +239,6 @@ impl Situation<'_> {
 
     fn age(&self, session: Session) -> i64 {
         self.inputs.today.days_since(session.execution.date)
-    }
-
-    /// The recovery index of the last days, today's first.
-    fn indexes(&self, days: i64) -> Vec<Option<f64>> {
-        self.inputs
-            .last(days)
-            .dates()
-            .rev()
-            .map(|date| Recovery::index_on(self.inputs.athlete, date))
-            .collect()
     }
 }
 

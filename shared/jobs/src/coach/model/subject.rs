@@ -64,8 +64,8 @@ impl Subject {
                     .then(|| (listed(&candidates(&offer, *ask)), "sessions", task))
             }
             Self::Weeks { marks, ask, reviews } => {
-                let log = situation.log.clone().with(marks);
-                let weeks = Draft::plans(&Situation { log: &log, ..*situation }, ask, *reviews);
+                situation.after(marks, |situation| {
+let weeks = Draft::plans(situation, ask, *reviews);
                 let task = format!(
                     "`sessions`: every new session of the days to plan; what is done or the athlete's own stays. {SESSIONS}"
                 );
@@ -76,7 +76,7 @@ impl Subject {
                         task,
                     )
                 })
-            }
+})}
             Self::Block { pick: None, .. } => {
                 let task = "`draft`: the number of the draft that serves the goals best.";
                 Some((String::new(), "draft", task.to_owned()))
@@ -116,9 +116,7 @@ impl Subject {
                 }
                 Draft::today(situation, &offer)
             }
-            Self::Weeks { marks, ask, reviews } => {
-                let log = situation.log.clone().with(marks);
-                let situation = &Situation { log: &log, ..*situation };
+            Self::Weeks { marks, ask, reviews } => situation.after(marks, |situation| {
                 let mut weeks = Draft::plans(situation, ask, *reviews);
                 if has_sessions && is_open(&weeks) {
                     let candidates = &new(&weeks[0]);
@@ -130,11 +128,11 @@ impl Subject {
                     }
                     weeks[0].plan = plan;
                 }
-                Draft::planned(situation, &weeks, *reviews).map(|mut draft| {
+                Ok(Draft::planned(situation, &weeks, *reviews).map(|mut draft| {
                     draft.memory.entries.splice(..0, marks.iter().cloned());
                     draft
-                })
-            }
+                }))
+            })?,
             Self::Review { activity } => Draft::review(situation, activity.as_deref()),
             Self::Block { pick: None, .. } if !(1..=3).contains(&proposal.draft) => {
                 return Err(vec!["`draft` must be 1, 2 or 3".to_owned()]);

@@ -1,21 +1,22 @@
 //! Alerts on the training itself, and on races.
 
+use feedzone_analysis::season::races::{Bounds, RaceWeek, Taper};
+use feedzone_analysis::training::capability::{TidComparison, TidDrift};
+use feedzone_analysis::training::load::{
+    ACWR_CAUTION, Load, MONOTONY_ALARM, MONOTONY_WARNING, STRAIN_ALARM,
+};
+
 use super::Severity::{Alarm, Info, Warning};
 use super::{Alert, Metric};
-use crate::numbers::nonzero;
-use crate::season::races::{Bounds, RaceWeek, Taper};
-use crate::training::capability::{TidComparison, TidDrift};
-use crate::training::load::{ACWR_CAUTION, Load};
 
 const ACWR_ALARM: f64 = 1.35;
-const MONOTONY_WARNING: f64 = 2.3;
-const MONOTONY_ALARM: f64 = 2.5;
-const STRAIN_ALARM: f64 = 3500.0;
 
 pub(super) fn acwr(load: &Load) -> Option<Alert> {
     let acwr = load.acwr?;
     let (severity, limit, addition) = match acwr {
-        ACWR_ALARM.. => (Alarm, ACWR_ALARM, "Readiness used the start-of-day value.".to_owned()),
+        ACWR_ALARM.. => {
+            (Alarm, ACWR_ALARM, "The acwr signal has the start-of-day value.".to_owned())
+        }
         ACWR_CAUTION.. => (Warning, ACWR_CAUTION, format!("The alarm level is {ACWR_ALARM}.")),
         _ => return None,
     };
@@ -47,9 +48,8 @@ pub(super) fn monotony(load: &Load) -> Option<Alert> {
 
 /// Light days are all alike, so a light week's monotony is harmless.
 fn deload(load: &Load) -> Option<String> {
-    let (week, usual) = (load.tss_7d_total, nonzero(Some(load.tss_28d_total / 4.0))?);
-    let shortfall = (usual - week) / usual * 100.0;
-    (shortfall >= 20.0).then(|| {
+    let (week, usual) = (load.tss_7d_total, load.tss_28d_total / 4.0);
+    load.light_week().map(|shortfall| {
         format!(
             "That is a side effect of a light week and needs no action: the 7-day load of {week:.0} \
             is {shortfall:.0}% under the weekly average of {usual:.0}."

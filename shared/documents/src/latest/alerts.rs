@@ -1,17 +1,15 @@
-//! What needs attention today. Each rule is a pure function of published, rounded values.
+//! `alerts`: the limits of Section 11 that today's published, rounded values pass.
+//!
+//! They describe. What to do is in `readiness_decision`, and feedzone's own alerts are the assessment's.
 
 mod body;
 mod training;
 
+use feedzone_analysis::training::load::AcwrScope;
+use feedzone_analysis::{Assessment, Inputs};
 use feedzone_model::labels;
 use schemars::JsonSchema;
 use serde::Serialize;
-
-use crate::Inputs;
-use crate::body::recovery::Recovery;
-use crate::season::races::RaceCalendar;
-use crate::training::capability::Capability;
-use crate::training::load::{AcwrScope, Load};
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Alert {
@@ -19,7 +17,7 @@ pub struct Alert {
     pub value: Figure,
     pub severity: Severity,
     pub threshold: Figure,
-    /// What it means and what to do.
+    /// What it means.
     pub context: String,
     /// For how many dates in a row, ending today, it has held; at most 7.
     pub persistence_days: Option<usize>,
@@ -57,13 +55,8 @@ labels!(
 );
 
 /// Most urgent first: by tier, then severity, then the order of the rules.
-pub fn raise(
-    inputs: &Inputs,
-    load: &Load,
-    recovery: &Recovery,
-    capability: &Capability,
-    races: &RaceCalendar,
-) -> Vec<Alert> {
+pub(crate) fn raise(inputs: &Inputs, assessment: &Assessment) -> Vec<Alert> {
+    let Assessment { load, recovery, capability, races, .. } = assessment;
     let race_week = races.race_week.details.as_ref();
     let found = [
         training::acwr(load),

@@ -1,17 +1,18 @@
-//! The six signals that readiness weighs. No older record stands in for today's.
+//! Section 11's six signals. No older record stands in for today's.
 
 use chrono::NaiveDate;
+use feedzone_analysis::Inputs;
+use feedzone_analysis::body::recovery::{
+    CRITICAL_INDEX, HIGH_RHR_BPM, LOW_HRV_PERCENT, LOW_INDEX, Recovery,
+};
+use feedzone_analysis::numbers::{Compare, hours, nonzero, rounded};
+use feedzone_analysis::training::load::{ACWR_CAUTION, ACWR_DANGER, AcwrScope, Load, StartOfDay};
 use feedzone_model::{Wellness, labels};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::Inputs;
-use crate::body::recovery::{CRITICAL_INDEX, HIGH_RHR_BPM, LOW_HRV_PERCENT, LOW_INDEX, Recovery};
-use crate::numbers::{Compare, hours, nonzero, rounded};
-use crate::training::load::{ACWR_CAUTION, ACWR_DANGER, AcwrScope, Load, StartOfDay};
-
 /// Form under this is red in every phase.
-pub(super) const RED_TSB: f64 = -30.0;
+const RED_TSB: f64 = -30.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Signals {
@@ -80,7 +81,6 @@ pub struct SignalSummary {
     pub unavailable: usize,
 }
 
-labels!(Signal { Hrv = "hrv", Rhr = "rhr", Sleep = "sleep", Acwr = "acwr", Ri = "ri", Tsb = "tsb" });
 labels!(Status { Green = "green", Amber = "amber", Red = "red", Unavailable = "unavailable" });
 labels!(
     /// The device records SDNN, which is no substitute for rMSSD.
@@ -120,26 +120,18 @@ impl Signals {
         }
     }
 
-    pub fn statuses(&self) -> [(Signal, Status); 6] {
-        [
-            (Signal::Hrv, self.hrv.status),
-            (Signal::Rhr, self.rhr.status),
-            (Signal::Sleep, self.sleep.status),
-            (Signal::Acwr, self.acwr.status),
-            (Signal::Ri, self.ri.status),
-            (Signal::Tsb, self.tsb.status),
-        ]
-    }
-
-    pub fn with(&self, wanted: Status) -> Vec<Signal> {
-        let statuses = self.statuses().into_iter();
-        statuses.filter_map(|(signal, status)| (status == wanted).then_some(signal)).collect()
-    }
-
     pub(super) fn summary(&self) -> SignalSummary {
+        let statuses = [
+            self.hrv.status,
+            self.rhr.status,
+            self.sleep.status,
+            self.acwr.status,
+            self.ri.status,
+            self.tsb.status,
+        ];
         let [green, amber, red, unavailable] =
             [Status::Green, Status::Amber, Status::Red, Status::Unavailable]
-                .map(|status| self.with(status).len());
+                .map(|status| statuses.iter().filter(|each| **each == status).count());
         SignalSummary { green, amber, red, unavailable }
     }
 }

@@ -1,13 +1,17 @@
 //! Alerts on how the body responds.
 
+use feedzone_analysis::Inputs;
+use feedzone_analysis::body::recovery::{
+    CRITICAL_INDEX, HIGH_RHR_BPM, LOW_HRV_PERCENT, LOW_INDEX, Recovery,
+};
+use feedzone_analysis::numbers::{Compare, round};
+use feedzone_analysis::training::capability::Durability;
 use feedzone_model::Wellness;
 
 use super::Severity::{Alarm, Warning};
 use super::{Alert, Metric};
-use crate::Inputs;
-use crate::body::recovery::{CRITICAL_INDEX, HIGH_RHR_BPM, LOW_HRV_PERCENT, LOW_INDEX, Recovery};
-use crate::numbers::{Compare, round};
-use crate::training::capability::Durability;
+
+const DECIDES: &str = "readiness_decision says what to do today.";
 
 /// How many dates in a row, back from today, pass the test. A date without a record ends it.
 fn streak(inputs: &Inputs, test: impl Fn(&Wellness) -> bool) -> usize {
@@ -18,14 +22,14 @@ fn streak(inputs: &Inputs, test: impl Fn(&Wellness) -> bool) -> usize {
 pub(super) fn recovery_index(inputs: &Inputs, recovery: &Recovery) -> Option<Alert> {
     let index = recovery.recovery_index.filter(|index| *index < LOW_INDEX)?;
     if index < CRITICAL_INDEX {
-        let context = format!("The recovery index is {index}, under {CRITICAL_INDEX}. Deload now.");
+        let context = format!("The recovery index is {index}, under {CRITICAL_INDEX}. {DECIDES}");
         return Some(Alert::new(Metric::RecoveryIndex, Alarm, index, CRITICAL_INDEX, context));
     }
     let yesterday = recovery.recovery_index_yesterday.filter(|index| *index < LOW_INDEX)?;
     let days = streak(inputs, |record| recovery.index(record).below(LOW_INDEX));
     let context = format!(
         "The recovery index has been under {LOW_INDEX} for {days} days running: {index} today and \
-        {yesterday} yesterday. From three days, review whether a deload is due."
+        {yesterday} yesterday. {DECIDES}"
     );
     Some(Alert::new(Metric::RecoveryIndex, Warning, index, LOW_INDEX, context).lasting(days))
 }
@@ -59,18 +63,20 @@ fn off_baseline(
 ) -> Option<Alert> {
     let (severity, context) = match days {
         0 => return None,
-        1 | 2 => {
-            (Warning, format!("{finding} This becomes an alarm if it lasts more than two days."))
-        }
-        _ => (Alarm, format!("{finding} It has been past the limit for {days} days running.")),
+        1 | 2 => (
+            Warning,
+            format!("{finding} This becomes an alarm if it lasts more than two days. {DECIDES}"),
+        ),
+        _ => (
+            Alarm,
+            format!("{finding} It has been past the limit for {days} days running. {DECIDES}"),
+        ),
     };
     Some(Alert::new(metric, severity, value, limit, context).lasting(days))
 }
 
 pub(super) fn durability(durability: &Durability) -> Option<Alert> {
-    let month =
-        durability.mean_decoupling_28d.filter(|_| durability.qualifying_sessions_28d >= 5)?;
-    if month > 5.0 {
+    if let Some(month) = durability.lasting_drift() {
         let context = format!(
             "Decoupling on long steady sessions has stayed high: {month}% on average over 28 days. \
             Review training volume and recovery."
@@ -83,8 +89,7 @@ pub(super) fn durability(durability: &Durability) -> Option<Alert> {
             context,
         ));
     }
-    let week = durability.mean_decoupling_7d.filter(|_| durability.qualifying_sessions_7d >= 3)?;
-    (round(week - month, 2) > 2.0).then(|| {
+    durability.rising_drift().map(|(week, month)| {
         let context = format!(
             "Decoupling averaged {week}% over 7 days, against {month}% over 28. Check for fatigue."
         );
@@ -94,7 +99,7 @@ pub(super) fn durability(durability: &Durability) -> Option<Alert> {
 
 pub(super) fn frequent_drift(durability: &Durability) -> Option<Alert> {
     let count = durability.high_drift_count_7d;
-    (count >= 3).then(|| {
+    durability.drifts_often().then(|| {
         let context =
             format!("{count} long steady sessions drifted by more than 5% in the last 7 days.");
         let limit = ">= 3 sessions with >5% decoupling in 7d";

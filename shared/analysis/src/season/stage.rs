@@ -1,0 +1,311 @@
+//! What each day is for: its phase, its week of the block, and how near a race it is. The coach plans
+//! by it, and every file prints it.
+
+use std::fmt;
+
+use chrono::NaiveDate;
+use feedzone_model::{Category, DateExt, Family, Window, labels};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::block::InferredBlock;
+use super::phase::Phase as Detected;
+use super::races::{Priority, form_target};
+use crate::Inputs;
+use crate::inputs::{DeclaredBlock, Phase};
+
+/// A race further off does not shape the weeks yet.
+const HORIZON: i64 = 7 * 26;
+const TAPER_DAYS: i64 = 14;
+const PEAK_WEEKS: i64 = 2;
+const BUILD_WEEKS: i64 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct Stage {
+    pub phase: Phase,
+    /// Of the block, from 1. In a taper, race week or recovery, the block does not count.
+    pub week: i64,
+    /// With the easy week.
+    #[serde(rename = "weeks_in_block")]
+    pub weeks: i64,
+    #[serde(rename = "easy_week")]
+    pub is_easy_week: bool,
+    pub basis: StageBasis,
+    pub block_start: NaiveDate,
+    /// The next A or B race, within the taper.
+    #[serde(skip)]
+    pub race: Option<Race>,
+}
+
+labels!(
+    /// Where the week of the block comes from. The first that applies decides.
+    StageBasis {
+        Declared = "declared",
+        Race = "counted back from the A race",
+        Planned = "planned by the coach",
+        Inferred = "inferred",
+        /// A block begins now, since nothing shows one.
+        Assumed = "assumed",
+    }
+);
+
+/// An A or B race, or a goal with a date.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Race {
+    pub date: NaiveDate,
+    pub priority: Priority,
+    pub family: Option<Family>,
+    /// The least and the most form with which to start.
+    pub form: (i64, i64),
+}
+
+/// What the training so far says of the season, from which the stage of any day follows.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Season {
+    /// The phase without a setting, a named block or a race.
+    usual_phase: Phase,
+    inferred: Option<InferredBlock>,
+}
+
+/// The current block, as the brief and the reports describe it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Block {
+    pub name: Option<String>,
+    /// This week's or a coming one. `None` if a taper comes first, or no block is known.
+    pub easy_week: Option<Window>,
+    /// The calendar has a light week there.
+    pub is_easy_week_planned: bool,
+    pub is_easy_week_overdue: bool,
+}
+
+impl Stage {
+    /// The days around a race, which belong to no block.
+    pub fn is_outside_block(&self) -> bool {
+        self.phase >= Phase::Taper
+    }
+
+    pub fn is_light(&self) -> bool {
+        self.is_easy_week || self.is_outside_block()
+    }
+}
+
+/// `build, week 2 of 4`, `taper`.
+pub fn describe(phase: Phase, week: i64, weeks: i64, is_easy_week: bool) -> String {
+    match phase {
+        Phase::Taper | Phase::RaceWeek | Phase::Recovery => phase.to_string(),
+        _ if is_easy_week => format!("{phase}, week {week} of {weeks}, the easy week"),
+        _ => format!("{phase}, week {week} of {weeks}"),
+    }
+}
+
+impl fmt::Display for Stage {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&describe(self.phase, self.week, self.weeks, self.is_easy_week))
+    }
+}
+
+/// The A and B races and the dated goals of these days, soonest first.
+pub fn races(inputs: &Inputs, days: Window) -> Vec<Race> {
+    let race = |date, priority, family, seconds| {
+        let form = form_target(seconds, priority);
+        Race { date, priority, family, form: (form.min, form.max) }
+    };
+    let events = inputs.athlete.events_in(days).iter().filter_map(|event| {
+        let priority = match event.category {
+            Some(Category::RaceA) => Priority::A,
+            Some(Category::RaceB) => Priority::B,
+            _ => return None,
+        };
+        Some(race(event.date(), priority, Some(event.family()), event.moving_time))
+    });
+    let goals = inputs.planning.goals.iter().filter(|date| days.contains(**date));
+    let mut races: Vec<Race> =
+        events.chain(goals.map(|date| race(*date, Priority::A, None, None))).collect();
+    races.sort_by_key(|race| (race.date, race.priority));
+    races.dedup_by_key(|race| race.date);
+    races
+}
+
+pub fn next_main_race(inputs: &Inputs, date: NaiveDate) -> Option<Race> {
+    let races = races(inputs, Window::new(date, date.plus(HORIZON)));
+    races.into_iter().find(|race| race.priority == Priority::A)
+}
+
+impl Season {
+    /// Without a goal, an athlete who does hard workouts goes on building.
+    pub(crate) fn new(inputs: &Inputs, detected: Option<Detected>, does_intervals: bool) -> Self {
+        let usual_phase = match detected {
+            Some(Detected::Overreached) => Phase::Recovery,
+            Some(Detected::Build | Detected::Peak) => Phase::Build,
+            _ if does_intervals => Phase::Build,
+            _ => Phase::Base,
+        };
+        Self { usual_phase, inferred: InferredBlock::find(inputs) }
+    }
+
+    pub fn stage(&self, inputs: &Inputs, date: NaiveDate) -> Stage {
+        let mut stage = self.stage_of_block(inputs, date);
+        let recovers_from = |race: &Race| {
+            date.days_since(race.date) <= if race.priority == Priority::A { 7 } else { 2 }
+        };
+        let tapers_for = |race: &Race| {
+            race.date.days_since(date) <= if race.priority == Priority::A { TAPER_DAYS } else { 7 }
+        };
+        stage.race =
+            races(inputs, Window::new(date, date.plus(TAPER_DAYS))).into_iter().find(tapers_for);
+        let days_out = stage.race.map(|race| race.date.days_since(date));
+        if days_out.is_some_and(|days| days <= 7) {
+            stage.phase = Phase::RaceWeek;
+        } else if races(inputs, Window::ending(date.plus(-1), 7)).iter().any(recovers_from) {
+            stage.phase = Phase::Recovery;
+        } else if days_out.is_some() {
+            stage.phase = Phase::Taper;
+        }
+        stage.is_easy_week &= !stage.is_outside_block();
+        stage
+    }
+
+    /// The stage by which a week is named: today's, or that of its race, or that of its middle.
+    pub fn stage_of_week(&self, inputs: &Inputs, week: Window) -> Stage {
+        let today = Some(inputs.today).filter(|today| week.contains(*today));
+        let race = || races(inputs, week).first().map(|race| race.date);
+        self.stage(inputs, today.or_else(race).unwrap_or(week.first.plus(3)))
+    }
+
+    pub(crate) fn block(&self, inputs: &Inputs, stage: &Stage) -> Block {
+        let weeks_to_go = stage.weeks - stage.week;
+        let last_week = Window::ending(stage.block_start.plus(stage.weeks * 7 - 1), 7);
+        let is_easy = stage.basis != StageBasis::Assumed
+            && !stage.is_outside_block()
+            && (stage.is_easy_week || self.stage(inputs, last_week.first.plus(3)).is_easy_week);
+        let inferred = self.inferred.filter(|block| block.weeks - block.week == weeks_to_go);
+        Block {
+            name: declared(inputs, inputs.today).and_then(|(block, _)| block.name.clone()),
+            easy_week: is_easy.then_some(last_week),
+            is_easy_week_planned: inferred.is_some_and(|block| block.is_planned),
+            is_easy_week_overdue: stage.basis == StageBasis::Inferred
+                && inferred.is_some_and(InferredBlock::is_overdue),
+        }
+    }
+
+    /// A declared block comes first, then the count back from the main race, then the weeks so far.
+    fn stage_of_block(&self, inputs: &Inputs, date: NaiveDate) -> Stage {
+        let week_start = |date: NaiveDate| date.start_of_week(inputs.options.week_start);
+        let (start, length) = (week_start(date), inputs.planning.load_weeks + 1);
+        let to_peak = next_main_race(inputs, date).map(|race| {
+            week_start(race.date.plus(3 - TAPER_DAYS)).days_since(start) / 7 - PEAK_WEEKS - 1
+        });
+        let by_race = to_peak.map(|weeks| match weeks {
+            ..0 => (Phase::Peak, (weeks.abs().min(PEAK_WEEKS), PEAK_WEEKS)),
+            0..BUILD_WEEKS => (Phase::Build, (length - weeks % length, length)),
+            _ => (Phase::Base, (length - weeks % length, length)),
+        });
+        let declared = declared(inputs, date);
+        let (basis, (week, weeks)) = (declared
+            .map(|(block, week)| (StageBasis::Declared, (week, block.weeks))))
+        .or(by_race.map(|(_, place)| (StageBasis::Race, place)))
+        .unwrap_or_else(|| self.place_by_history(inputs, start, length));
+        let phase = (declared.and_then(|(block, _)| named_phase(block.name.as_deref()?)))
+            .or(inputs.planning.phase)
+            .or(by_race.map(|(phase, _)| phase))
+            .unwrap_or(self.usual_phase);
+        // A declared block's weeks begin on the weekday on which it does.
+        let this_week =
+            declared.map_or(start, |(block, _)| date.plus(-(date.days_since(block.start) % 7)));
+        // The peak runs into the taper, which is its rest.
+        let ends_easy = basis != StageBasis::Race || to_peak >= Some(0);
+        Stage {
+            phase,
+            week,
+            weeks,
+            is_easy_week: ends_easy && week == weeks,
+            basis,
+            block_start: this_week.plus((1 - week) * 7),
+            race: None,
+        }
+    }
+
+    fn place_by_history(
+        &self,
+        inputs: &Inputs,
+        start: NaiveDate,
+        length: i64,
+    ) -> (StageBasis, (i64, i64)) {
+        let after_race = races(inputs, Window::ending(start.plus(-1), 14));
+        if after_race.iter().any(|race| race.priority == Priority::A) {
+            return (StageBasis::Assumed, (1, length));
+        }
+        let planned = inputs.planning.planned_weeks.range(start.plus(-14)..=start).next_back();
+        let this_week = inputs.training_week().first;
+        let known = (planned.map(|(first, place)| (StageBasis::Planned, *first, *place))).or(self
+            .inferred
+            .map(|block| (StageBasis::Inferred, this_week, (block.week, block.weeks))));
+        let Some((basis, then, (week, weeks))) = known else {
+            return (StageBasis::Assumed, (1, length));
+        };
+        match week + start.days_since(then) / 7 {
+            week if week <= weeks => (basis, (week.max(1), weeks)),
+            week => (basis, ((week - weeks - 1) % length + 1, length)),
+        }
+    }
+}
+
+/// The declared block that holds the date, and the week of it.
+fn declared<'a>(inputs: &Inputs<'a>, date: NaiveDate) -> Option<(&'a DeclaredBlock, i64)> {
+    inputs.planning.coming_block.iter().chain(&inputs.options.block).find_map(|block| {
+        let weeks = date.days_since(block.start).div_euclid(7);
+        let week = weeks.checked_rem(block.weeks)? + 1;
+        (weeks >= 0 && (weeks < block.weeks || block.repeat)).then_some((block, week))
+    })
+}
+
+/// The phase that a block's name holds, as `Build 2` does.
+fn named_phase(name: &str) -> Option<Phase> {
+    let phases = [Phase::Base, Phase::Build, Phase::Peak, Phase::Recovery];
+    phases.into_iter().find(|phase| name.to_lowercase().contains(phase.as_str()))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::testing::Case;
+
+    #[track_caller]
+    fn check(case: &Case, expected: &str, easy_week: Option<&str>) {
+        let assessment = case.assessed();
+        assert_eq!(format!("{} ({})", assessment.stage, assessment.stage.basis), expected);
+        let first = assessment.block.easy_week.map(|week| week.first.to_string());
+        assert_eq!(first.as_deref(), easy_week);
+    }
+
+    #[test]
+    fn a_declared_block_counts_while_it_lasts() {
+        let declared = |start: &str, repeat| {
+            let mut case = Case::new();
+            case.options.block =
+                Some(DeclaredBlock { start: start.parse().unwrap(), weeks: 4, name: None, repeat });
+            case
+        };
+        let last = "base, week 4 of 4, the easy week (declared)";
+        check(&declared("2026-04-27", false), last, Some("2026-05-18"));
+        check(&declared("2026-04-20", true), "base, week 1 of 4 (declared)", Some("2026-06-08"));
+        check(&declared("2026-04-20", false), "base, week 1 of 4 (assumed)", None);
+        check(&declared("2026-05-25", true), "base, week 1 of 4 (assumed)", None);
+    }
+
+    /// Today is a Thursday, and each race a Sunday.
+    #[test]
+    fn the_weeks_are_counted_back_from_the_main_race() {
+        let before = |weeks: i64| Case::new().event(3 + weeks * 7, json!({"category": "RACE_A"}));
+        let counted = |stage: &str| format!("{stage} (counted back from the A race)");
+        check(&before(0), &counted("race week"), None);
+        check(&before(1), &counted("taper"), None);
+        check(&before(2), &counted("peak, week 2 of 2"), None);
+        check(&before(3), &counted("peak, week 1 of 2"), None);
+        check(&before(4), &counted("build, week 4 of 4, the easy week"), Some("2026-05-18"));
+        check(&before(6), &counted("build, week 2 of 4"), Some("2026-06-01"));
+        check(&before(15), &counted("base, week 1 of 4"), Some("2026-06-08"));
+    }
+}

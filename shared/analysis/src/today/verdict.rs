@@ -1,0 +1,263 @@
+//! The one answer to "should I train today?", from recovery, illness, ratings, the check-in and
+//! wearables. It is the morning's: today's own training never changes it.
+//!
+//! One sign makes the day easier. Rest takes illness, a very poor rating, or low recovery together
+//! with a second sign. Each sign can only make the answer stricter.
+
+use feedzone_model::{DateExt, HrvStatus, Wellness, labels};
+use serde::Deserialize;
+
+use crate::Inputs;
+use crate::body::mornings::{CLEARLY_OFF, Level, Morning, Reading};
+use crate::body::normal_range::HALF_WIDTH;
+use crate::body::{health, sleep};
+use crate::inputs::{Answers, WhoopBand};
+use crate::training::projection::Levels;
+use crate::wording::list;
+use Recommendation::{Go, Modify, Skip, Unknown};
+
+/// Under this Body Battery the night has not restored the athlete.
+const LOW_BATTERY: f64 = 30.0;
+/// Form under the first is worth a word, and under the second more than hard training explains.
+const LOW_FORM: f64 = -20.0;
+pub const DEEP_FORM: f64 = -30.0;
+
+labels!(
+    /// From the softest answer to the strictest. `unknown` when there is nothing to judge by.
+    Recommendation { Unknown = "unknown", Go = "go", Modify = "modify", Skip = "skip" }
+);
+
+labels!(#[derive(Deserialize)] Concern {
+    Unwell = "illness or injury is marked",
+    Returning = "you are just back from illness or injury",
+    Hrv = "HRV is low",
+    RestingHr = "resting HR is high",
+    Recovery = "HRV and resting HR together show poor recovery",
+    Sleep = "sleep was short",
+    /// Only in check-ins that were stored by earlier versions.
+    LoadJump = "load has risen fast",
+    Form = "form is low",
+    Wearable = "your wearable shows poor recovery",
+    Energy = "energy is low",
+    Soreness = "you are sore",
+    Mood = "mood is low",
+});
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Verdict {
+    pub recommendation: Recommendation,
+    /// Why it is `modify` or `skip`.
+    pub causes: Vec<Concern>,
+    /// What is worth knowing, and changes nothing.
+    pub notes: Vec<Concern>,
+    /// It is `modify`, and the intensity may stay if the volume is cut.
+    pub keeps_intensity: bool,
+    /// At the start of the day.
+    pub form: Option<f64>,
+    /// Some device has reported on last night.
+    pub is_measured: bool,
+    pub is_race_day: bool,
+}
+
+/// What one source of evidence asks for. `Go` only notes its concerns.
+struct Sign {
+    asks: Recommendation,
+    concerns: Vec<Concern>,
+}
+
+impl Sign {
+    fn new(asks: Recommendation, concerns: impl IntoIterator<Item = Concern>) -> Self {
+        Self { asks, concerns: concerns.into_iter().collect() }
+    }
+
+    fn clear() -> Self {
+        Self::new(Go, [])
+    }
+}
+
+impl Verdict {
+    pub fn judge(inputs: &Inputs, morning: &Morning) -> Self {
+        let (today, record) = (inputs.today, inputs.athlete.wellness_on(inputs.today));
+        let yesterday = inputs.athlete.wellness_on(today.plus(-1));
+        let form = yesterday.and_then(|day| Some(Levels::new(day.ctl?, day.atl?).after(0.0).form));
+        let is_race_day = inputs.planning.goals.contains(&today)
+            || inputs.athlete.events_in(inputs.last(1)).iter().any(|event| event.is_race());
+
+        let (recovery, slept, worn) =
+            (recovery(morning), sleep_sign(inputs), wearables(inputs, record));
+        let is_measured = morning.is_measured() || slept.asks != Unknown || worn.asks != Unknown;
+        let (tired, felt) = (form_sign(form), feelings(inputs, record));
+        // A wearable's score is made of HRV and heart rate, so it is no second sign.
+        let has_second_sign = [&slept, &tired, &felt].iter().any(|sign| sign.asks >= Modify);
+        let is_compounded = recovery.asks >= Modify && has_second_sign;
+        let mut signs = [recovery, slept, tired, worn, felt];
+        if is_race_day {
+            // Nerves and the taper move every reading. Only how the athlete is stops a start.
+            let [measured @ .., felt] = &mut signs;
+            for sign in measured {
+                sign.asks = if sign.asks == Skip { Modify } else { sign.asks.min(Go) };
+            }
+            felt.asks = felt.asks.min(Modify);
+        }
+        let signs: Vec<Sign> = [illness(inputs)].into_iter().chain(signs).collect();
+        let strictest = signs.iter().map(|sign| sign.asks).max().unwrap_or(Unknown);
+        let recommendation = if is_compounded && !is_race_day { Skip } else { strictest };
+        let concerns = |decide: bool| -> Vec<Concern> {
+            let signs = signs.iter().filter(|sign| (sign.asks >= Modify) == decide);
+            signs.flat_map(|sign| sign.concerns.clone()).collect()
+        };
+        let causes = concerns(true);
+        Self {
+            recommendation,
+            keeps_intensity: matches!(causes[..], [Concern::Sleep | Concern::Form]),
+            notes: concerns(false),
+            causes,
+            form,
+            is_measured,
+            is_race_day,
+        }
+    }
+
+    pub fn is_unwell(&self) -> bool {
+        self.causes.contains(&Concern::Unwell)
+    }
+
+    /// HRV or resting heart rate is among the causes.
+    pub fn is_unrecovered(&self) -> bool {
+        let is_heart =
+            |cause| matches!(cause, &Concern::Hrv | &Concern::RestingHr | &Concern::Recovery);
+        self.causes.iter().any(is_heart)
+    }
+
+    pub fn allows_intensity(&self) -> bool {
+        self.recommendation <= Go || self.keeps_intensity
+    }
+
+    /// What to do and why, in a sentence or two.
+    pub fn reason(&self) -> String {
+        let (causes, notes) = (list(&self.causes), list(&self.notes));
+        let finding = match self.recommendation {
+            Go if self.notes.is_empty() => {
+                "Train as planned: nothing measured speaks against it.".into()
+            }
+            Go => format!("Train as planned, but note: {notes}."),
+            Modify if self.is_race_day => {
+                format!("Start only if you feel well, and hold back: {causes}.")
+            }
+            Modify => format!("Train, but more easily: {causes}."),
+            Skip => format!("Rest: {causes}."),
+            Unknown => "Ask how the athlete feels.".to_owned(),
+        };
+        let additions = [
+            (self.is_unwell(), "Illness or injury outranks the numbers. No training with a fever."),
+            (self.recommendation == Unknown, "There is no recovery data to judge by."),
+            (
+                self.recommendation == Go && !self.is_measured,
+                "This goes by how the athlete feels alone.",
+            ),
+            (self.is_race_day, "It is race day: only illness or injury argues against starting."),
+        ];
+        let additions = additions.into_iter().filter_map(|(applies, text)| applies.then_some(text));
+        [finding.as_str()].into_iter().chain(additions).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The causes, then the notes.
+    pub fn concerns(&self) -> Vec<Concern> {
+        [&self.causes[..], &self.notes].concat()
+    }
+}
+
+fn illness(inputs: &Inputs) -> Sign {
+    if health::is_unwell(inputs, inputs.today) {
+        Sign::new(Skip, [Concern::Unwell])
+    } else if health::is_returning(inputs, inputs.today) {
+        Sign::new(Modify, [Concern::Returning])
+    } else {
+        Sign::new(Unknown, [])
+    }
+}
+
+fn recovery(morning: &Morning) -> Sign {
+    let signals = [(morning.hrv, Concern::Hrv), (morning.resting_hr, Concern::RestingHr)];
+    let named = |is_off: &dyn Fn(Reading) -> bool| -> Vec<Concern> {
+        let off = signals.iter().filter(|(reading, _)| reading.is_some_and(is_off));
+        off.map(|(_, concern)| *concern).collect()
+    };
+    let is_outside = |reading: Reading| reading.deviation.max(reading.week) >= HALF_WIDTH;
+    match morning.level {
+        Level::Poor => Sign::new(Skip, [Concern::Recovery]),
+        Level::Low => Sign::new(Modify, named(&is_outside)),
+        Level::Normal if morning.is_measured() => {
+            Sign::new(Go, named(&|reading| reading.deviation >= CLEARLY_OFF))
+        }
+        Level::Normal => Sign::new(Unknown, []),
+    }
+}
+
+fn sleep_sign(inputs: &Inputs) -> Sign {
+    match sleep::last_night(inputs) {
+        None => Sign::new(Unknown, []),
+        Some(..sleep::VERY_SHORT_NIGHT) => Sign::new(Modify, [Concern::Sleep]),
+        Some(..sleep::SHORT_NIGHT) => Sign::new(Go, [Concern::Sleep]),
+        Some(_) => Sign::clear(),
+    }
+}
+
+/// Good form is no evidence of recovery, so it never makes a `Go`.
+fn form_sign(form: Option<f64>) -> Sign {
+    match form.map(f64::round_ties_even) {
+        Some(..DEEP_FORM) => Sign::new(Modify, [Concern::Form]),
+        Some(..LOW_FORM) => Sign::new(Unknown, [Concern::Form]),
+        _ => Sign::new(Unknown, []),
+    }
+}
+
+fn wearables(inputs: &Inputs, record: Option<&Wellness>) -> Sign {
+    let (battery, status) =
+        record.map(|day| (day.body_battery, day.hrv_status)).unwrap_or_default();
+    let asks = [
+        battery.map(|level| if level < LOW_BATTERY { Modify } else { Go }),
+        status.map(|status| match status {
+            HrvStatus::Low | HrvStatus::Poor => Modify,
+            HrvStatus::Balanced | HrvStatus::Unbalanced => Go,
+        }),
+        inputs.self_report.whoop.map(|band| match band {
+            WhoopBand::Green => Go,
+            WhoopBand::Yellow => Modify,
+            WhoopBand::Red => Skip,
+        }),
+    ];
+    let asks = asks.into_iter().flatten().max().unwrap_or(Unknown);
+    Sign::new(asks, (asks >= Modify).then_some(Concern::Wearable))
+}
+
+/// The check-in's answers, and where it has none, the day's ratings in the wellness record.
+fn feelings(inputs: &Inputs, record: Option<&Wellness>) -> Sign {
+    // The record rates from 1, the best, to 4.
+    let rated = |read: fn(&Wellness) -> Option<f64>, scale: [u8; 4]| {
+        scale.get((read(record?)?.round().min(4.0) as usize).checked_sub(1)?).copied()
+    };
+    let answers = inputs.self_report.answers.or(Answers {
+        energy: rated(|day| day.fatigue, [4, 3, 2, 1]),
+        soreness: rated(|day| day.soreness, [1, 3, 4, 5]),
+        mood: rated(|day| day.mood, [5, 4, 3, 2]),
+    });
+    let Answers { energy, soreness, mood } = answers;
+    let findings = [
+        (energy.is_some_and(|energy| energy <= 2), Concern::Energy),
+        (soreness >= Some(4) || inputs.self_report.sore.contains(&inputs.today), Concern::Soreness),
+        (mood.is_some_and(|mood| mood <= 2), Concern::Mood),
+    ];
+    let concerns: Vec<Concern> =
+        findings.into_iter().filter_map(|(holds, concern)| holds.then_some(concern)).collect();
+    let asks = match concerns[..] {
+        _ if energy == Some(1) || soreness == Some(5) || concerns.len() == 3 => Skip,
+        [] if answers.is_empty() => Unknown,
+        [] | [Concern::Mood] if mood != Some(1) => Go,
+        _ => Modify,
+    };
+    Sign::new(asks, concerns)
+}
+
+#[cfg(test)]
+mod tests;
