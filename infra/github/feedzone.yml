@@ -11,7 +11,7 @@ on:
   workflow_dispatch:
     inputs:
       command:
-        description: Leave everything as it is to sync. Or doctor, coach today, coach week --hours 6, connect SERVICE, disconnect SERVICE, report week, push, apply, list, move, delete, set-threshold, annotate
+        description: Leave everything as it is to sync. Or doctor, coach today, coach week --hours 6, connect SERVICE, disconnect SERVICE, report week, push, apply, list, move, delete, set-threshold, annotate, undo, discard
         type: string
       redirect:
         description: "connect whoop, connect google: the address that the sign-in page ended on. Never a key"

@@ -182,6 +182,9 @@ fn the_write_function_previews_until_it_is_approved() {
         (&json!("preview"), 0),
         "{preview}"
     );
+    assert_eq!(write.invoke(&json!({"discard": preview["plan"]}))["success"], true);
+    assert_eq!(write.invoke(&json!({"approve": preview["plan"]}))["outcome"], "not_applied");
+    write.invoke(&json!({"request": REQUEST}));
     assert_eq!(write.invoke(&json!({"approve": preview["plan"]}))["outcome"], "applied");
     assert_eq!(write.invoke(&json!({"request": REQUEST, "confirm": true}))["unchanged"], true);
     assert_eq!(cloud.workouts_named("Tempo"), 1);

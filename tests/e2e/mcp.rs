@@ -38,7 +38,7 @@ impl Served {
 
     /// The tool's text, after `error: ` if it failed.
     #[track_caller]
-    fn call(&self, tool: &str, arguments: Value) -> String {
+    pub(crate) fn call(&self, tool: &str, arguments: Value) -> String {
         let result = self.result(&[], "tools/call", json!({"name": tool, "arguments": arguments}));
         let start = if result["isError"] == true { "error: " } else { "" };
         format!("{start}{}", result["content"][0]["text"].as_str().unwrap())

@@ -60,16 +60,16 @@ impl Served {
     }
 
     /// Pastes a request into the status page, and gives the address at which it is approved.
-    fn propose(&self, text: &str) -> String {
+    pub(crate) fn propose(&self, text: &str) -> String {
         self.approval_in(&post_form(&self.at("propose"), "request", text))
     }
 
-    fn approval_in(&self, page: &Reply) -> String {
+    pub(crate) fn approval_in(&self, page: &Reply) -> String {
         let (_, rest) = page.body().split_once("approve/").unwrap_or_else(|| panic!("{page:?}"));
         self.at(&format!("approve/{}", &rest[..12]))
     }
 
-    fn bearer(&self, path: &str, token: &str, body: &str) -> Reply {
+    pub(crate) fn bearer(&self, path: &str, token: &str, body: &str) -> Reply {
         let header = [("authorization", &*format!("Bearer {token}"))];
         request("POST", &format!("{}{path}", self.url), &header, body)
     }
@@ -266,8 +266,9 @@ fn bodies_and_pending_proposals_are_bounded() {
     check(site.bearer("/write", WRITE, &" ".repeat(256 * 1024 + 1)), 413, &[]);
     let many = json!(vec![json!({"action": "delete", "event_id": 1}); 201]).to_string();
     check(post_form(&site.at("propose"), "request", &many), 422, &["more than 200 items"]);
-    let links: Vec<String> =
-        (0..21).map(|number| site.propose(&RIDE.replace("<b>", &number.to_string()))).collect();
+    let on_day =
+        |day: u32| json!([{"date": format!("2026-04-{day:02}"), "name": format!("Ride {day}")}]);
+    let links: Vec<String> = (1..=21).map(|day| site.propose(&on_day(day).to_string())).collect();
     assert_eq!([0, 1, 20].map(|at| get(&links[at]).status().as_u16()), [410, 200, 200]);
 }
 

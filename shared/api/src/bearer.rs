@@ -60,6 +60,15 @@ pub(crate) struct Options {
     confirm: bool,
 }
 
+/// Names a receipt, a preview or an open write.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Named {
+    id: Option<String>,
+    #[serde(default)]
+    confirm: bool,
+}
+
 #[derive(Serialize)]
 #[serde(tag = "mode", rename_all = "snake_case")]
 enum Written {
@@ -86,16 +95,33 @@ pub(crate) async fn write(
     Query(options): Query<Options>,
     body: Bytes,
 ) -> Response {
-    let order = match Request::read(&body) {
-        Ok(request) => Order::Changes(request),
-        Err(failure) => return failed(StatusCode::UNPROCESSABLE_ENTITY, failure),
-    };
+    match Request::read(&body) {
+        Ok(request) => carry(job, Order::Changes(request), options.confirm).await,
+        Err(failure) => failed(StatusCode::UNPROCESSABLE_ENTITY, failure),
+    }
+}
+
+pub(crate) async fn undo(Writer(job): Writer, Query(named): Query<Named>) -> Response {
+    carry(job, Order::Undo(named.id), named.confirm).await
+}
+
+pub(crate) async fn discard(Writer(job): Writer, Query(named): Query<Named>) -> Response {
+    let discarding =
+        async move || write::discard(&job, named.id.as_deref(), &Origin::default()).await;
+    match worker::run(discarding).await {
+        Ok(report) => Json(serde_json::json!({"success": true, "report": report})).into_response(),
+        Err(failure) => stopped(failure),
+    }
+}
+
+async fn carry(job: Job, order: Order, confirm: bool) -> Response {
     let written = worker::run(async move || {
-        if !options.confirm {
-            return Ok(Written::Preview {
-                success: true,
-                preview: write::preview(&job, &order).await?.lines,
-            });
+        if !confirm {
+            let plan = match &order {
+                Order::Changes(request) => write::preview_correction(&job, request).await?,
+                Order::Undo(_) => write::preview(&job, &order).await?,
+            };
+            return Ok(Written::Preview { success: true, preview: plan.lines });
         }
         let report = write::apply(&job, order, &Origin::default()).await?;
         Ok(Written::Write {

@@ -72,9 +72,12 @@ impl Seal {
         let sport = event.sport.as_deref().filter(|_| !is_note).unwrap_or_default();
         let name = event.name.as_deref().unwrap_or_default();
         let minutes = (event.moving_time.unwrap_or_default() / 60.0).round() as u32;
-        let sport = manner(sport, event.indoor == Some(true), minutes);
+        let manners =
+            [event.load, None].map(|load| manner(sport, event.indoor == Some(true), minutes, load));
+        // Gym sessions that are on calendars already may be sealed without their load.
+        let fits = manners.iter().any(|sport| sum == check_sum(event.date(), [sport, name, text]));
         let is_bare = event.start.time_of_day().is_none() && event.attachments.is_empty();
-        (is_bare && !event.is_race() && sum == check_sum(event.date(), [&sport, name, text]))
+        (is_bare && !event.is_race() && fits)
             .then(|| Self { template: (template != NO_TEMPLATE).then(|| template.to_owned()) })
     }
 }
@@ -85,9 +88,12 @@ pub fn is_the_coachs(fields: &Fields) -> bool {
 }
 
 /// The sport, with what else the athlete can set and the text does not tell.
-fn manner(sport: &str, indoor: bool, minutes: u32) -> String {
+fn manner(sport: &str, indoor: bool, minutes: u32, load: Option<f64>) -> String {
     match Family::of(Some(sport)) {
-        Family::Strength => format!("{sport} {minutes}"),
+        Family::Strength => match load {
+            Some(load) => format!("{sport} {minutes} load {}", load.round()),
+            None => format!("{sport} {minutes}"),
+        },
         Family::Cycling if indoor => format!("{sport} indoors"),
         _ => sport.to_owned(),
     }
@@ -126,7 +132,7 @@ impl<'a> Rewrite<'a> {
         let mut ids =
             (1..).map(|rank| format!("{PREFIX}{}-{rank}{}", session.date, place.suffix()));
         let id = ids.find(|id| self.take(id)).unwrap_or_default();
-        let sport = manner(&session.sport, session.indoor, session.minutes);
+        let sport = manner(&session.sport, session.indoor, session.minutes, session.load);
         let parts = [&sport, &session.name, &session.text].map(String::as_str);
         let text = sealed(session.date, parts, session.session_template.as_deref());
         self.changes.push(Change::Workout { id, session: Box::new(session.clone()), text });

@@ -62,3 +62,14 @@ fn a_refusal_is_tried_again_and_a_lost_reply_is_not() {
     let everything = format!("{ran:?} {doctor:?} {}", String::from_utf8_lossy(&files));
     assert!([BOT_TOKEN, TOPIC, NTFY_TOKEN].iter().all(|secret| !everything.contains(secret)));
 }
+
+/// `doctor` only reads these settings, and sends no message.
+#[test]
+fn an_open_topic_that_could_be_guessed_is_refused() {
+    let mut rig = crate::rig::Rig::with(crate::rig::bare_account());
+    for (topic, is_refused) in [("ann-training", true), ("5f0c2d9be41a47c8a3d6", false)] {
+        rig.set("NTFY_TOPIC", topic);
+        let ran = rig.run(&["doctor"]);
+        assert_eq!(ran.stdout.contains("a stranger could guess it"), is_refused, "{ran:?}");
+    }
+}

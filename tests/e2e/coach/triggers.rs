@@ -108,6 +108,50 @@ fn a_plan_that_the_calendar_outdated_is_still_remembered() {
 }
 
 #[test]
+fn a_plan_made_for_another_verdict_is_previewed_anew() {
+    for news in ["/Coach Checkin —Energy 1 --Confirm", "/coach checkin --energy 1."] {
+        let (mut rig, github) = repository();
+        let first = comment(&mut rig, &github, ("ann", "/Coach Today"), 0).remove(0);
+        comment(&mut rig, &github, ("ann", news), 0);
+        let again = comment(&mut rig, &github, ("ann", approval(&first)), 0).pop().unwrap();
+        assert!(
+            again.contains("planned again")
+                && workouts(&rig, "2026-03-10", "2026-03-10").is_empty(),
+            "{again}"
+        );
+        comment(&mut rig, &github, ("ann", approval(&again)), 0);
+        assert!(minutes(&workouts(&rig, "2026-03-10", "2026-03-10")) <= 30.0);
+        let day =
+            &parse(&github.file(".feedzone/checkins/2026-03.json").unwrap())["days"]["2026-03-10"];
+        assert_eq!((&day["light"], &day["energy"]), (&json!("red"), &json!(1)));
+        assert_eq!(
+            parse(&github.file("latest.json").unwrap())["check_in"]["recommendation"],
+            "skip"
+        );
+    }
+}
+
+#[test]
+fn an_approval_keeps_newer_ratings_and_an_illness_reported_since() {
+    let (mut rig, github) = repository();
+    let today = comment(&mut rig, &github, ("ann", "/coach today --energy 5"), 0).remove(0);
+    comment(&mut rig, &github, ("ann", "/coach checkin --energy 4 --confirm"), 0);
+    let said = comment(&mut rig, &github, ("ann", approval(&today)), 0).pop().unwrap();
+    let log = parse(&github.file(".feedzone/coach.json").unwrap())["log"].take();
+    assert!(said.contains("**Done.**") && log["today"].is_object(), "{said}");
+    assert_eq!(log["days"]["2026-03-10"]["checkin"]["energy"], 4);
+
+    let week = comment(&mut rig, &github, ("ann", "/coach week"), 0).pop().unwrap();
+    let ill = json!({"inputs": {"command": "coach adjust ill --days 9", "confirm": "true"}});
+    rig.dispatch("workflow_dispatch", ill).0.succeeded();
+    let said = comment(&mut rig, &github, ("ann", approval(&week)), 0).pop().unwrap();
+    assert!(
+        said.contains("planned again") && workouts(&rig, "2026-03-16", "2026-03-18").is_empty(),
+        "{said}"
+    );
+}
+
+#[test]
 fn a_comment_can_confirm_and_chat_but_names_no_store() {
     let (mut rig, github) = repository();
     for _ in 0..2 {
@@ -117,7 +161,7 @@ fn a_comment_can_confirm_and_chat_but_names_no_store() {
     }
     for (text, code, words) in [
         ("/coach chat is form -5 bad --confirm\nfor my fitness?", 0, "No model is set"),
-        ("/coach checkin --energy 2", 0, "with `--confirm`"),
+        ("/coach checkin --energy 2", 0, "needs no approval"),
         ("/coach week --out elsewhere", 2, "'--out'"),
         ("/coach week --hours 99", 2, "from 1 to 35"),
         ("/coach", 2, "needs a command"),

@@ -66,3 +66,53 @@ fn a_loop_that_cannot_write_fails_no_sync_and_tries_again() {
     rig.sync();
     assert_eq!(workouts(&rig, "2026-03-10", "2026-03-10").len(), 2);
 }
+
+#[test]
+fn a_bare_undo_means_the_athletes_own_last_write() {
+    let (rig, _) = rig(&["Ride"]);
+    rig.run(&["push", "--name", "Mine", "--date", "2026-03-20", "--confirm"]).succeeded();
+    rig.write("store/feedzone.toml", "[coach]\nloop = 'daily'\n");
+    rig.sync();
+    rig.run(&["undo", "--confirm"]).succeeded();
+    assert!(workouts(&rig, "2026-03-20", "2026-03-20").is_empty());
+    rig.run(&["undo", "--confirm"]).says(1, &["loop"]);
+    assert_eq!(workouts(&rig, "2026-03-10", "2026-03-10").len(), 2);
+}
+
+#[test]
+fn ratings_and_the_plan_outlast_a_write_that_meets_a_502() {
+    // The command's own sync tries a second time.
+    for (faults, code, reply) in [(1, 0, "Written and read back"), (2, 2, "not known")] {
+        let (rig, _) = rig(&["Ride"]);
+        rig.service.add_fault("POST", feedzone_standins::intervals::Fault::Status(502), faults);
+        let ran = rig.run(&["coach", "today", "--energy", "2", "--confirm"]).says(code, &[]);
+        assert!(ran.stdout.contains(reply), "{ran:?}");
+        let log = || rig.json("store/.feedzone/coach.json")["log"].take();
+        assert_eq!(log()["days"]["2026-03-10"]["checkin"]["energy"], 2);
+        let next = rig.run(&["coach", "week"]).succeeded();
+        assert_eq!(next.stdout.contains("finished an earlier write"), faults == 2, "{next:?}");
+        assert_eq!(log()["today"]["date"], "2026-03-10");
+    }
+}
+
+#[test]
+fn a_gym_session_whose_load_was_changed_is_the_athletes_own() {
+    let (rig, _) = rig(&["Ride"]);
+    rig.write("store/feedzone.toml", "[coach]\nsports = ['bike', 'gym']\n");
+    rig.run(&["coach", "week", "--confirm"]).succeeded();
+    let edited = rig.service.account(|account| {
+        let gym =
+            account.events.iter_mut().find(|event| event["type"] == "WeightTraining").unwrap();
+        gym["icu_training_load"] = json!(77);
+        gym.clone()
+    });
+    let left = || -> Vec<_> {
+        workouts(&rig, "2026-03-16", "2026-03-22").into_iter().map(|(event, _)| event).collect()
+    };
+    rig.run(&["coach", "week", "--off", "mon-sun", "--confirm"]).succeeded();
+    assert_eq!(left(), std::slice::from_ref(&edited));
+    rig.run(&["coach", "week", "--confirm"]).succeeded();
+    rig.write("request.json", r#"[{"action": "replace_week", "date": "2026-03-16"}]"#);
+    rig.run(&["apply", "request.json", "--confirm"]).succeeded();
+    assert_eq!(left(), [edited]);
+}

@@ -111,3 +111,18 @@ fn no_file_says_go_after_a_red_check_in_or_an_illness() {
     assert_eq!(rig.latest()["check_in"]["recommendation"], "skip");
     crate::documents::check_against_schemas(&rig);
 }
+
+#[test]
+fn replace_week_keeps_todays_workout_once_it_is_done() {
+    let rig = Rig::without_intervals();
+    let apply = |request: serde_json::Value| {
+        rig.write("request.json", request.to_string());
+        rig.run(&["apply", "request.json", "--confirm"]).succeeded();
+    };
+    let planned = |date, name| json!({"date": date, "name": name, "description": "- 55m 70%"});
+    apply(json!([planned("2026-03-10", "Done"), planned("2026-03-12", "Open")]));
+    rig.import(&Recording::new("2026-03-10T09:00:00Z", "Ride", 55).watts(170));
+    apply(json!([{"action": "replace_week", "date": "2026-03-09"}]));
+    let listed = rig.run(&["list"]).succeeded().json();
+    assert_eq!((&listed["count"], &listed["events"][0]["name"]), (&json!(1), &json!("Done")));
+}

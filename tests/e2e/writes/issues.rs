@@ -10,14 +10,16 @@ const TITLE: &str = "feedzone: change my calendar";
 const PLANS: &str = ".feedzone/writes/plans.json";
 
 /// A repository with one issue, whose number is 1.
-struct Thread {
-    rig: Rig,
-    github: GitHubStandin,
+pub(super) struct Thread {
+    pub(super) rig: Rig,
+    pub(super) github: GitHubStandin,
+    /// The issue that is written on.
+    pub(super) number: usize,
     posts: u64,
 }
 
 impl Thread {
-    fn new() -> Self {
+    pub(super) fn new() -> Self {
         let mut rig = Rig::with(account());
         let github = rig.in_actions();
         Self::on(rig, github)
@@ -27,30 +29,35 @@ impl Thread {
         github.set_permission("ann", "write");
         github.set_permission("guest", "read");
         github.open_issue(TITLE, "");
-        Self { rig, github, posts: 0 }
+        Self { rig, github, number: 1, posts: 0 }
     }
 
-    fn request_event(&mut self, text: &str) -> Value {
+    pub(super) fn open_another(&mut self) {
+        self.github.open_issue(TITLE, "");
+        self.number = self.github.issues().iter().map(|issue| issue.number).max().unwrap();
+    }
+
+    pub(super) fn request_event(&mut self, text: &str) -> Value {
         self.posts += 1;
         let ann = json!({"login": "ann", "type": "User"});
-        json!({"action": "opened", "sender": ann, "issue": {"number": 1, "title": TITLE, "state": "open",
+        json!({"action": "opened", "sender": ann, "issue": {"number": self.number, "title": TITLE, "state": "open",
             "user": ann, "body": text, "updated_at": self.posts.to_string()}})
     }
 
-    fn comment_event(&mut self, text: &str) -> Value {
+    pub(super) fn comment_event(&mut self, text: &str) -> Value {
         let mut event = self.request_event("The issue's text counts for nothing now.");
         event["action"] = json!("created");
         event["comment"] = json!({"id": self.posts, "user": event["sender"], "body": text});
         event
     }
 
-    fn send(&mut self, event: &Value) -> Ran {
+    pub(super) fn send(&mut self, event: &Value) -> Ran {
         let name = if event["comment"].is_null() { "issues" } else { "issue_comment" };
         self.rig.dispatch(name, event.clone()).0
     }
 
     /// Gives the line that approves it.
-    fn ask(&mut self, request: &Value) -> String {
+    pub(super) fn ask(&mut self, request: &Value) -> String {
         let event = self.request_event(&format!("### Request\n\nSure!\n```json\n{request}\n```"));
         self.send(&event).succeeded();
         self.approval()
@@ -61,17 +68,17 @@ impl Thread {
     }
 
     #[track_caller]
-    fn comment(&mut self, code: i32, text: &str) -> String {
+    pub(super) fn comment(&mut self, code: i32, text: &str) -> String {
         let event = self.comment_event(text);
         self.send(&event).says(code, &[]);
         self.last()
     }
 
-    fn issue(&self) -> feedzone_standins::github::Issue {
-        self.github.issues().into_iter().find(|issue| issue.number == 1).unwrap()
+    pub(super) fn issue(&self) -> feedzone_standins::github::Issue {
+        self.github.issues().into_iter().find(|issue| issue.number == self.number).unwrap()
     }
 
-    fn last(&self) -> String {
+    pub(super) fn last(&self) -> String {
         self.issue().comments.pop().unwrap()
     }
 }
@@ -111,7 +118,7 @@ fn a_request_is_previewed_approved_and_undone_once_however_often_runs_repeat() {
 fn a_calendar_edited_since_the_preview_gets_a_new_preview() {
     let mut thread = Thread::new();
     let first = thread.ask(
-        &json!([{"action": "replace_week", "date": "2026-03-09"}, ride("2026-03-12", "Easy")]),
+        &json!([{"action": "replace_week", "date": "2026-03-09", "own": true}, ride("2026-03-12", "Easy")]),
     );
     thread.rig.edit_event("Club ride", "description", json!("- 90m 70%"));
     assert_says(thread.comment(0, &first), &["has changed since that preview"]);

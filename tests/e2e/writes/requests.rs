@@ -161,7 +161,7 @@ fn replacing_a_week_keeps_races_the_past_and_what_is_done() {
     );
     rig.edit_event("Done", "paired_activity_id", json!("i9"));
     rig.edit_event("Past", "start_date_local", json!("2026-03-09T00:00:00"));
-    let week = json!([{"action": "replace_week", "date": "2026-03-09"}, ride("2026-03-12", "Stays"), ride("2026-03-13", "New")]);
+    let week = json!([{"action": "replace_week", "date": "2026-03-09", "own": true}, ride("2026-03-12", "Stays"), ride("2026-03-13", "New")]);
     assert_has(&rig.apply(0, &week), json!({"count": 3}));
     assert_has(&rig.apply(0, &week), json!({"unchanged": true}));
     assert_eq!(
@@ -178,4 +178,42 @@ fn the_example_that_chats_are_taught_is_a_valid_request() {
         feedzone_render::changes::HOW_TO_ASK.replace("YYYY-MM-DD", "2026-03-12"),
     );
     assert_has(&rig.call(0, "apply|answer.txt|--json"), json!({"count": 1, "warnings": null}));
+}
+
+#[test]
+fn replace_week_spares_hand_made_workouts_unless_it_names_them() {
+    let rig = rig();
+    let mut own_id = ride("2026-03-13", "From a file");
+    own_id["external_id"] = json!("week-11-friday");
+    rig.apply(0, &json!([ride("2026-03-12", "Goes"), own_id, ride("2026-03-14", "With a route")]));
+    rig.edit_event("With a route", "attachments", json!([{"id": "a"}]));
+    let replace = json!({"action": "replace_week", "date": "2026-03-09"});
+    assert_says(
+        rig.preview(&json!([replace])),
+        &["2 changes", "own workouts stay", "\"Club ride\""],
+    );
+    rig.apply(0, &json!([replace]));
+    assert_eq!(rig.calendar()[..2], ["03-11 Club ride", "03-14 With a route"]);
+
+    let delete = json!({"action": "delete", "date": "2026-03-11", "name": "Club ride"});
+    for names_it in [delete, ride("2026-03-11", "club ride")] {
+        assert_says(rig.preview(&json!([replace, names_it])), &["Delete \"Club ride\""]);
+    }
+    rig.apply(0, &json!([{"action": "replace_week", "date": "2026-03-09", "own": true}]));
+    assert_eq!(rig.calendar(), ["03-15 Spring 10K", "03-20 Away"]);
+}
+
+#[test]
+fn a_json_preview_with_nothing_to_change_asks_for_no_confirmation() {
+    let rig = rig();
+    rig.apply(0, &ride("2026-03-12", "Easy"));
+    for command in [
+        "apply|request.json|--json",
+        "push|--json|request.json",
+        "move|--event-id|1|--date|2026-03-11",
+        "set-threshold|--sport|Ride|--ftp|250",
+    ] {
+        let preview = rig.call(0, command);
+        assert_eq!(preview["message"], "Nothing to change.", "{preview}");
+    }
 }

@@ -20,7 +20,7 @@ pub(crate) enum Calendar {
         #[command(flatten)]
         store: super::StoreFlags,
     },
-    /// Take back the last write, or the one with this receipt
+    /// Take back your last write, or the one with this receipt
     Undo {
         id: Option<String>,
         /// Print the result as JSON
@@ -28,6 +28,16 @@ pub(crate) enum Calendar {
         json: bool,
         #[command(flatten)]
         confirm: Confirm,
+        #[command(flatten)]
+        store: super::StoreFlags,
+    },
+    /// Drop a preview that awaits approval, or a write that is still open
+    Discard {
+        /// As the preview or its link gives it [default: the open write]
+        id: Option<String>,
+        /// Print the result as JSON
+        #[arg(long)]
+        json: bool,
         #[command(flatten)]
         store: super::StoreFlags,
     },

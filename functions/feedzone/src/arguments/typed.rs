@@ -24,8 +24,8 @@ struct Typed {
 pub(crate) fn coach(name: &str, text: &str) -> Option<Result<Asked, Failure>> {
     let mut lines = text.trim_start().lines();
     let mut typed = lines.next()?.split_whitespace().peekable();
-    typed.next().filter(|first| first.eq_ignore_ascii_case(name))?;
-    let mut words: Vec<String> = typed.next().map(str::to_lowercase).into_iter().collect();
+    typed.next().filter(|first| plain(first) == name)?;
+    let mut words: Vec<String> = typed.next().map(plain).into_iter().collect();
     if words == ["chat"] {
         words.extend(typed.next_if(|word| plain(word) == "--new").map(plain));
         let below = lines.take_while(|line| !line.starts_with('>')).flat_map(str::split_whitespace);
@@ -39,10 +39,10 @@ pub(crate) fn coach(name: &str, text: &str) -> Option<Result<Asked, Failure>> {
     })
 }
 
-/// A phone turns two hyphens into a dash.
+/// A phone adds capitals and a full stop, and turns two hyphens into a dash.
 fn plain(word: &str) -> String {
-    let word = word.trim_matches(['"', '\'', '`', '“', '”']);
-    word.strip_prefix(['—', '–']).map_or_else(|| word.to_owned(), |flag| format!("--{flag}"))
+    let word = word.trim_matches(['"', '\'', '`', '“', '”']).trim_end_matches('.').to_lowercase();
+    word.strip_prefix(['—', '–']).map_or_else(|| word.clone(), |flag| format!("--{flag}"))
 }
 
 fn cause(error: &clap::Error) -> String {

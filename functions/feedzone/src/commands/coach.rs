@@ -6,7 +6,7 @@ use feedzone_jobs::coach::{self, Answer, Calendar, Mode, Wish};
 use feedzone_jobs::settings::Flags;
 use feedzone_jobs::write::Origin;
 use feedzone_model::Operation;
-use feedzone_render::changes::{section, title};
+use feedzone_render::changes::{OpenWrite, section, title};
 use serde_json::{Value, json};
 
 use crate::arguments::coach::Coach;
@@ -51,7 +51,15 @@ pub(super) fn lines(answer: &Answer) -> Vec<String> {
                 _ => None,
             });
             let removed = section("It takes off the calendar", &removed.collect::<Vec<_>>());
-            [removed, section("Warnings", &plan.preview.warnings)].concat()
+            let preview = &plan.preview;
+            [
+                removed,
+                section("Clashes", &preview.clashes),
+                section("Warnings", &preview.warnings),
+                section("Cannot be undone", &preview.lasting),
+                preview.open_write.as_ref().map(OpenWrite::lines).unwrap_or_default(),
+            ]
+            .concat()
         }
         Calendar::Written(report) => [vec![String::new()], report.lines()].concat(),
     };

@@ -1,7 +1,7 @@
 //! What the tools say, from the shared files alone.
 
 use chrono::NaiveDate;
-use feedzone_jobs::write::remote::Proposal;
+use feedzone_jobs::write::remote::{self, Proposal, Standing};
 use feedzone_model::{DateExt, Window};
 use feedzone_render::reports::{self, Template};
 use serde_json::Value;
@@ -206,9 +206,20 @@ pub(super) async fn report(reader: &Reader, name: &str) -> Answer {
     Ok(dated(reader, &text_of(reader, &reports::path(report)).await?))
 }
 
+/// `link` is an approval link, or its last part.
+pub(super) async fn discard(reader: &Reader, link: &str) -> Answer {
+    let ticket = link.trim().trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+    match remote::discard(&reader.job, ticket).await.map_err(unavailable).map_err(said)? {
+        Standing::Withdrawn(why) => Ok(format!("The earlier preview {}.", why.reason())),
+        Standing::Gone => Ok("No preview waits under that link.".to_owned()),
+        Standing::Undone => Ok("The earlier preview was approved, and has been undone.".to_owned()),
+        _ => Err("The athlete has approved that preview already. Only they can take it back, at its link.".to_owned()),
+    }
+}
+
 pub(super) async fn propose(reader: &Reader, request: String) -> Answer {
-    let (ticket, preview) = match reader.propose(request).await.map_err(said)? {
-        Proposal::Previewed { ticket, preview } => (ticket, preview),
+    let (ticket, preview, open_write) = match reader.propose(request).await.map_err(said)? {
+        Proposal::Previewed { ticket, preview, open_write } => (ticket, preview, open_write),
         Proposal::Refused(failure) => {
             return Err(format!(
                 "Nothing was proposed. {:.4000}\n{}",
@@ -221,6 +232,8 @@ pub(super) async fn propose(reader: &Reader, request: String) -> Answer {
         (_, _, Some(_)) => "There is nothing to approve.".to_owned(),
         _ => "Nothing is written yet. Show the athlete this preview, and the request in a code block. To approve it, they save it as FILE and run: feedzone apply FILE --confirm".to_owned(),
     };
+    let open = open_write.map(|write| write.lines()).unwrap_or_default();
+    let preview = [preview, open].concat();
     Ok(format!("{}\n\n{next}", fitted(&preview, "The athlete sees them all before approving.")))
 }
 

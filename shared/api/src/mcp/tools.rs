@@ -66,8 +66,11 @@ pub(super) struct WorkoutText {
 struct Changes {
     /// A JSON list of changes, as text.
     // Some chats send the list itself.
-    #[schemars(with = "String")]
-    request: Value,
+    #[serde(default)]
+    #[schemars(with = "Option<String>")]
+    request: Option<Value>,
+    /// The approval link of an earlier preview to discard, alone or with the request that corrects it.
+    discard: Option<String>,
 }
 
 /// Some chats send an empty text for what they leave out.
@@ -157,7 +160,7 @@ impl Tools {
     }
 
     #[tool(
-        description = r#"Previews changes to the calendar and says how the athlete approves them. It writes nothing to the calendar. `request` is a JSON list as text: [{"date":"YYYY-MM-DD","name":"Tempo","type":"Ride","description":"- 10m 55%\n- 30m 85%"}]. Other items add "action": delete (date and name, or event_id), move (the same, and to), replace_week (date of its first day), annotate (event_id or activity_id, message), set_threshold (sport, and ftp, lthr, max_hr or threshold_pace), wellness (date, and values such as soreness)."#,
+        description = r#"Previews changes to the calendar and says how the athlete approves them. It writes nothing to the calendar. `request` is a JSON list as text: [{"date":"YYYY-MM-DD","name":"Tempo","type":"Ride","description":"- 10m 55%\n- 30m 85%"}]. Other items add "action": delete (date and name, or event_id), move (the same, and to), replace_week (date of its first day; the athlete's own workouts stay unless "own": true), annotate (event_id or activity_id, message), set_threshold (sport, and ftp, lthr, max_hr or threshold_pace), wellness (date, and values such as soreness)."#,
         annotations(
             title = "Propose changes",
             read_only_hint = false,
@@ -168,10 +171,20 @@ impl Tools {
     )]
     async fn propose_changes(
         &self,
-        Parameters(Changes { request }): Parameters<Changes>,
+        Parameters(Changes { request, discard }): Parameters<Changes>,
     ) -> Answer {
-        let text = request.as_str().map_or_else(|| request.to_string(), str::to_owned);
-        answers::propose(&*self.reader().await?, text).await
+        let reader = self.reader().await?;
+        let text = request.map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned));
+        let text = text.unwrap_or_default();
+        let Some(link) = discard.filter(|link| !link.trim().is_empty()) else {
+            return answers::propose(&reader, text).await;
+        };
+        let discarded = answers::discard(&reader, &link).await?;
+        if text.trim().is_empty() {
+            return Ok(discarded);
+        }
+        let both = |answer: String| format!("{discarded}\n\n{answer}");
+        answers::propose(&reader, text).await.map(both).map_err(both)
     }
 }
 

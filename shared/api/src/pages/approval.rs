@@ -1,4 +1,4 @@
-//! A proposal's preview, and the athlete's approval of it.
+//! A proposal's preview, and the athlete's approval, discarding or undoing of it.
 
 use axum::Form;
 use axum::extract::Path;
@@ -6,13 +6,16 @@ use axum::http::{StatusCode, Uri};
 use axum::response::Response;
 use feedzone_jobs::Failure;
 use feedzone_jobs::settings::WRITE_TOKEN;
-use feedzone_jobs::write::Report;
 use feedzone_jobs::write::remote::{self, Decision, Proposal, Standing};
+use feedzone_jobs::write::{self, Origin, Report, Withdrawal};
+use feedzone_render::changes::{OpenWrite, outdated_notice};
 use serde::Deserialize;
 
 use super::{Page, alert, escaped, paragraphs, request_form};
 use crate::reader::{Reader, Refusal, unavailable};
 use crate::{tokens, worker};
+
+const WRONG_TOKEN: &str = "That is not your write token. Nothing was written.";
 
 #[derive(Deserialize)]
 pub(crate) struct Pasted {
@@ -40,8 +43,8 @@ pub(crate) async fn propose(
     // A browser sends a text area's line ends as CR LF.
     let request = pasted.request.replace("\r\n", "\n");
     Ok(match reader.propose(request.clone()).await? {
-        Proposal::Previewed { ticket, preview } => {
-            view.preview(StatusCode::OK, None, ticket.as_deref(), &preview)
+        Proposal::Previewed { ticket, preview, open_write } => {
+            view.preview(StatusCode::OK, "", ticket.as_deref(), &preview, open_write.as_ref())
         }
         Proposal::Refused(failure) => {
             let body = problem(&failure) + &request_form(&view.page, &request);
@@ -67,103 +70,199 @@ pub(crate) async fn post(
     Form(typed): Form<Typed>,
 ) -> Result<Response, Refusal> {
     let view = View { reader: &reader, page: Page::at(uri.path()) };
-    if !reader.write_token.as_ref().is_some_and(|token| tokens::is_same(token, typed.token.trim()))
-    {
-        let notice = "That is not your write token. Nothing was written.";
-        return view.standing(&ticket, StatusCode::UNAUTHORIZED, Some(notice)).await;
+    if !view.is_write_token(&typed) {
+        return view.standing(&ticket, StatusCode::UNAUTHORIZED, Some(WRONG_TOKEN)).await;
+    }
+    let (job, approved) = (reader.job.clone(), ticket.clone());
+    Ok(match worker::run(async move || remote::approve(&job, &approved).await).await {
+        Ok(Decision::Carried(report)) => view.receipt(&report, &ticket),
+        Ok(Decision::Outdated { proposal, finished }) => {
+            let earlier = finished.as_deref().map(alert).unwrap_or_default();
+            match proposal {
+                Proposal::Previewed { ticket, preview, open_write } => {
+                    let notice = alert(outdated_notice(finished.is_some())) + &earlier;
+                    let (ticket, open_write) = (ticket.as_deref(), open_write.as_ref());
+                    view.preview(StatusCode::CONFLICT, &notice, ticket, &preview, open_write)
+                }
+                Proposal::Refused(failure) => {
+                    view.reply(StatusCode::CONFLICT, "Not applied", &(earlier + &problem(&failure)))
+                }
+            }
+        }
+        Ok(Decision::Closed) => view.standing(&ticket, StatusCode::GONE, None).await?,
+        Err(failure) => view.reply(StatusCode::CONFLICT, "Not applied", &problem(&failure)),
+    })
+}
+
+/// Whoever may propose may discard a preview. An open write was approved, so it takes the write token.
+pub(crate) async fn discard(
+    reader: Reader,
+    uri: Uri,
+    Path((_, id)): Path<(String, String)>,
+    Form(typed): Form<Typed>,
+) -> Result<Response, Refusal> {
+    let view = View { reader: &reader, page: Page::at(uri.path()) };
+    if typed.token.is_empty() {
+        return Ok(match remote::discard(&reader.job, &id).await.map_err(unavailable)? {
+            Standing::Withdrawn(why) => view.withdrawn(StatusCode::OK, why),
+            other => view.show(other, &id, StatusCode::CONFLICT, ""),
+        });
+    }
+    if !view.is_write_token(&typed) {
+        let body = alert(WRONG_TOKEN) + &view.discard_write_form(&id);
+        return Ok(view.reply(StatusCode::UNAUTHORIZED, "Not discarded", &body));
     }
     let job = reader.job.clone();
-    Ok(match worker::run(async move || remote::approve(&job, &ticket).await).await {
-        Ok(Decision::Carried(report)) => view.receipt(&report),
-        Ok(Decision::Outdated(Proposal::Previewed { ticket, preview })) => {
-            let notice = "Nothing was written: the calendar has changed since that preview. Here is a new one.";
-            view.preview(StatusCode::CONFLICT, Some(notice), ticket.as_deref(), &preview)
-        }
-        Ok(Decision::Gone) => view.gone(),
-        Ok(Decision::Outdated(Proposal::Refused(failure))) | Err(failure) => {
-            view.reply(StatusCode::CONFLICT, "Not applied", &problem(&failure))
-        }
+    let discarding = async move || write::discard(&job, Some(&id), &Origin::default()).await;
+    Ok(match worker::run(discarding).await {
+        Ok(lines) => view.reply(StatusCode::OK, "Discarded", &card(&lines)),
+        Err(failure) => view.reply(StatusCode::CONFLICT, "Not discarded", &problem(&failure)),
+    })
+}
+
+pub(crate) async fn undo(
+    reader: Reader,
+    uri: Uri,
+    Path((_, ticket)): Path<(String, String)>,
+    Form(typed): Form<Typed>,
+) -> Result<Response, Refusal> {
+    let view = View { reader: &reader, page: Page::at(uri.path()) };
+    if !view.is_write_token(&typed) {
+        return view.standing(&ticket, StatusCode::UNAUTHORIZED, Some(WRONG_TOKEN)).await;
+    }
+    let (job, undone) = (reader.job.clone(), ticket.clone());
+    Ok(match worker::run(async move || remote::undo(&job, &undone).await).await {
+        Ok(report) => view.receipt(&report, &ticket),
+        Err(failure) => view.reply(StatusCode::CONFLICT, "Not undone", &problem(&failure)),
     })
 }
 
 impl View<'_> {
+    fn is_write_token(&self, typed: &Typed) -> bool {
+        let token = self.reader.write_token.as_ref();
+        token.is_some_and(|token| tokens::is_same(token, typed.token.trim()))
+    }
+
     async fn standing(
         &self,
         ticket: &str,
         status: StatusCode,
         notice: Option<&str>,
     ) -> Result<Response, Refusal> {
-        Ok(match remote::standing(&self.reader.job, ticket).await.map_err(unavailable)? {
-            Standing::Waiting { preview } => self.preview(status, notice, Some(ticket), &preview),
+        let standing = remote::standing(&self.reader.job, ticket).await.map_err(unavailable)?;
+        Ok(self.show(standing, ticket, status, &notice.map(alert).unwrap_or_default()))
+    }
+
+    /// `notice` is HTML.
+    fn show(&self, standing: Standing, ticket: &str, status: StatusCode, notice: &str) -> Response {
+        match standing {
+            Standing::Waiting { preview, open_write } => {
+                self.preview(status, notice, Some(ticket), &preview, open_write.as_ref())
+            }
+            Standing::Open(write) => {
+                let finish = self.token_form("approve", ticket, "Finish it now", "");
+                let (lines, discard) = (card(&write.lines()), self.discard_write_form(&write.id));
+                self.reply(
+                    status,
+                    "Approved, but not finished",
+                    &format!("{notice}{lines}{finish}{discard}"),
+                )
+            }
             Standing::Applied { at, complete } => {
                 let rest = if complete {
                     "It is never written twice."
                 } else {
                     "Only part of it was carried out, so ask your chat for it again."
                 };
-                let body = format!(
-                    "<p>This was approved on {} UTC. {rest}</p>\n",
-                    at.format("%a %-d %b %Y at %H:%M")
-                );
+                let when = at.format("%a %-d %b %Y at %H:%M");
+                let undo = self.undo_form(ticket);
+                let body =
+                    format!("{notice}<p>This was approved on {when} UTC. {rest}</p>\n{undo}");
                 self.reply(status, "Already approved", &body)
             }
-            Standing::Gone => self.gone(),
-        })
-    }
-
-    fn preview(
-        &self,
-        status: StatusCode,
-        notice: Option<&str>,
-        ticket: Option<&str>,
-        lines: &[String],
-    ) -> Response {
-        let shown = notice.map(alert).unwrap_or_default() + &card(lines);
-        match (ticket, &self.reader.write_token) {
-            (_, None) => self.reply(
-                status,
-                "Preview",
-                &(shown
-                    + &alert(&format!("Nothing can be approved here until {WRITE_TOKEN} is set."))),
-            ),
-            (None, _) => self.reply(status, "Preview", &shown),
-            (Some(ticket), _) => {
-                self.reply(status, "Approve these changes?", &(shown + &self.token_form(ticket)))
+            Standing::Undone => {
+                let body = "<p>This was approved, and then taken back. If you want it after all, ask your chat for it again.</p>\n";
+                self.reply(status, "Undone", body)
             }
+            Standing::Withdrawn(why) => self.withdrawn(StatusCode::GONE, why),
+            Standing::Gone => self.gone(),
         }
     }
 
-    fn token_form(&self, ticket: &str) -> String {
+    /// `notice` is HTML.
+    fn preview(
+        &self,
+        status: StatusCode,
+        notice: &str,
+        ticket: Option<&str>,
+        lines: &[String],
+        open_write: Option<&OpenWrite>,
+    ) -> Response {
+        let open = open_write.map(|write| card(&write.lines())).unwrap_or_default();
+        let shown = format!("{notice}{}{open}", card(lines));
+        if self.reader.write_token.is_none() {
+            let unset = alert(&format!("Nothing can be approved here until {WRITE_TOKEN} is set."));
+            return self.reply(status, "Preview", &(shown + &unset));
+        }
+        let drop_open = open_write.map(|it| self.discard_write_form(&it.id)).unwrap_or_default();
+        let Some(ticket) = ticket else {
+            return self.reply(status, "Preview", &(shown + &drop_open));
+        };
+        let hint = "This is written only if you approve. A preview lasts 24 hours. Never give this token to a chat.";
+        let approve = self.token_form("approve", ticket, "Approve", hint);
+        let discard = format!(
+            "<form method=\"post\" action=\"{}discard/{}\">\n<button class=\"second\">Discard this preview</button>\n</form>\n",
+            self.page.home,
+            escaped(ticket)
+        );
+        self.reply(status, "Approve these changes?", &[shown, approve, discard, drop_open].concat())
+    }
+
+    /// A form that sends the write token to `route`. `button` and `hint` are HTML.
+    fn token_form(&self, route: &str, id: &str, button: &str, hint: &str) -> String {
+        let class = if route == "approve" { "" } else { r#" class="second""# };
         format!(
-            r#"<form method="post" action="{}approve/{}">
-<label for="token">Your write token</label>
-<input id="token" name="token" type="password" autocomplete="current-password" required>
-<button>Approve</button>
-<p class="quiet">Nothing is written until you approve. A preview lasts 24 hours. Never give this token to a chat.</p>
+            r#"<form method="post" action="{}{route}/{}">
+<label for="{route}-token">Your write token</label>
+<input id="{route}-token" name="token" type="password" autocomplete="current-password" required>
+<button{class}>{button}</button>
+<p class="quiet">{hint}</p>
 </form>
 "#,
             self.page.home,
-            escaped(ticket)
+            escaped(id)
         )
     }
 
-    fn receipt(&self, report: &Report) -> Response {
-        let (status, title) = match report {
-            Report { error: Some(_), .. } => {
-                (StatusCode::BAD_GATEWAY, "This did not go as planned")
-            }
-            Report { unchanged: true, receipt: Some(_), .. } => {
-                (StatusCode::OK, "Already approved")
-            }
-            _ => (StatusCode::OK, "Done"),
-        };
-        let undo = report.receipt.as_deref().map(|id| {
-            format!(
-                "<p class=\"quiet\">To take it back: <code>feedzone undo {} --confirm</code></p>\n",
+    fn discard_write_form(&self, id: &str) -> String {
+        self.token_form("discard", id, "Discard the open write", "Nothing more of it is then sent.")
+    }
+
+    fn undo_form(&self, ticket: &str) -> String {
+        self.token_form("undo", ticket, "Undo", "This takes these changes back.")
+    }
+
+    fn receipt(&self, report: &Report, ticket: &str) -> Response {
+        let status = if report.is_success() { StatusCode::OK } else { StatusCode::BAD_GATEWAY };
+        let is_taken_back = report.is_undo || report.is_undone;
+        let is_repeat = report.is_success() && report.unchanged && report.receipt.is_some();
+        let title = if is_repeat && !is_taken_back { "Already approved" } else { report.title() };
+        let next = match (&report.receipt, &report.open_write) {
+            (_, Some(write)) => self.discard_write_form(write),
+            (Some(id), None) if !is_taken_back => format!(
+                "{}<p class=\"quiet\">Or at a terminal: <code>feedzone undo {} --confirm</code></p>\n",
+                self.undo_form(ticket),
                 escaped(id)
-            )
-        });
-        self.reply(status, title, &(card(&report.lines()) + &undo.unwrap_or_default()))
+            ),
+            _ => String::new(),
+        };
+        self.reply(status, title, &(card(&report.lines()) + &next))
+    }
+
+    fn withdrawn(&self, status: StatusCode, why: Withdrawal) -> Response {
+        let title = if why == Withdrawal::Discarded { "Discarded" } else { "Withdrawn" };
+        let body = format!("<p>This preview {}. It can no longer be approved.</p>\n", why.reason());
+        self.reply(status, title, &body)
     }
 
     fn gone(&self) -> Response {

@@ -4,7 +4,7 @@ use feedzone_model::{Activity, Athlete, Category, Event, Fields, OWN_PREFIX, Win
 
 use super::wording::Steps;
 
-pub(super) fn event((id, fields, steps): (i64, Fields, Steps)) -> Event {
+pub(crate) fn event((id, fields, steps): (i64, Fields, Steps)) -> Event {
     let distance = steps.as_ref().and_then(|(checked, _)| checked.estimate.distance);
     // The model's steps have the shape of the service's document.
     let steps = steps.and_then(|(checked, context)| {

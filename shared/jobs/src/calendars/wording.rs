@@ -31,7 +31,7 @@ struct Tag {
 }
 
 /// The steps of a workout or race, if its text has any.
-pub(super) type Steps = Option<(Checked, Context)>;
+pub(crate) type Steps = Option<(Checked, Context)>;
 
 /// As at Intervals.icu, steps decide the time and load of all but a gym session.
 pub(super) fn estimated(fields: Fields, profile: &Profile) -> (Fields, Steps) {

@@ -49,15 +49,14 @@ impl Answer {
         let words = comment::said("**The coach says:**", &self.lines);
         let (kind, rest) = match &self.calendar {
             Calendar::Previewed(plan) if !plan.operations.is_empty() => {
-                (plan.id.as_str(), comment::preview(&plan.lines, &plan.id, false))
+                (plan.id.as_str(), comment::preview(&plan.lines, &plan.id))
             }
             Calendar::Previewed(_) => {
                 ("done", "The calendar has all of this already.\n".to_owned())
             }
-            Calendar::Written(report) => (
-                if report.is_success() { "done" } else { "unfinished" },
-                crate::write::conversation::receipt(report),
-            ),
+            Calendar::Written(report) => {
+                (report.reply_kind(), crate::write::conversation::receipt(report))
+            }
             Calendar::Unchanged if self.needs_approval => {
                 ("done", "To have it remembered, comment the same with `--confirm`.\n".to_owned())
             }

@@ -7,7 +7,7 @@ use feedzone_coaching::checkin::{Answers, CheckIn, Light};
 use feedzone_coaching::log::{Entry, Trouble};
 use feedzone_coaching::{today, week};
 use feedzone_model::{DateExt, Window};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::days;
 use super::draft::Draft;
@@ -15,7 +15,7 @@ use super::logged::Workout;
 use crate::Failure;
 use crate::settings::HOURS;
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 pub enum Command {
     CheckIn(Answers),
@@ -57,7 +57,7 @@ pub enum Command {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Reason {
     Missed,
@@ -108,6 +108,25 @@ impl Command {
                 within("hours", *hours, HOURS).and(within("pick", *pick, 1..=3))
             }
         }
+    }
+
+    /// The command without what it says of the athlete's body, to be run again later: by then the
+    /// log has that, or something newer. `None` if its plan does not depend on the body.
+    pub(super) fn for_replanning(&self) -> Option<Self> {
+        let mut command = self.clone();
+        match &mut command {
+            Self::Today { answers, .. } => *answers = Answers::default(),
+            Self::Adjust { reasons, .. } => {
+                reasons.retain(|reason| matches!(reason, Reason::Missed | Reason::Travelling));
+            }
+            Self::Week { .. } => {}
+            _ => return None,
+        }
+        Some(command)
+    }
+
+    pub(super) fn is_check_in(&self) -> bool {
+        matches!(self, Self::CheckIn(_) | Self::Log(..))
     }
 
     pub(super) fn needs_recovery(&self) -> bool {

@@ -279,7 +279,7 @@ fn item(change: &Change) -> Value {
             // The calendar works out every other session's from its steps.
             if session.kind == Kind::Gym {
                 (item["duration_minutes"], item["tss"]) =
-                    (session.minutes.into(), session.load.into());
+                    (session.minutes.into(), session.load.map(f64::round).into());
             }
             item
         }

@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use feedzone_analysis::json;
 use feedzone_coaching::block::BlockPlan;
-use feedzone_coaching::log::{Entry, Log};
+use feedzone_coaching::checkin::{Answers, CheckIn};
+use feedzone_coaching::log::{Entry, Log, Trouble};
 use feedzone_store::{Change, ContentId, Files, Store, StoreError};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::outbox::Letter;
+use super::replan::MadeFor;
 use crate::settings::{self, SettingsFile};
 use crate::state::{self, FORMAT};
 use crate::{Failure, Job};
@@ -53,6 +55,42 @@ pub(super) struct Memory {
 pub(super) struct Awaiting {
     pub(super) until: DateTime<Utc>,
     pub(super) memory: Memory,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) made_for: Option<MadeFor>,
+}
+
+impl Memory {
+    /// What the athlete has said of their own body. That needs no approval, and must not be lost
+    /// with a write that fails.
+    pub(super) fn about_the_body(&self) -> Self {
+        let is_said = |entry: &&Entry| match entry {
+            Entry::CheckIn(checkin) => checkin.answers != Answers::default(),
+            Entry::Trouble(_, trouble) => matches!(trouble, Some(Trouble::Ill | Trouble::Sore)),
+            _ => false,
+        };
+        Self { entries: self.entries.iter().filter(is_said).cloned().collect(), ..Self::default() }
+    }
+
+    /// For a memory that has waited for approval: a day's logged check-in may be newer, so it stays.
+    pub(super) fn without_outdated(&self, log: &Log) -> Self {
+        let mut memory = self.clone();
+        memory.entries.retain(
+            |entry| !matches!(entry, Entry::CheckIn(checkin) if logged(log, checkin).is_some()),
+        );
+        memory
+    }
+}
+
+/// The log's check-in of the same day.
+fn logged<'a>(log: &'a Log, checkin: &CheckIn) -> Option<&'a CheckIn> {
+    log.day(checkin.date)?.checkin.as_ref()
+}
+
+/// A check-in takes over the day's earlier ratings. One that lacks some of those in the log was
+/// therefore made before them, by a run that raced with another.
+fn is_older_check_in(entry: &Entry, log: &Log) -> bool {
+    let Entry::CheckIn(new) = entry else { return false };
+    logged(log, new).is_some_and(|old| new.answers.or(old.answers) != new.answers)
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -83,13 +121,21 @@ impl Journal {
         (old, new): (&str, &str),
     ) -> Result<(), Failure> {
         let Some(awaited) = Self::read(store).await?.awaiting.remove(old) else { return Ok(()) };
-        let hand_on = |journal: &mut Self| journal.await_approval(new, &awaited.memory, job.now);
+        let hand_on = |journal: &mut Self| {
+            journal.await_approval(new, &awaited.memory, awaited.made_for.clone(), job.now)
+        };
         Self::amend(job, store, hand_on).await.map(drop)
     }
 
-    pub(super) fn await_approval(&mut self, plan: &str, memory: &Memory, now: DateTime<Utc>) {
-        self.awaiting
-            .insert(plan.to_owned(), Awaiting { until: now + AWAITED_FOR, memory: memory.clone() });
+    pub(super) fn await_approval(
+        &mut self,
+        plan: &str,
+        memory: &Memory,
+        made_for: Option<MadeFor>,
+        now: DateTime<Utc>,
+    ) {
+        let awaiting = Awaiting { until: now + AWAITED_FOR, memory: memory.clone(), made_for };
+        self.awaiting.insert(plan.to_owned(), awaiting);
     }
 
     /// Tells whether this run changed it, which of two that race only one does.
@@ -132,8 +178,9 @@ impl Journal {
                 .map(|bytes| Self::parse(bytes))
                 .transpose()?
                 .unwrap_or_default();
-            let mut journal =
-                Self { log: before.log.clone().with(&memory.entries), ..before.clone() };
+            let mut entries = memory.entries.clone();
+            entries.retain(|entry| !is_older_check_in(entry, &before.log));
+            let mut journal = Self { log: before.log.clone().with(&entries), ..before.clone() };
             journal.block_waits |=
                 memory.entries.iter().any(|entry| matches!(entry, Entry::Block(_)));
             if let Some((id, letter)) = memory.letter.clone() {
@@ -156,7 +203,8 @@ impl Journal {
                     .or(found.get(path))
                     .map(|bytes| state::read(path, bytes, remedy));
                 let mut month: Month = month.transpose()?.unwrap_or_default();
-                month.days.insert(checkin.date, serde_json::to_value(checkin)?);
+                let newest = logged(&journal.log, checkin).unwrap_or(checkin);
+                month.days.insert(checkin.date, serde_json::to_value(newest)?);
                 files.insert(path.clone(), json::to_bytes(&Month { format: FORMAT, ..month })?);
             }
             journal.awaiting.retain(|_, awaited| awaited.until > job.now);

@@ -1,6 +1,5 @@
 //! The week's rules, applied to what a person or a chat asks for.
 
-use feedzone_coaching::calendar::is_the_coachs;
 use feedzone_coaching::{Session, rules};
 use feedzone_model::{Category, Operation};
 use feedzone_store::Store;
@@ -21,8 +20,7 @@ pub(crate) async fn warnings(
     let operations: Vec<&Operation> = operations.iter().filter(|each| !stays(each)).collect();
     let mut written: Vec<_> = operations.iter().filter_map(|each| each.fields_after()).collect();
     written.retain(|fields| fields.category == Category::Workout);
-    // The coach's own plans have passed already, against the hours that they were asked for.
-    if written.iter().all(is_the_coachs) {
+    if written.is_empty() {
         return Vec::new();
     }
     let Ok(Some(snapshot)) = Snapshot::read(job, store).await else { return Vec::new() };

@@ -12,6 +12,7 @@ mod kept;
 mod logged;
 mod model;
 mod outbox;
+mod replan;
 pub(crate) mod unattended;
 
 use feedzone_coaching::Situation;
@@ -31,15 +32,21 @@ pub use files::schemas;
 use journal::Journal;
 pub use logged::Workout;
 use model::{Afresh, Occasion};
+use replan::MadeFor;
+pub(crate) use replan::{REPLANNED, replan_if_stale};
 
 const NO_CALENDAR: &str =
     "No calendar is connected, so the plan is kept in the brief, plan/ and plan.ics alone.";
+const FINISHED: &str =
+    "Before this, the sync finished an earlier write that was still open. Undo takes it back.";
+const REMEMBERED: &str = "What you said about how you feel is logged, and needs no approval.";
 
 #[derive(Clone, Debug)]
 pub enum Mode {
     /// Nothing is written or remembered.
     Preview,
     /// The calendar's changes are stored as a plan. Once that is approved, a sync does the rest.
+    /// What the athlete says of their body is remembered at once.
     Propose(Origin),
     Confirm(Origin),
 }
@@ -64,12 +71,13 @@ pub enum Calendar {
 
 pub async fn run(job: &Job, command: &Command, mode: &Mode) -> Result<Answer, Failure> {
     command.check()?;
-    sync::refresh(job, &sync::Request::default()).await?;
+    let (_, due) = sync::refresh(job, &sync::Request::default()).await?;
     let store = job.store()?;
     let store = store.as_ref();
+    Box::pin(due.remember(job, store)).await?;
     let snapshot = snapshot(job, store).await?;
     let whoop = if command.needs_recovery() { whoop(job, store, &snapshot).await } else { None };
-    if !snapshot.is_current() && !matches!(command, Command::CheckIn(_) | Command::Log(..)) {
+    if !snapshot.is_current() && !command.is_check_in() {
         return Err(Failure::run(
             "The calendar or the activities could not be read, so the coach cannot plan",
             "Nothing was changed. Try again in a few minutes.",
@@ -86,7 +94,23 @@ pub async fn run(job: &Job, command: &Command, mode: &Mode) -> Result<Answer, Fa
     let mut draft = finished(job, &snapshot, (settled, draft?), occasion).await?;
     let afresh = Afresh::of(job, &snapshot)?;
     let (job, store) = afresh.or(job, store);
-    let needs_approval = !matches!(mode, Mode::Confirm(_)) && !draft.is_empty();
+    let mut needs_approval = !matches!(mode, Mode::Confirm(_)) && !draft.is_empty();
+    if due.finished_a_write {
+        draft.lines.extend([String::new(), FINISHED.to_owned()]);
+    }
+    let said = draft.memory.about_the_body();
+    if let Mode::Propose(origin) = mode {
+        if !said.entries.is_empty() {
+            if Journal::remember(job, store, &said).await? {
+                sync::refresh(job, &sync::Request::default()).await?;
+            }
+            draft.lines.extend([String::new(), REMEMBERED.to_owned()]);
+            needs_approval &= !matches!(command, Command::CheckIn(_));
+        }
+        if draft.request().is_none() && !command.is_check_in() {
+            write::withdraw(store, origin, None).await?;
+        }
+    }
     if draft.request().is_some() && snapshot.inputs().athlete.provenance.without_calendar {
         draft.lines.extend([String::new(), NO_CALENDAR.to_owned()]);
     }
@@ -102,8 +126,10 @@ pub async fn run(job: &Job, command: &Command, mode: &Mode) -> Result<Answer, Fa
                 // There is no plan to approve, so only a confirmation remembers what was said.
                 Calendar::Unchanged
             } else {
+                let log = snapshot.stored.journal.log.clone().with(&said.entries);
+                let made_for = MadeFor::of(command, &log);
                 Journal::amend(job, store, |journal| {
-                    journal.await_approval(&plan.id, &draft.memory, job.now)
+                    journal.await_approval(&plan.id, &draft.memory, made_for.clone(), job.now)
                 })
                 .await?;
                 Calendar::Previewed(Box::new(plan))
@@ -166,7 +192,8 @@ async fn whoop(job: &Job, store: &dyn Store, snapshot: &Snapshot) -> Option<Ligh
     }
 }
 
-/// Writes the calendar first: if the run dies there, the same command finds it done and goes on.
+/// Writes the calendar before it remembers the plan: if the run dies there, the same command finds
+/// it done and goes on.
 async fn carry_out(
     job: &Job,
     store: &dyn Store,
@@ -177,15 +204,38 @@ async fn carry_out(
         crate::imports::add(job, store, std::slice::from_ref(workout), "Log a workout").await?;
     }
     let mut report = match draft.request() {
-        Some(request) => Some(write::apply_only(job, store, request, origin).await?),
+        Some(request) => {
+            let said = draft.memory.about_the_body();
+            if !said.entries.is_empty() && !origin.unattended {
+                Journal::remember(job, store, &said).await?;
+            }
+            Some(write::apply_only(job, store, request, origin).await?)
+        }
         None => None,
     };
-    if report.as_ref().is_none_or(write::Report::is_success) {
-        Journal::remember(job, store, &draft.memory).await?;
+    match &report {
+        // A later run finishes the write, and its sync then remembers the plan.
+        Some(open) if open.open_write.is_some() && !origin.unattended => {
+            let wait = |journal: &mut Journal| {
+                journal.await_approval(&open.plan.id, &draft.memory, None, job.now);
+            };
+            Journal::amend(job, store, wait).await?;
+        }
+        Some(failed) if !failed.is_success() => {}
+        _ => drop(Journal::remember(job, store, &draft.memory).await?),
     }
     // A quiet sync sees neither an activity's chat nor what lies far from today.
     let request = sync::Request { full_refresh: draft.reaches_far, ..sync::Request::default() };
-    if let Err(failure) = sync::refresh(job, &request).await {
+    let synced = async {
+        let (_, due) = sync::refresh(job, &request).await?;
+        if due.finished_a_write { Box::pin(due.remember(job, store)).await } else { Ok(()) }
+    };
+    let synced = synced.await;
+    if let Some(report) = &mut report {
+        // The coach writes no thresholds, which are all that a report needs the profile for.
+        write::recheck(store, report, &feedzone_model::Profile::default()).await;
+    }
+    if let Err(failure) = synced {
         let warning =
             format!("The sync afterwards failed, so the files do not show it yet: {failure}");
         match &mut report {

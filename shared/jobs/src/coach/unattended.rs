@@ -20,6 +20,8 @@ use crate::{Failure, Job};
 /// What a sync has found to be due, from the state that it had read anyway.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Due {
+    /// The sync has finished a write that an earlier run left open.
+    pub(super) finished_a_write: bool,
     approvals: bool,
     block: bool,
     day: bool,
@@ -38,12 +40,26 @@ impl Due {
             day.and_then(|day| day.choice.as_ref()).is_some_and(|choice| choice.taken.is_none());
         let is_uncoached = is_on && !day.is_some_and(|day| day.coached);
         Self {
+            finished_a_write: false,
             approvals: has_news && journal.awaiting.values().any(|awaited| awaited.until > job.now),
             block: journal.block_waits && has_news,
             day: is_uncoached,
             messages: (is_uncoached || outbox::is_due(job, journal, today)).then_some(today),
             choice: is_on && has_news && is_open,
         }
+    }
+
+    pub(crate) fn after_finishing(self, finished_a_write: bool) -> Self {
+        Self { finished_a_write, ..self }
+    }
+
+    /// Remembers the approved plans and the waiting block, and brings the files up to date with them.
+    pub(super) async fn remember(self, job: &Job, store: &dyn Store) -> Result<(), Failure> {
+        let approved = self.approvals && remember_approved(job, store).await?;
+        if approved | (self.block && Journal::amend(job, store, |_| ()).await?) {
+            sync::refresh(job, &sync::Request::default()).await?;
+        }
+        Ok(())
     }
 
     /// A failure is a warning: the sync has done its own work, and the next one tries again.
@@ -61,10 +77,7 @@ impl Due {
     async fn steps(self, job: &Job) -> Result<(), Failure> {
         let store = job.store()?;
         let store = store.as_ref();
-        let approved = self.approvals && remember_approved(job, store).await?;
-        if approved | (self.block && Journal::amend(job, store, |_| ()).await?) {
-            sync::refresh(job, &sync::Request::default()).await?;
-        }
+        self.remember(job, store).await?;
         if !self.day && !self.choice {
             return Ok(());
         }
@@ -82,10 +95,10 @@ async fn remember_approved(job: &Job, store: &dyn Store) -> Result<bool, Failure
     let journal = Journal::read(store).await?;
     let (carried, mut changed) = (write::carried_plans(store).await?, false);
     for (plan, awaited) in journal.awaiting.iter().filter(|(plan, _)| carried.contains(plan)) {
-        changed |= Journal::commit(job, store, &awaited.memory, |journal| {
-            drop(journal.awaiting.remove(plan))
-        })
-        .await?;
+        let memory = awaited.memory.without_outdated(&journal.log);
+        changed |=
+            Journal::commit(job, store, &memory, |journal| drop(journal.awaiting.remove(plan)))
+                .await?;
     }
     Ok(changed)
 }
@@ -156,7 +169,8 @@ impl Coach<'_> {
         draft.memory.letter = name.zip(Letter::of(self.job, &draft, self.snapshot.today));
         let afresh = Afresh::of(self.job, &self.snapshot)?;
         let (job, store) = afresh.or(self.job, self.store);
-        if let Calendar::Written(report) = carry_out(job, store, &draft, &Origin::default()).await?
+        let origin = Origin { unattended: true, ..Origin::default() };
+        if let Calendar::Written(report) = carry_out(job, store, &draft, &origin).await?
             && let Some(error) = report.error
         {
             return Err(Failure::run(error, "The next run finishes it."));

@@ -13,6 +13,8 @@ use crate::Failure;
 /// that was never meant for feedzone.
 const VARIABLES: [&str; 5] =
     ["TELEGRAM_BOT_TOKEN", "TELEGRAM_CHAT_ID", "NTFY_TOPIC", "NTFY_TOKEN", "NTFY_BASE_URL"];
+/// On ntfy.sh, the name of an open topic is its only password.
+const SHORTEST_OPEN_TOPIC: usize = 16;
 
 /// Only this turns a model on: a key that happens to be set sends nothing anywhere.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -98,6 +100,18 @@ impl Sources {
             if topic.text.len() > 64 || !topic.text.chars().all(fits) {
                 let remedy = "Give only the name: up to 64 letters, digits, - and _.";
                 return Err(topic.refuse("is not a topic's name", remedy));
+            }
+            let is_public =
+                self.variable("NTFY_BASE_URL").is_none_or(|it| it.text.contains("//ntfy.sh"));
+            if is_public
+                && self.variable("NTFY_TOKEN").is_none()
+                && topic.text.len() < SHORTEST_OPEN_TOPIC
+            {
+                let remedy = "Make one with `openssl rand -hex 16`, or protect it with NTFY_TOKEN.";
+                return Err(topic.refuse(
+                    "is so short that a stranger could guess it and read your health values",
+                    remedy,
+                ));
             }
             let base = self.endpoint("NTFY_BASE_URL", messengers::NTFY_BASE_URL)?;
             Ok(Messenger::Ntfy { base, topic: topic.secret()?, token: self.secret("NTFY_TOKEN")? })

@@ -166,6 +166,9 @@ async fn sync_store(
     }
     let finished_a_write =
         stored.listed.contains_key(write::INTENT) && write::finish_open(job, store, &turn).await?;
+    if [write::INTENT, write::REPLIES].iter().any(|path| stored.listed.contains_key(*path)) {
+        Box::pin(write::post_receipts(job, store)).await;
+    }
     let has_switched = stored.state.without_intervals != intervals.is_none();
     let full_refresh = request.full_refresh || finished_a_write || has_switched;
     let request = &Request { full_refresh, ..request.clone() };
@@ -201,7 +204,7 @@ async fn sync_store(
             Due::of(job, &stored, run.settings.coach.runs, matches!(outcome, Outcome::Published(_)))
         }
     };
-    Ok((outcome, due))
+    Ok((outcome, due.after_finishing(finished_a_write)))
 }
 
 async fn sync_club(

@@ -48,7 +48,7 @@ impl Stored {
             vec!["", cache::FOLDER, sharing::FOLDER, furnish::FORMS, old_workflow::FOLDER];
         folders.extend([super::memory::FOLDER, reports::FOLDER, Template::FOLDER]);
         folders.extend([feedzone_render::charts::FOLDER, crate::coach::files::FOLDER]);
-        folders.extend([crate::write::INTENT, crate::write::RECEIPTS]);
+        folders.extend([crate::write::INTENT, crate::write::RECEIPTS, crate::write::REPLIES]);
         folders.extend([imports::FOLDER, imports::inbox::FOLDER, crate::calendars::own::PATH]);
         folders.push(imports::thresholds::PATH);
         // The root's listing has only the usual kinds of file.

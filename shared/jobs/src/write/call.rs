@@ -7,7 +7,7 @@ use super::{Approval, Order, Origin, Plan, Report, Request};
 use crate::coach::{Answer, Calendar, Mode, Wish};
 use crate::{Failure, Job};
 
-const FORMS: &str = r#"Send {"request": ...} with text or JSON as `feedzone apply` takes it, {"undo": true}, {"undo": "RECEIPT"} or {"coach": {"week": {"hours": 6}}}, each with "confirm": true to write; or {"approve": "PLAN"}."#;
+const FORMS: &str = r#"Send {"request": ...} with text or JSON as `feedzone apply` takes it, {"undo": true}, {"undo": "RECEIPT"} or {"coach": {"week": {"hours": 6}}}, each with "confirm": true to write; or {"approve": "PLAN"}; or {"discard": "ID"} for a preview or an open write."#;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -17,6 +17,7 @@ pub struct Call {
     request: Option<Value>,
     undo: Option<Value>,
     approve: Option<String>,
+    discard: Option<String>,
     coach: Option<Wish>,
     #[serde(default)]
     confirm: bool,
@@ -36,7 +37,15 @@ pub async fn answer(job: Job, call: Call, act: &str) -> Result<Value, Failure> {
         Some(name) => job.of_athlete(name).await?,
         None => job,
     };
-    let origin = Origin { issue: None, act: Some(act.to_owned()) };
+    let origin = Origin { issue: None, act: Some(act.to_owned()), unattended: false };
+    if let Some(id) = &call.discard {
+        if !matches!(&call, Call { request: None, undo: None, approve: None, coach: None, .. }) {
+            return Err(not_one_thing());
+        }
+        return Ok(
+            json!({"success": true, "report": super::discard(job, Some(id), &origin).await?}),
+        );
+    }
     let order = match (call.request, call.undo, call.approve, call.coach) {
         (None, None, None, Some(wish)) => {
             let mode = if call.confirm { Mode::Confirm(origin) } else { Mode::Propose(origin) };
@@ -45,10 +54,17 @@ pub async fn answer(job: Job, call: Call, act: &str) -> Result<Value, Failure> {
         (None, None, Some(plan), None) => {
             return Ok(match super::approve(job, &plan, &origin).await? {
                 Approval::Carried(report) => carried(&report),
-                Approval::Outdated(plan) => json!({
+                Approval::Outdated { plan, finished } => json!({
                     "success": false, "outcome": "not_applied", "plan": plan.id, "preview": plan.lines,
                     "error": "The calendar has changed since the preview. Approve this new one instead.",
+                    "earlier_write": finished,
                 }),
+                Approval::Replanned(answer) => {
+                    let mut reply = coached(*answer);
+                    (reply["success"], reply["outcome"]) = (false.into(), "not_applied".into());
+                    reply["error"] = crate::coach::REPLANNED.into();
+                    reply
+                }
             });
         }
         (Some(Value::String(text)), None, None, None) => {
@@ -59,7 +75,7 @@ pub async fn answer(job: Job, call: Call, act: &str) -> Result<Value, Failure> {
         }
         (None, Some(Value::Bool(true)), None, None) => Order::Undo(None),
         (None, Some(Value::String(receipt)), None, None) => Order::Undo(Some(receipt)),
-        _ => return Err(Failure::run("The call must ask for exactly one thing", FORMS)),
+        _ => return Err(not_one_thing()),
     };
     Ok(match (order, call.confirm) {
         (order, true) => carried(&super::apply(job, order, &origin).await?),
@@ -70,7 +86,11 @@ pub async fn answer(job: Job, call: Call, act: &str) -> Result<Value, Failure> {
     })
 }
 
-/// The reply to a call that wrote nothing.
+fn not_one_thing() -> Failure {
+    Failure::run("The call must ask for exactly one thing", FORMS)
+}
+
+/// The reply to a call that was not carried out.
 pub fn refusal(failure: &Failure) -> Value {
     json!({"success": false, "outcome": "not_applied", "error": failure.with_remedy()})
 }
@@ -94,6 +114,7 @@ fn carried(report: &Report) -> Value {
     let Report { outcome, error, receipt, unchanged, .. } = report;
     json!({
         "success": report.is_success(), "outcome": outcome, "error": error,
-        "receipt": receipt, "unchanged": unchanged, "report": report.lines(),
+        "receipt": receipt, "unchanged": unchanged, "undone": report.is_undone,
+        "report": report.lines(),
     })
 }

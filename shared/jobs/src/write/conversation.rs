@@ -5,7 +5,7 @@ use feedzone_render::changes::comment;
 use feedzone_store::{GitHubError, Issues, Repository};
 
 use super::plan::short_hash;
-use super::{Approval, Order, Origin, Plan, Report, Request};
+use super::{Approval, Order, Origin, Plan, Report, Request, replies};
 use crate::coach::{self, Asked, Mode};
 use crate::settings::form;
 use crate::{Failure, Job, sync};
@@ -31,7 +31,15 @@ pub enum Answer {
     /// It was not meant for feedzone, or its author may not ask.
     Ignored(&'static str),
     Previewed(Box<Plan>),
+    /// An approval that was not carried out, and this new preview. `finished` tells of an earlier write.
+    Outdated {
+        plan: Box<Plan>,
+        finished: Option<String>,
+    },
+    /// An approval of a plan that the coach made for another verdict, and its new answer.
+    Replanned(Box<coach::Answer>),
     Carried(Box<Report>),
+    Discarded(Vec<String>),
     Synced(sync::Report),
     Coached(Box<coach::Answer>),
     /// A line for each of the coach's settings that the form has changed.
@@ -42,6 +50,7 @@ enum Wish<'a> {
     Preview,
     Approve(Option<&'a str>),
     Undo(Option<&'a str>),
+    Discard(Option<&'a str>),
     Sync,
     Coach(&'a Result<Asked, Failure>),
     Settings,
@@ -57,7 +66,7 @@ pub async fn answer(job: &Job, message: &Message) -> Result<Answer, Failure> {
         return Ok(Answer::Ignored("its author may not write to this repository"));
     }
     // Done again, a form or a confirmation would take back what was changed since.
-    if matches!(wish, Wish::Settings | Wish::Coach(_)) {
+    if matches!(wish, Wish::Settings | Wish::Coach(_) | Wish::Discard(_)) {
         let marker = format!("{} done", message.act());
         if issues.has_comment(message.issue, &marker).await.map_err(unanswered)? {
             return Ok(Answer::Ignored("it has its answer already"));
@@ -65,7 +74,7 @@ pub async fn answer(job: &Job, message: &Message) -> Result<Answer, Failure> {
     }
     let approves = matches!(wish, Wish::Approve(_));
     let answer = grant(job, wish, message).await;
-    let (kind, text) = reply(&answer, approves);
+    let (kind, text) = reply(&answer);
     // A run that is repeated finds its reply, unless it now has something else to say.
     let marker = format!("{} {kind}", message.act());
     let said = issues.comment_once(message.issue, &marker, &text).await;
@@ -75,39 +84,49 @@ pub async fn answer(job: &Job, message: &Message) -> Result<Answer, Failure> {
         Answer::Carried(report) => approves && report.is_success(),
         Answer::Synced(_) => !message.is_comment,
         Answer::Set(_) => true,
-        Answer::Previewed(_) | Answer::Ignored(_) | Answer::Coached(_) => false,
+        _ => false,
     };
-    if is_settled && message.is_on_a_request() {
+    if is_settled && is_request_title(&message.title) {
         issues.close(message.issue).await.map_err(unanswered)?;
+    }
+    let may_have_written = matches!(answer, Answer::Carried(_) | Answer::Coached(_));
+    if may_have_written && let Err(failure) = replies::mark_posted(job, &marker).await {
+        tracing::debug!("The next sync will find the receipt posted: {failure}");
     }
     Ok(answer)
 }
 
-impl Message {
-    fn is_on_a_request(&self) -> bool {
-        let start = self.title.trim_start().get(..TITLE_START.len());
-        start.is_some_and(|start| start.eq_ignore_ascii_case(TITLE_START))
-    }
+pub(super) fn is_request_title(title: &str) -> bool {
+    let start = title.trim_start().get(..TITLE_START.len());
+    start.is_some_and(|start| start.eq_ignore_ascii_case(TITLE_START))
+}
 
+/// Without the capitals and the full stop that a phone adds.
+fn command_word(word: &str) -> String {
+    word.trim_end_matches(['.', '!', ',', ':']).to_lowercase()
+}
+
+impl Message {
     /// Only a comment's first line counts: a reply by e-mail quotes ours below it.
     fn wish(&self) -> Option<Wish<'_>> {
         if !self.is_comment {
             // An issue form puts a heading above each answer.
             let lines = self.text.lines().map(str::trim);
             let answers = lines.filter(|line| !line.is_empty() && !line.starts_with("### "));
-            let wish = match answers.eq(["/sync"]) {
+            let wish = match answers.map(command_word).eq(["/sync"]) {
                 true => Wish::Sync,
                 false if form::is_form(&self.text) => Wish::Settings,
                 false => Wish::Preview,
             };
-            return self.is_on_a_request().then_some(wish);
+            return is_request_title(&self.title).then_some(wish);
         }
         let mut words = self.text.trim_start().lines().next()?.split_whitespace();
-        let command = words.next()?.to_lowercase();
+        let command = command_word(words.next()?);
         let id = words.next().map(|id| id.trim_matches(|each: char| !each.is_alphanumeric()));
         match command.as_str() {
             "/approve" => Some(Wish::Approve(id)),
             "/undo" => Some(Wish::Undo(id)),
+            "/discard" => Some(Wish::Discard(id)),
             "/sync" => Some(Wish::Sync),
             _ => self.coach.as_ref().map(Wish::Coach),
         }
@@ -143,11 +162,16 @@ async fn may_ask(issues: &Issues, logins: &[String]) -> Result<bool, GitHubError
 }
 
 async fn grant(job: &Job, wish: Wish<'_>, message: &Message) -> Result<Answer, Failure> {
-    let origin = Origin { issue: Some(message.issue), act: Some(message.act()) };
+    let origin = Origin { issue: Some(message.issue), act: Some(message.act()), unattended: false };
     Ok(match wish {
         Wish::Preview => {
-            let request = Request::read(message.text.as_bytes())?;
-            Answer::Previewed(Box::new(super::propose(job, &request, &origin).await?))
+            let request = Request::read(message.text.as_bytes());
+            let proposed = async { super::propose(job, &request?, &origin).await }.await;
+            // The edit has replaced the older request, even if it cannot be planned.
+            if proposed.is_err() {
+                super::withdraw(job.store()?.as_ref(), &origin, None).await?;
+            }
+            Answer::Previewed(Box::new(proposed?))
         }
         Wish::Approve(None) => {
             return Err(Failure::run(
@@ -157,8 +181,10 @@ async fn grant(job: &Job, wish: Wish<'_>, message: &Message) -> Result<Answer, F
         }
         Wish::Approve(Some(id)) => match super::approve(job, id, &origin).await? {
             Approval::Carried(report) => Answer::Carried(report),
-            Approval::Outdated(plan) => Answer::Previewed(plan),
+            Approval::Outdated { plan, finished } => Answer::Outdated { plan, finished },
+            Approval::Replanned(answer) => Answer::Replanned(answer),
         },
+        Wish::Discard(id) => Answer::Discarded(super::discard(job, id, &origin).await?),
         Wish::Undo(id) => {
             let order = Order::Undo(id.map(str::to_owned));
             Answer::Carried(Box::new(super::apply(job, order, &origin).await?))
@@ -180,17 +206,21 @@ async fn grant(job: &Job, wish: Wish<'_>, message: &Message) -> Result<Answer, F
 }
 
 /// What kind of reply it is, and its text.
-fn reply(answer: &Result<Answer, Failure>, approves: bool) -> (&str, String) {
+fn reply(answer: &Result<Answer, Failure>) -> (&str, String) {
     match answer {
         Ok(Answer::Previewed(plan)) if plan.operations.is_empty() => {
             ("done", comment::said("**There is nothing to approve.**", &plan.lines))
         }
-        Ok(Answer::Previewed(plan)) => {
-            (&plan.id, comment::preview(&plan.lines, &plan.id, approves))
+        Ok(Answer::Previewed(plan)) => (&plan.id, comment::preview(&plan.lines, &plan.id)),
+        Ok(Answer::Outdated { plan, finished }) => {
+            (&plan.id, comment::outdated(finished.as_deref(), &plan.lines, &plan.id))
         }
-        Ok(Answer::Carried(report)) => {
-            (if report.is_success() { "done" } else { "unfinished" }, receipt(report))
+        Ok(Answer::Replanned(answer)) => {
+            let (kind, text) = answer.comment();
+            (kind, format!("**{}**\n\n{text}", coach::REPLANNED))
         }
+        Ok(Answer::Carried(report)) => (report.reply_kind(), receipt(report)),
+        Ok(Answer::Discarded(lines)) => ("done", comment::said("**Discarded.**", lines)),
         Ok(Answer::Coached(answer)) => answer.comment(),
         Ok(Answer::Set(changes)) if changes.is_empty() => {
             ("done", "**Your settings say that already.** Nothing was changed.\n".to_owned())
@@ -216,11 +246,14 @@ pub(crate) fn receipt(report: &Report) -> String {
     let only_posts = |all: &[Operation]| {
         !all.is_empty() && all.iter().all(|each| matches!(each, Operation::Post { .. }))
     };
-    let undoable = report.receipt.as_deref().filter(|_| !only_posts(&report.plan.operations));
-    comment::receipt(&report.lines(), report.is_success(), undoable)
+    let undoable = report
+        .receipt
+        .as_deref()
+        .filter(|_| !report.is_undone && !only_posts(&report.plan.operations));
+    comment::receipt(report.title(), &report.lines(), undoable)
 }
 
-fn unanswered(error: GitHubError) -> Failure {
+pub(super) fn unanswered(error: GitHubError) -> Failure {
     Failure::run(
         format!("Could not answer on the issue: {error}"),
         "Check that the workflow has `issues: write`, and run it again: nothing is done twice.",

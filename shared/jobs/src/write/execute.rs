@@ -20,6 +20,16 @@ pub(super) enum Fate {
     Overtaken,
 }
 
+/// What a run is to do with an intent.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Attempt {
+    First,
+    /// An earlier run may have sent any of the operations.
+    Resume,
+    /// Nothing more is sent. What earlier runs did is read back.
+    Discard,
+}
+
 pub(super) struct Execution {
     /// For each operation. `None` if they could not be read back.
     pub(super) results: Option<Vec<(Fate, Found)>>,
@@ -41,13 +51,13 @@ struct Executor<'a> {
     execution: Execution,
 }
 
-/// With `resumed`, an earlier run may have sent any of them.
 pub(super) async fn execute(
     target: &Target<'_>,
     (write, operations): (&str, &[Operation]),
-    resumed: bool,
+    attempt: Attempt,
 ) -> Execution {
-    let execution = Execution { results: None, stopped_by: None, survived: None, sent: resumed };
+    let sent = attempt != Attempt::First;
+    let execution = Execution { results: None, stopped_by: None, survived: None, sent };
     let mut executor = Executor {
         target,
         write,
@@ -56,7 +66,7 @@ pub(super) async fn execute(
         overtaken: Vec::new(),
         execution,
     };
-    match executor.run(resumed).await {
+    match executor.run(attempt).await {
         Ok(results) => executor.execution.results = Some(results),
         Err(error) => drop(executor.execution.stopped_by.get_or_insert(error)),
     }
@@ -64,9 +74,13 @@ pub(super) async fn execute(
 }
 
 impl<'a> Executor<'a> {
-    async fn run(&mut self, resumed: bool) -> Result<Vec<(Fate, Found)>, CalendarError> {
+    async fn run(&mut self, attempt: Attempt) -> Result<Vec<(Fate, Found)>, CalendarError> {
         let all: Vec<usize> = (0..self.operations.len()).collect();
-        let missing = if resumed { self.still_missing(&all).await? } else { all.clone() };
+        let missing = match attempt {
+            Attempt::First => all.clone(),
+            Attempt::Resume => self.still_missing(&all).await?,
+            Attempt::Discard => Vec::new(),
+        };
         for request in self.requests(missing) {
             self.attempt(&request).await;
             if self.execution.stopped_by.is_some() {
@@ -74,7 +88,7 @@ impl<'a> Executor<'a> {
             }
         }
         let mut found = self.read(&all).await?;
-        if self.resend_dropped_steps(&found).await {
+        if attempt != Attempt::Discard && self.resend_dropped_steps(&found).await {
             found = self.read(&all).await?;
         }
         let judged = self.operations.iter().zip(found).enumerate();

@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use feedzone_store::Turn;
 
-use super::execute::{Execution, Fate, execute};
+use super::execute::{Attempt, Execution, Fate, execute};
 use super::ledger::{Heading, Intent, Lease, Ledger, Receipt};
 use super::plan::Plan;
+use super::replies::Reply;
 use super::report::{Outcome, Report, steps};
 use super::session::Session;
 use crate::Failure;
@@ -37,14 +38,22 @@ pub(super) fn live_lease<'a>(
 }
 
 impl Session<'_> {
-    /// Waits for a write that is under way, or finishes one that was left open.
-    pub(super) async fn clear_the_way(&mut self, turn: &Turn) -> Result<Option<Finished>, Failure> {
+    /// Waits for a write that is under way, or finishes one that was left open. The write with the
+    /// id `discard` is ended as it stands. `self.finished` then tells what became of it.
+    pub(super) async fn clear_the_way(
+        &mut self,
+        turn: &Turn,
+        discard: Option<&str>,
+    ) -> Result<(), Failure> {
         let (mut waited, mut pause) = (Duration::ZERO, FIRST_PAUSE);
-        while self.ledger.intent.is_some() {
+        while let Some(intent) = &self.ledger.intent {
+            let is_discarded = discard == Some(intent.id.as_str());
+            let attempt = if is_discarded { Attempt::Discard } else { Attempt::Resume };
             match live_lease(&self.ledger, turn, self.job) {
                 None => {
-                    if let Some(finished) = self.finish(true).await? {
-                        return self.if_closed(finished).map(Some);
+                    if let Some(finished) = self.finish(attempt, true).await? {
+                        self.finished = Some(self.if_closed(finished)?);
+                        return Ok(());
                     }
                 }
                 Some(lease) if waited >= PATIENCE => {
@@ -61,7 +70,7 @@ impl Session<'_> {
                 }
             }
         }
-        Ok(None)
+        Ok(())
     }
 
     fn if_closed(&self, finished: Finished) -> Result<Finished, Failure> {
@@ -80,7 +89,11 @@ impl Session<'_> {
     }
 
     /// Takes over the open intent. `None` if another run was quicker.
-    pub(super) async fn finish(&mut self, last_try: bool) -> Result<Option<Finished>, Failure> {
+    pub(super) async fn finish(
+        &mut self,
+        attempt: Attempt,
+        last_try: bool,
+    ) -> Result<Option<Finished>, Failure> {
         let Some(mut intent) = self.ledger.intent.clone() else { return Ok(None) };
         let heading = intent.heading.value.clone();
         if heading.owner != self.owner {
@@ -101,7 +114,7 @@ impl Session<'_> {
             return Ok(None);
         }
         let last_try = last_try || intent.tries >= MOST_TRIES;
-        Ok(Some(Finished { heading, report: self.carry_out(&intent, true, last_try).await.0 }))
+        Ok(Some(Finished { heading, report: self.carry_out(&intent, attempt, last_try).await.0 }))
     }
 
     /// `None` if another run has written since the plan was made.
@@ -114,7 +127,7 @@ impl Session<'_> {
         if !self.swap(Some(&intent), format!("Start write {}", intent.id)).await? {
             return Ok(None);
         }
-        let (report, execution) = self.carry_out(&intent, false, false).await;
+        let (report, execution) = self.carry_out(&intent, Attempt::First, false).await;
         Ok(Some(report.with(plan, &execution)))
     }
 
@@ -138,24 +151,32 @@ impl Session<'_> {
     async fn carry_out(
         &mut self,
         intent: &Intent,
-        resumed: bool,
+        attempt: Attempt,
         last_try: bool,
     ) -> (Report, Execution) {
         self.job.show(&format!("Writing to {}", self.target.calendar.name()));
         let operations = &intent.operations.value;
-        let execution = execute(&self.target, (&intent.id, operations), resumed).await;
+        let execution = execute(&self.target, (&intent.id, operations), attempt).await;
         let mut report = Report::of(operations, &execution, &self.athlete.profile);
+        report.is_undo = intent.heading.value.undoes.is_some();
+        if attempt == Attempt::Discard && execution.results.is_some() {
+            report.mark_discarded();
+        }
         let may_yet_show =
             |all: &Vec<(Fate, _)>| all.iter().any(|(fate, _)| *fate == Fate::NotDone);
         let stays_open = report.outcome == Outcome::Unknown
             && execution.results.as_ref().is_none_or(|all| !last_try && may_yet_show(all));
         let stored = if stays_open {
-            let advice =
-                " The next run checks again and finishes it. Repeating the request is safe.";
-            report.error = report.error.map(|error| error + advice);
+            let advice = format!(
+                " The next run checks again and finishes it, unless you discard write {}. \
+                 Repeating the request is safe.",
+                intent.id
+            );
+            report.error = report.error.map(|error| error + &advice);
+            report.open_write = Some(intent.id.clone());
             self.leave_open(intent).await
         } else {
-            let closed = self.close(intent, &execution, &mut report).await;
+            let closed = self.close(intent, attempt, &execution, &mut report).await;
             self.wrote |= report.receipt.is_some();
             closed
         };
@@ -183,6 +204,7 @@ impl Session<'_> {
     async fn close(
         &mut self,
         intent: &Intent,
+        attempt: Attempt,
         execution: &Execution,
         report: &mut Report,
     ) -> Result<(), Failure> {
@@ -199,10 +221,13 @@ impl Session<'_> {
             report.done.clear();
         }
         report.receipt = receipt.as_ref().map(|receipt| receipt.id.clone());
+        let reply = Reply::of(intent, report, attempt == Attempt::Resume, self.job.now)
+            .filter(|_| attempt != Attempt::Discard);
         self.amend(&format!("Close write {}", intent.id), |ledger| {
             if is_ours(ledger, intent) {
                 ledger.set_intent(None);
                 receipt.clone().map_or(Ok(()), |receipt| ledger.add_receipt(receipt))?;
+                reply.clone().map_or(Ok(()), |reply| ledger.add_reply(reply))?;
             }
             Ok(())
         })

@@ -5,11 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use chrono::{DateTime, TimeDelta, Utc};
 use feedzone_model::{Entry, Operation};
 use feedzone_store::{Change, ContentId, Store, StoreError};
-use serde::de::{DeserializeOwned, Error};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::request::Request;
+use super::list::{Kept, List};
+use super::pending::{Pending, Withdrawal};
+use super::replies::Reply;
 use super::survey::Found;
 use crate::Failure;
 use crate::accounts::Book;
@@ -19,12 +21,14 @@ use crate::state::{self, FORMAT};
 /// While this file exists, a write is open. It is also the lease.
 pub(crate) const INTENT: &str = ".feedzone/writes/intent.json";
 pub(crate) const RECEIPTS: &str = ".feedzone/writes/receipts.json";
+/// While this file exists, an issue may still lack the receipt of its write.
+pub(crate) const REPLIES: &str = ".feedzone/writes/replies.json";
 const PLANS: &str = ".feedzone/writes/plans.json";
 
 const MOST_RECEIPTS: usize = 50;
 const MOST_PLANS: usize = 20;
-/// Of each list. The newest element stays whatever its size.
-const MOST_BYTES: usize = feedzone_http::MEGABYTE / 2;
+/// Each attempt follows a commit by another run, so few are ever needed.
+const ATTEMPTS: usize = 6;
 
 /// Who asked, so that the same asking is never carried out twice.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -32,6 +36,9 @@ pub struct Origin {
     pub issue: Option<u64>,
     /// Names the one act, such as a comment.
     pub act: Option<String>,
+    /// Nobody asked: it is the coach's loop.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unattended: bool,
 }
 
 /// What an intent and its receipt share.
@@ -84,45 +91,16 @@ pub(super) struct Step {
     pub(super) result: Found,
 }
 
-/// A plan that awaits approval.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Pending {
-    pub(super) id: String,
-    pub(super) owner: String,
-    pub(super) expires: DateTime<Utc>,
-    /// Planned again at approval, to learn whether the plan still holds.
-    pub(super) request: Request,
-    pub(super) operations: Vec<Operation>,
-    pub(super) preview: Vec<String>,
-    /// Those that the preview named. A new one needs a new preview.
-    #[serde(default)]
-    pub(super) clashes: Vec<String>,
-    /// Where it was asked for.
-    #[serde(default)]
-    pub(super) issue: Option<u64>,
-    /// The preview with nothing private in it, if a chat proposed the plan.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) shown: Option<Vec<String>>,
+/// What earlier writes did to the calendar.
+#[derive(Default)]
+pub(super) struct History {
+    /// So that a repeat of a deletion is no mistake.
+    pub(super) deleted: Vec<Entry>,
+    /// The ids of the entries that requests have added.
+    pub(super) added: BTreeSet<i64>,
 }
 
-/// A value that is stored again exactly as it was read, with what a later version added.
-#[derive(Clone)]
-pub(super) struct Kept<T> {
-    pub(super) value: T,
-    stored: Value,
-}
-
-/// Newest first.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(bound(serialize = "", deserialize = "T: DeserializeOwned"))]
-struct List<T> {
-    format: u32,
-    items: Vec<Kept<T>>,
-    #[serde(flatten)]
-    unknown: Map<String, Value>,
-}
-
-/// The three files at one moment. `save` writes what has been changed here since.
+/// The files at one moment. `save` writes what has been changed here since.
 #[derive(Clone)]
 pub(super) struct Ledger {
     pub(super) public: bool,
@@ -131,6 +109,7 @@ pub(super) struct Ledger {
     pub(super) intent: Option<Intent>,
     receipts: List<Receipt>,
     plans: List<Pending>,
+    replies: List<Reply>,
     read: BTreeMap<String, ContentId>,
     changed: BTreeSet<&'static str>,
 }
@@ -170,8 +149,9 @@ impl Intent {
 
 impl Ledger {
     pub(super) async fn read(store: &dyn Store) -> Result<(Self, SettingsFile), Failure> {
-        let view =
-            store.look(&[INTENT, RECEIPTS, PLANS, SettingsFile::NAME, Book::PATH], &[]).await?;
+        let view = store
+            .look(&[INTENT, RECEIPTS, PLANS, REPLIES, SettingsFile::NAME, Book::PATH], &[])
+            .await?;
         let settings = view.files.get(SettingsFile::NAME).map(|bytes| SettingsFile::parse(bytes));
         let ledger = Self {
             public: view.public,
@@ -180,6 +160,8 @@ impl Ledger {
             receipts: parse(&view.files, RECEIPTS, "earlier writes can then not be undone")?
                 .unwrap_or_else(List::new),
             plans: parse(&view.files, PLANS, "open requests then need a new preview")?
+                .unwrap_or_else(List::new),
+            replies: parse(&view.files, REPLIES, "an issue may then lack its receipt")?
                 .unwrap_or_else(List::new),
             read: view.files.iter().map(|(path, all)| (path.clone(), ContentId::of(all))).collect(),
             changed: BTreeSet::new(),
@@ -200,31 +182,71 @@ impl Ledger {
         self.plans.items.iter().map(|kept| &kept.value)
     }
 
-    /// The newest write that is not an undo and has not been undone.
-    pub(super) fn last_standing<'a>(&'a self, owner: &'a str) -> Option<&'a Receipt> {
+    pub(super) fn replies(&self) -> impl Iterator<Item = &Reply> {
+        self.replies.items.iter().map(|kept| &kept.value)
+    }
+
+    /// Whether an undo has taken it back whole, and has not itself been undone.
+    pub(super) fn is_undone(&self, receipt: &Receipt) -> bool {
         let mut undone = BTreeSet::new();
-        self.receipts(owner).find(|receipt| {
-            let stands = !undone.contains(&receipt.id);
-            undone.extend(receipt.heading.undoes.as_ref().filter(|_| stands && receipt.complete));
-            stands && receipt.heading.undoes.is_none()
-        })
+        for newer in self.all_receipts().take_while(|newer| newer.id != receipt.id) {
+            let stands = newer.complete && !undone.contains(&newer.id);
+            undone.extend(newer.heading.undoes.as_ref().filter(|_| stands));
+        }
+        undone.contains(&receipt.id)
     }
 
-    pub(super) fn deleted_entries(&self, owner: &str) -> Vec<Entry> {
-        let steps = self.receipts(owner).flat_map(|receipt| &receipt.steps);
-        let deletions = steps.filter(|step| matches!(step.operation, Operation::Delete { .. }));
-        deletions.filter_map(|step| step.operation.entry_before().cloned()).collect()
+    pub(super) fn history(&self, owner: &str) -> History {
+        let mut history = History::default();
+        for receipt in self.receipts(owner) {
+            for Step { operation, result } in &receipt.steps {
+                match operation {
+                    Operation::Delete { before } => history.deleted.push(before.clone()),
+                    // What an undo puts back is as hand-made as it was.
+                    Operation::Put { before: None, .. } if receipt.heading.undoes.is_none() => {
+                        history.added.extend(result.entry().map(|entry| entry.id));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        history
     }
 
-    pub(super) fn pending(&self, id: &str, owner: &str) -> Option<&Pending> {
-        self.plans().find(|plan| plan.id == id && plan.owner == owner)
+    /// Several issues can ask for the same plan. That of `issue` comes first, then one that stands.
+    pub(super) fn pending(&self, id: &str, issue: Option<u64>) -> Option<&Pending> {
+        let with_id = self.plans().filter(|plan| plan.id == id);
+        with_id.min_by_key(|plan| (plan.issue != issue, plan.withdrawn.is_some()))
     }
 
     /// The oldest plans give way.
     pub(super) fn add_plan(&mut self, plan: Pending, now: DateTime<Utc>) -> Result<(), Failure> {
-        self.plans.items.retain(|kept| kept.value.id != plan.id && kept.value.expires > now);
+        let is_same = |other: &Pending| other.id == plan.id && other.issue == plan.issue;
+        self.plans.items.retain(|kept| !is_same(&kept.value) && kept.value.expires > now);
         self.changed.insert(PLANS);
         self.plans.add(plan, MOST_PLANS)
+    }
+
+    /// The plans are kept, so that a late approval learns why it is refused.
+    pub(super) fn withdraw(&mut self, why: Withdrawal, is_meant: impl Fn(&Pending) -> bool) {
+        for kept in &mut self.plans.items {
+            if kept.value.withdrawn.is_none() && is_meant(&kept.value) {
+                kept.value.withdrawn = Some(why);
+                kept.stored["withdrawn"] = serde_json::json!(why);
+                self.changed.insert(PLANS);
+            }
+        }
+    }
+
+    pub(super) fn add_reply(&mut self, reply: Reply) -> Result<(), Failure> {
+        self.changed.insert(REPLIES);
+        self.replies.add(reply, MOST_PLANS)
+    }
+
+    pub(super) fn remove_replies(&mut self, is_posted: impl Fn(&Reply) -> bool) {
+        if self.replies.items.extract_if(.., |kept| is_posted(&kept.value)).count() > 0 {
+            self.changed.insert(REPLIES);
+        }
     }
 
     /// Its plan is then no longer pending.
@@ -245,6 +267,25 @@ impl Ledger {
         self.changed.insert(INTENT);
     }
 
+    /// Changes the ledger and saves it, anew as long as another run comes between.
+    pub(super) async fn update(
+        &mut self,
+        store: &dyn Store,
+        message: &str,
+        edit: impl Fn(&mut Self) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        for _ in 0..ATTEMPTS {
+            let mut edited = self.clone();
+            edit(&mut edited)?;
+            if edited.changed.is_empty() || edited.save(store, message.to_owned()).await? {
+                *self = edited;
+                return Ok(());
+            }
+            *self = Self::read(store).await?.0;
+        }
+        Err(StoreError::Conflict.into())
+    }
+
     /// `false` if another run has changed one of the files since they were read. The intent goes
     /// last, so that a run that dies among the writes leaves it open.
     pub(super) async fn save(
@@ -252,9 +293,11 @@ impl Ledger {
         store: &dyn Store,
         message: String,
     ) -> Result<bool, Failure> {
+        let replies = Some(&self.replies).filter(|list| !list.items.is_empty());
         let files = [
             (RECEIPTS, Some(bytes(&self.receipts)?)),
             (PLANS, Some(bytes(&self.plans)?)),
+            (REPLIES, replies.map(bytes).transpose()?),
             (INTENT, self.intent.as_ref().map(bytes).transpose()?),
         ];
         let expect =
@@ -294,41 +337,4 @@ fn parse<T: DeserializeOwned>(
 /// equal the entry.
 fn bytes(file: &impl Serialize) -> Result<Vec<u8>, Failure> {
     Ok(serde_json::to_vec_pretty(file)?)
-}
-
-impl<T: Serialize> List<T> {
-    fn new() -> Self {
-        Self { format: FORMAT, items: Vec::new(), unknown: Map::new() }
-    }
-
-    fn add(&mut self, item: T, most: usize) -> Result<(), Failure> {
-        self.items.insert(0, Kept::new(item)?);
-        let mut size = 0;
-        let fitting = self.items.iter().take(most).take_while(|kept| {
-            size += kept.stored.to_string().len();
-            size <= MOST_BYTES
-        });
-        let count = fitting.count().max(1);
-        self.items.truncate(count);
-        Ok(())
-    }
-}
-
-impl<T: Serialize> Kept<T> {
-    fn new(value: T) -> Result<Self, Failure> {
-        Ok(Self { stored: serde_json::to_value(&value)?, value })
-    }
-}
-
-impl<T> Serialize for Kept<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.stored.serialize(serializer)
-    }
-}
-
-impl<'de, T: DeserializeOwned> Deserialize<'de> for Kept<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let stored = Value::deserialize(deserializer)?;
-        Ok(Self { value: T::deserialize(&stored).map_err(D::Error::custom)?, stored })
-    }
 }

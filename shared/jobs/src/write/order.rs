@@ -3,12 +3,13 @@
 use feedzone_store::{StoreError, Turn};
 
 use super::intent::Finished;
-use super::ledger::{Heading, Origin, Receipt};
+use super::ledger::{Heading, Ledger, Receipt};
+use super::pending::{Pending, Withdrawal};
 use super::plan::{Plan, short_hash};
 use super::report::Report;
 use super::request::Request;
 use super::session::Session;
-use crate::Failure;
+use crate::{Failure, coach};
 
 /// Each attempt follows a write by another run.
 const ATTEMPTS: usize = 8;
@@ -16,118 +17,194 @@ const ATTEMPTS: usize = 8;
 #[derive(Clone, Debug)]
 pub enum Order {
     Changes(Request),
-    /// This receipt, or the last.
+    /// This receipt, or the athlete's own last write.
     Undo(Option<String>),
 }
 
 #[derive(Debug)]
 pub enum Approval {
     Carried(Box<Report>),
-    /// The calendar has changed under the plan. Nothing was written, and this plan awaits approval.
-    Outdated(Box<Plan>),
+    /// The calendar has changed under the plan, which was not written. This one awaits approval.
+    Outdated {
+        plan: Box<Plan>,
+        /// What became of an earlier write, if the approval had to finish one first.
+        finished: Option<String>,
+    },
+    /// The coach made the plan for another verdict. It was not written, and this is the new answer.
+    Replanned(Box<coach::Answer>),
 }
 
 impl Session<'_> {
-    pub(super) async fn plan_order(&self, order: &Order, origin: &Origin) -> Result<Plan, Failure> {
+    pub(super) async fn plan_order(&self, order: &Order) -> Result<Plan, Failure> {
         match order {
             Order::Changes(request) => self.plan(request).await,
-            Order::Undo(id) => self.plan_undo(self.receipt(id.as_deref(), origin.issue)?).await,
+            Order::Undo(id) => self.plan_undo(id.as_deref()).await,
         }
     }
 
-    pub(super) async fn carry(
-        &mut self,
-        mut order: Order,
-        origin: &Origin,
-        turn: &Turn,
-    ) -> Result<Report, Failure> {
-        let request = match &order {
-            Order::Changes(request) => Some(short_hash(&serde_json::to_vec(request)?)),
-            Order::Undo(_) => None,
+    pub(super) async fn carry(&mut self, order: Order, turn: &Turn) -> Result<Report, Failure> {
+        let carried = self.try_carry(order, turn).await;
+        carried.map_err(|failure| self.with_finished_write(failure))
+    }
+
+    async fn try_carry(&mut self, mut order: Order, turn: &Turn) -> Result<Report, Failure> {
+        let (request, stopped) = match &order {
+            Order::Changes(request) => (Some(short_hash(&serde_json::to_vec(request)?)), None),
+            // An open write is not finished only to be taken back.
+            Order::Undo(id) => {
+                let open = self.open_write_to_undo(id.as_deref());
+                (None, open.filter(|_| self.receipt_of_origin().is_none()).map(|it| it.id.clone()))
+            }
         };
+        if let Some(id) = stopped {
+            self.discard(Some(&id), turn).await?;
+            if !self.ledger.all_receipts().any(|receipt| receipt.id == id) {
+                let warning =
+                    format!("Write {id} was still open and had changed nothing. It is discarded.");
+                let nothing = Report::nothing_to_do(Plan { undoes: Some(id), ..Plan::default() });
+                return Ok(Report { warnings: vec![warning], ..nothing });
+            }
+            order = Order::Undo(Some(id));
+        }
         for _ in 0..ATTEMPTS {
-            let finished = self.clear_the_way(turn).await?;
-            let undoes = finished.as_ref().and_then(|done| done.heading.undoes.clone());
+            self.clear_the_way(turn, None).await?;
+            let finished = self.finished.as_ref().map(|done| &done.heading);
+            let undoes =
+                finished.filter(|it| self.is_from_here(it)).and_then(|it| it.undoes.clone());
             // A second try at an undo must not go on to the receipt before.
             if let (Order::Undo(id @ None), Some(_)) = (&mut order, &undoes) {
                 *id = undoes;
             }
-            if let Some(receipt) = self.receipt_of(origin) {
-                return Ok(self.recalled(receipt, finished));
+            if let Some(receipt) = self.receipt_of_origin() {
+                return Ok(self.recalled(receipt));
             }
-            let plan = self.plan_order(&order, origin).await?;
-            let heading = self.heading(&plan, origin, request.clone());
-            if let Some(report) = self.conclude(plan, heading, finished).await? {
+            let plan = self.plan_order(&order).await?;
+            if request.is_some() && !self.origin.unattended {
+                self.supersede(&plan.operations).await?;
+            }
+            let heading = self.heading(&plan.id, &plan, request.clone());
+            if let Some(report) = self.conclude(plan, heading).await? {
                 return Ok(report);
             }
         }
         Err(StoreError::Conflict.into())
     }
 
-    pub(super) async fn approve(
-        &mut self,
-        id: &str,
-        origin: &Origin,
-        turn: &Turn,
-    ) -> Result<Approval, Failure> {
+    pub(super) async fn approve(&mut self, id: &str, turn: &Turn) -> Result<Approval, Failure> {
+        let approval = self.try_approve(id, turn).await;
+        approval.map_err(|failure| self.with_finished_write(failure))
+    }
+
+    async fn try_approve(&mut self, id: &str, turn: &Turn) -> Result<Approval, Failure> {
         let carried = |report| Ok(Approval::Carried(Box::new(report)));
+        // An approval that will be refused must not finish some other write first.
+        let is_open = self.ledger.intent.as_ref().is_some_and(|it| it.heading.value.plan == id);
+        if !is_open && self.receipt_of_plan(id).is_none() {
+            self.waiting(id)?;
+        }
         for _ in 0..ATTEMPTS {
-            let finished = self.clear_the_way(turn).await?;
-            let pending = self.ledger.pending(id, &self.owner);
-            let mut receipts = self.ledger.receipts(&self.owner);
-            let spent = receipts.find(|receipt| receipt.heading.plan == id && pending.is_none());
-            if let Some(receipt) = self.receipt_of(origin).or(spent) {
-                return carried(self.recalled(receipt, finished));
+            self.clear_the_way(turn, None).await?;
+            if let Some(receipt) = self.receipt_of_plan(id) {
+                return carried(self.recalled(receipt));
             }
-            drop(receipts);
-            let pending = pending.filter(|plan| plan.expires > self.job.now);
-            let pending = pending.ok_or_else(|| no_such_plan(id))?.clone();
+            let pending = self.waiting(id)?.clone();
             let plan = self.plan(&pending.request).await.map_err(no_longer_possible)?;
-            // The id is the hash of the operations, so these are the stored ones or it differs.
-            let has_new_clash =
-                plan.preview.clashes.iter().any(|clash| !pending.clashes.contains(clash));
-            if (plan.id != pending.id || has_new_clash) && !plan.operations.is_empty() {
-                self.issue = pending.issue;
-                self.keep(&pending.request, &plan).await?;
-                return Ok(Approval::Outdated(Box::new(plan)));
+            // A run that is started again has not seen the preview that it made itself.
+            let is_unseen = pending.act.is_some() && pending.act == self.origin.act;
+            if (is_unseen || pending.is_outdated_by(&plan)) && !plan.operations.is_empty() {
+                self.renew(&pending, &plan).await?;
+                let finished = self.finished.as_ref().map(Finished::details);
+                return Ok(Approval::Outdated { plan: Box::new(plan), finished });
             }
-            let heading = self.heading(&plan, origin, None);
-            if let Some(report) = self.conclude(plan, heading, finished).await? {
+            let heading = self.heading(id, &plan, None);
+            if let Some(report) = self.conclude(plan, heading).await? {
                 return carried(report);
             }
         }
         Err(StoreError::Conflict.into())
     }
 
-    fn heading(&self, plan: &Plan, origin: &Origin, request: Option<String>) -> Heading {
-        let (owner, origin, undoes) = (self.owner.clone(), origin.clone(), plan.undoes.clone());
-        Heading { plan: plan.id.clone(), owner, origin, undoes, request }
+    fn waiting(&self, id: &str) -> Result<&Pending, Failure> {
+        let pending = self.ledger.pending(id, self.origin.issue);
+        let pending =
+            pending.filter(|plan| plan.owner == self.owner && plan.expires > self.job.now);
+        let pending = pending.ok_or_else(|| no_such_plan(id))?;
+        pending.withdrawn.map_or(Ok(pending), |why| {
+            Err(Failure::run(
+                format!("This preview {}", why.reason()),
+                "Nothing was written. Approve the newest preview, or ask again.",
+            ))
+        })
+    }
+
+    /// Puts `plan` in the place of the outdated one. A chat's proposal must be redacted first, so
+    /// its caller stores it.
+    async fn renew(&mut self, outdated: &Pending, plan: &Plan) -> Result<(), Failure> {
+        let withdraw = |ledger: &mut Ledger| {
+            ledger.withdraw(Withdrawal::Superseded, |old| {
+                old.id == outdated.id && old.act == outdated.act
+            });
+            Ok(())
+        };
+        if outdated.shown.is_some() {
+            return self.amend("Withdraw a plan", withdraw).await;
+        }
+        super::session::check_length(plan)?;
+        let (new, now) = (self.pending(&outdated.request, plan), self.job.now);
+        let new = Pending { issue: outdated.issue, ..new };
+        let replace =
+            |ledger: &mut Ledger| withdraw(ledger).and_then(|()| ledger.add_plan(new.clone(), now));
+        self.amend(&format!("Plan {}", plan.id), replace).await
+    }
+
+    fn heading(&self, id: &str, plan: &Plan, request: Option<String>) -> Heading {
+        let (owner, origin) = (self.owner.clone(), self.origin.clone());
+        Heading { plan: id.to_owned(), owner, origin, undoes: plan.undoes.clone(), request }
     }
 
     /// What the same act has brought about before.
-    fn receipt_of(&self, origin: &Origin) -> Option<&Receipt> {
+    fn receipt_of_origin(&self) -> Option<&Receipt> {
         let mut receipts = self.ledger.receipts(&self.owner);
-        receipts.find(|receipt| origin.act.is_some() && receipt.heading.origin == *origin)
+        receipts.find(|receipt| self.origin.act.is_some() && receipt.heading.origin == self.origin)
     }
 
-    fn recalled(&self, receipt: &Receipt, finished: Option<Finished>) -> Report {
-        let just_now = finished.filter(|done| done.report.receipt.as_ref() == Some(&receipt.id));
-        just_now
-            .map_or_else(|| Report::of_receipt(receipt, &self.athlete.profile), |done| done.report)
+    /// What an earlier approval has brought about, unless the plan was previewed again since.
+    fn receipt_of_plan(&self, id: &str) -> Option<&Receipt> {
+        let is_spent = self.ledger.pending(id, None).is_none();
+        let mut receipts = self.ledger.receipts(&self.owner);
+        self.receipt_of_origin().or_else(|| receipts.find(|it| is_spent && it.heading.plan == id))
+    }
+
+    fn recalled(&self, receipt: &Receipt) -> Report {
+        match &self.finished {
+            Some(done) if done.report.receipt.as_ref() == Some(&receipt.id) => done.report.clone(),
+            other => {
+                let mut report = Report::of_receipt(receipt, &self.athlete.profile);
+                report.is_undone = self.ledger.is_undone(receipt);
+                report.warnings.extend(other.as_ref().map(Finished::details));
+                report
+            }
+        }
+    }
+
+    /// A run that has finished an earlier write must not go on to say that nothing was written.
+    fn with_finished_write(&self, failure: Failure) -> Failure {
+        let Some(finished) = &self.finished else { return failure };
+        let remedy = match failure.remedy.as_str() {
+            "" => "Correct the request, and send it again.".to_owned(),
+            remedy => remedy.replace("Nothing was ", "Nothing else was "),
+        };
+        let cause = format!("{} This request was not carried out: {failure}", finished.details());
+        Failure { cause, remedy, ..failure }
     }
 
     /// `None` if the plan must be made again.
-    async fn conclude(
-        &mut self,
-        plan: Plan,
-        heading: Heading,
-        finished: Option<Finished>,
-    ) -> Result<Option<Report>, Failure> {
+    async fn conclude(&mut self, plan: Plan, heading: Heading) -> Result<Option<Report>, Failure> {
         let is_same = |done: &Finished| {
             let asked = (&heading.request, &heading.undoes);
             asked != (&None, &None) && asked == (&done.heading.request, &done.heading.undoes)
         };
-        let mut report = match (plan.operations.is_empty(), &finished) {
+        let mut report = match (plan.operations.is_empty(), &self.finished) {
             (true, Some(done)) if is_same(done) && done.report.is_success() => {
                 let warnings =
                     [plan.preview.warnings.clone(), done.report.warnings.clone()].concat();
@@ -137,14 +214,20 @@ impl Session<'_> {
             (true, _) => Some(Report::nothing_to_do(plan)),
             (false, _) => self.start(plan, heading).await?,
         };
-        if let (Some(report), Some(done)) = (&mut report, finished) {
-            report.warnings.push(done.summary());
+        if let (Some(report), Some(done)) = (&mut report, &self.finished) {
+            report.warnings.push(done.details());
         }
         Ok(report)
     }
 }
 
 impl Finished {
+    /// With what it wrote, for a reply. That may be private, and so is not for a log.
+    fn details(&self) -> String {
+        let written = self.report.done.iter().map(|line| format!(" It wrote: {line}."));
+        self.summary() + &written.collect::<String>()
+    }
+
     pub(super) fn summary(&self) -> String {
         let Report { error, receipt, not_done, .. } = &self.report;
         let receipt =

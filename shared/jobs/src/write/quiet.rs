@@ -15,12 +15,16 @@ pub(crate) async fn apply_only(
     origin: &Origin,
 ) -> Result<Report, Failure> {
     let turn = take_turn(store).await?;
-    Session::open(job, store).await?.carry(Order::Changes(request), origin, &turn).await
+    Session::open(job, store, origin).await?.carry(Order::Changes(request), &turn).await
 }
 
-/// The ids of the plans that were carried out whole.
+/// The ids of the plans that were carried out whole, and not undone or previewed again since.
 pub(crate) async fn carried_plans(store: &dyn Store) -> Result<Vec<String>, Failure> {
     let (ledger, _) = Ledger::read(store).await?;
-    let whole = ledger.all_receipts().filter(|receipt| receipt.complete);
+    let whole = ledger.all_receipts().filter(|receipt| {
+        receipt.complete
+            && !ledger.is_undone(receipt)
+            && ledger.pending(&receipt.heading.plan, None).is_none()
+    });
     Ok(whole.map(|receipt| receipt.heading.plan.clone()).collect())
 }

@@ -32,7 +32,13 @@ pub struct Report {
     /// A failure that hid a write which was made all the same.
     pub verified_after: Option<String>,
     pub unchanged: bool,
+    /// The write takes back another.
+    pub is_undo: bool,
+    /// It was carried out earlier, and has been taken back since.
+    pub is_undone: bool,
     pub receipt: Option<String>,
+    /// The write's id, if it is left open for a later run.
+    pub open_write: Option<String>,
     /// A line for each operation that was carried out, and for each that was not.
     pub done: Vec<String>,
     pub not_done: Vec<String>,
@@ -43,13 +49,15 @@ pub struct Report {
 
 impl Report {
     pub(super) fn nothing_to_do(plan: Plan) -> Self {
-        Self { unchanged: true, warnings: plan.preview.warnings.clone(), plan, ..Self::default() }
+        let (warnings, is_undo) = (plan.preview.warnings.clone(), plan.undoes.is_some());
+        Self { unchanged: true, is_undo, warnings, plan, ..Self::default() }
     }
 
     /// For a write that an earlier run made.
     pub(super) fn of_receipt(receipt: &Receipt, profile: &Profile) -> Self {
         let mut report =
             Self { unchanged: true, receipt: Some(receipt.id.clone()), ..Self::default() };
+        report.is_undo = receipt.heading.undoes.is_some();
         let results = receipt.steps.iter().map(|step| (&step.operation, Fate::Done, &step.result));
         let mut errors = report.list(results, profile);
         if !receipt.complete {
@@ -93,6 +101,16 @@ impl Report {
             (_, None) => errors.insert(0, "Its target was changed by someone else.".to_owned()),
         }
         Self { error: joined(&errors), ..report }
+    }
+
+    /// For a write that was read back and will not be sent again.
+    pub(super) fn mark_discarded(&mut self) {
+        if !self.not_done.is_empty() {
+            self.outcome =
+                if self.done.is_empty() { Outcome::NotApplied } else { Outcome::PartlyApplied };
+            self.error = Some("It was discarded, and nothing more of it is sent.".to_owned());
+            self.cause = None;
+        }
     }
 
     /// Sorts the operations into done and not done. Gives the errors among the former.
@@ -144,21 +162,42 @@ impl Report {
         self.error.is_none()
     }
 
+    /// Heads the reply, on an issue and on the web.
+    pub fn title(&self) -> &'static str {
+        match self {
+            Self { error: Some(_), .. } => "This did not go as planned",
+            Self { is_undone: true, .. } | Self { is_undo: true, .. } => "Undone",
+            _ => "Done",
+        }
+    }
+
+    /// Part of the marker by which a repeated run finds its comment on an issue.
+    pub(crate) fn reply_kind(&self) -> &'static str {
+        if self.is_success() { "done" } else { "unfinished" }
+    }
+
     /// For a person.
     pub fn lines(&self) -> Vec<String> {
         let verdict = match (&self.error, &self.receipt) {
             (Some(error), _) => error.clone(),
+            (None, Some(receipt)) if self.is_undone => {
+                format!("This was carried out earlier, and undone since. Receipt {receipt}.")
+            }
             (None, Some(receipt)) if self.unchanged => {
                 format!("This was carried out earlier. Receipt {receipt}.")
+            }
+            (None, Some(receipt)) if self.is_undo => {
+                format!("Undone and read back. Receipt {receipt}.")
             }
             (None, Some(receipt)) => format!("Written and read back. Receipt {receipt}."),
             (None, None) if self.unchanged => "Nothing to change.".to_owned(),
             (None, None) => "Written and read back.".to_owned(),
         };
         let sections = [
-            ("Done", &self.done),
+            (if self.is_undone { "Taken back" } else { "Done" }, &self.done),
             ("Not done", &self.not_done),
             ("Already so", &self.plan.preview.already),
+            ("Your own workouts, which stay", &self.plan.preview.spared),
             ("Warnings", &self.warnings),
             ("Cannot be undone", &self.plan.preview.lasting),
         ];

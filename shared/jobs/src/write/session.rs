@@ -1,23 +1,26 @@
 //! One run's dealings with an athlete's calendar and the store: reading and planning.
 
 use chrono::TimeDelta;
+use feedzone_model::Operation;
 use feedzone_render::changes::comment::MOST_CHARACTERS;
-use feedzone_store::{Store, StoreError};
+use feedzone_render::changes::{OpenWrite, headline};
+use feedzone_store::Store;
 
-use super::ledger::{Ledger, Pending, Receipt};
+use super::intent::Finished;
+use super::ledger::{Ledger, Origin};
+use super::pending::{Pending, Withdrawal};
 use super::plan::{self, Plan, short_hash};
 use super::report::worded;
-use super::request::{Athlete, Request, understand};
+use super::request::{Asked, Athlete, Change, Request, understand};
 use super::survey::{Needs, Survey};
 use super::target::{Holder, Target};
-use crate::calendars::CalendarError;
+use crate::calendars::{self, CalendarError};
 use crate::coach::judge;
 use crate::settings::SettingsFile;
+use crate::sync::Snapshot;
 use crate::{Failure, Job};
 
 const PLAN_LIFE: TimeDelta = TimeDelta::hours(24);
-/// Each attempt follows a commit by another run, so few are ever needed.
-const ATTEMPTS: usize = 6;
 
 pub(super) struct Session<'a> {
     pub(super) job: &'a Job,
@@ -28,14 +31,20 @@ pub(super) struct Session<'a> {
     pub(super) ledger: Ledger,
     /// The calendar may hold something new.
     pub(super) wrote: bool,
-    /// The issue that this run answers.
-    pub(super) issue: Option<u64>,
+    /// Who asked for this run.
+    pub(super) origin: Origin,
+    /// An earlier run's write that this run has ended, until a reply has told of it.
+    pub(super) finished: Option<Finished>,
 }
 
 impl<'a> Session<'a> {
-    pub(super) async fn open(job: &'a Job, store: &'a dyn Store) -> Result<Self, Failure> {
+    pub(super) async fn open(
+        job: &'a Job,
+        store: &'a dyn Store,
+        origin: &Origin,
+    ) -> Result<Self, Failure> {
         let (ledger, settings) = Ledger::read(store).await?;
-        Self::with(job, store, ledger, &settings).await
+        Ok(Self { origin: origin.clone(), ..Self::with(job, store, ledger, &settings).await? })
     }
 
     pub(super) async fn with(
@@ -60,7 +69,17 @@ impl<'a> Session<'a> {
         let today = timezone.date(job.now);
         let athlete = Athlete { profile, today, week_start: settings.options.week_start };
         let owner = short_hash(id.as_bytes());
-        Ok(Self { job, store, target, athlete, owner, ledger, wrote: false, issue: None })
+        Ok(Self {
+            job,
+            store,
+            target,
+            athlete,
+            owner,
+            ledger,
+            wrote: false,
+            origin: Origin::default(),
+            finished: None,
+        })
     }
 
     pub(super) async fn read_again(&mut self) -> Result<(), Failure> {
@@ -68,114 +87,129 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    /// Changes the ledger and saves it, anew as long as another run comes between.
     pub(super) async fn amend(
         &mut self,
         message: &str,
         edit: impl Fn(&mut Ledger) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        for _ in 0..ATTEMPTS {
-            let mut ledger = self.ledger.clone();
-            edit(&mut ledger)?;
-            if ledger.save(self.store, message.to_owned()).await? {
-                self.ledger = ledger;
-                return Ok(());
-            }
-            self.read_again().await?;
-        }
-        Err(StoreError::Conflict.into())
+        self.ledger.update(self.store, message, edit).await
     }
 
-    async fn survey(&self, needs: Needs) -> Result<Survey, Failure> {
+    pub(super) async fn survey(&self, needs: Needs) -> Result<Survey, Failure> {
         needs.read(&self.target).await.map_err(unread)
+    }
+
+    /// What these changes are planned from.
+    pub(super) async fn survey_for(&self, asked: &[Asked]) -> Result<Survey, CalendarError> {
+        let (changes, today) = (asked.iter().map(|asked| &asked.change), self.athlete.today);
+        let mut survey = Needs::of_changes(changes.clone(), today).read(&self.target).await?;
+        let replaces_today = |change: &Change| matches!(change, Change::Replace { days, .. } if days.contains(today));
+        // Only Intervals.icu knows which of its workouts are done. For the others, the last sync does.
+        if self.target.calendar.name() != calendars::INTERVALS
+            && changes.into_iter().any(replaces_today)
+            && let Ok(Some(snapshot)) = Snapshot::read(self.job, self.store).await
+        {
+            let events = snapshot.inputs().athlete.events();
+            for entry in &mut survey.entries {
+                entry.completed = (events.iter())
+                    .any(|event| event.id == Some(entry.id) && event.paired_activity_id.is_some());
+            }
+        }
+        Ok(survey)
     }
 
     pub(super) async fn plan(&self, request: &Request) -> Result<Plan, Failure> {
         let understood = understand(request, &self.athlete)?;
-        let changes = understood.0.iter().map(|asked| &asked.change);
-        let survey = self.survey(Needs::of_changes(changes, self.athlete.today)).await?;
+        let survey = self.survey_for(&understood.0).await.map_err(unread)?;
         request.check_basis(&survey.entries)?;
-        let deleted = self.ledger.deleted_entries(&self.owner);
-        let mut plan = plan::of_changes(request, understood, &survey, &deleted, &self.athlete)?;
-        plan.preview.warnings.extend(judge::warnings(self.job, self.store, &plan.operations).await);
-        plan.lines = plan.preview.lines(&self.athlete.profile);
-        Ok(plan)
+        let history = self.ledger.history(&self.owner);
+        let plan = plan::of_changes(request, understood, &survey, &history, &self.athlete)?;
+        Ok(self.with_open_write(self.with_rule_warnings(request, plan).await))
     }
 
-    pub(super) async fn plan_undo(&self, receipt: &Receipt) -> Result<Plan, Failure> {
-        let steps = || receipt.steps.iter();
-        let entries = steps().flat_map(|step| [step.operation.entry_before(), step.result.entry()]);
-        let needs = Needs::of_operations(steps().map(|step| &step.operation));
-        plan::of_undo(receipt, &self.survey(needs.around(entries.flatten())).await?, &self.athlete)
+    /// The coach's plans have passed the rules already, against the hours that were asked for.
+    pub(super) async fn with_rule_warnings(&self, request: &Request, mut plan: Plan) -> Plan {
+        if !request.is_from_coach() {
+            let warnings = judge::warnings(self.job, self.store, &plan.operations).await;
+            plan.preview.warnings.extend(warnings);
+            plan.lines = plan.preview.lines(&self.athlete.profile);
+        }
+        plan
     }
 
-    /// By its own id or its plan's. Without one: the newest of this issue, else the last that stands.
-    pub(super) fn receipt(
-        &self,
-        id: Option<&str>,
-        issue: Option<u64>,
-    ) -> Result<&Receipt, Failure> {
-        let receipts = || self.ledger.receipts(&self.owner);
-        let Some(id) = id.map(|id| id.trim().to_lowercase()) else {
-            let of_issue = receipts().find(|Receipt { heading, .. }| {
-                issue.is_some() && heading.origin.issue == issue && heading.undoes.is_none()
-            });
-            // There it means "cancel", and must not take back some other write.
-            if of_issue.is_none()
-                && issue.is_some()
-                && self.ledger.plans().any(|plan| plan.issue == issue)
-            {
-                return Err(Failure::run(
-                    "This request was never approved, so it wrote nothing",
-                    "Just close the issue. To take back another write, comment `/undo` with its receipt's id.",
-                ));
-            }
-            return of_issue.or_else(|| self.ledger.last_standing(&self.owner)).ok_or_else(|| {
-                Failure::run(
-                    format!("{} has no receipt that is left to undo", self.store.location()),
-                    "If the change was made with another store or from another folder, undo it there.",
-                )
-            });
-        };
-        receipts().find(|receipt| receipt.id == id || receipt.heading.plan == id).ok_or_else(|| {
-            let newest: Vec<&str> = receipts().take(5).map(|receipt| receipt.id.as_str()).collect();
-            let newest = if newest.is_empty() { "none".to_owned() } else { newest.join(", ") };
-            Failure::run(
-                format!("There is no receipt {id:.40}"),
-                format!("Check the id. The newest receipts: {newest}."),
-            )
-        })
+    pub(super) fn with_open_write(&self, mut plan: Plan) -> Plan {
+        if let Some(intent) = &self.ledger.intent {
+            let operations = intent.operations.value.iter();
+            let changes = operations.map(|each| headline(each, &self.athlete.profile)).collect();
+            plan.preview.open_write = Some(OpenWrite { id: intent.id.clone(), changes });
+            plan.lines = plan.preview.lines(&self.athlete.profile);
+        }
+        plan
     }
 
-    /// Keeps a plan for approval, unless it has nothing to do.
+    /// Keeps a plan for approval, unless it has nothing to do, in place of those that it supersedes.
     pub(super) async fn keep(&mut self, request: &Request, plan: &Plan) -> Result<(), Failure> {
         if plan.operations.is_empty() {
-            return Ok(());
+            return self.supersede(&[]).await;
         }
         check_length(plan)?;
-        self.store_plan(request, plan, None).await
+        self.store_plan(self.pending(request, plan)).await.map(drop)
     }
 
-    pub(super) async fn store_plan(
-        &mut self,
-        request: &Request,
-        plan: &Plan,
-        shown: Option<Vec<String>>,
-    ) -> Result<(), Failure> {
-        let now = self.job.now;
-        let pending = Pending {
+    pub(super) fn pending(&self, request: &Request, plan: &Plan) -> Pending {
+        Pending {
             id: plan.id.clone(),
             owner: self.owner.clone(),
-            expires: now + PLAN_LIFE,
+            expires: self.job.now + PLAN_LIFE,
             request: request.clone(),
             operations: plan.operations.clone(),
             preview: plan.lines.clone(),
             clashes: plan.preview.clashes.clone(),
-            issue: self.issue,
-            shown,
+            warnings: Some(plan.preview.warnings.clone()),
+            issue: self.origin.issue,
+            act: self.origin.act.clone(),
+            shown: None,
+            real_id: None,
+            withdrawn: None,
+        }
+    }
+
+    /// Tells whether it withdrew another plan.
+    pub(super) async fn store_plan(&mut self, new: Pending) -> Result<bool, Failure> {
+        // An old run that is started again must not put its preview in the place of a newer one.
+        let is_withdrawn =
+            |old: &Pending| old.act.is_some() && old.act == new.act && old.withdrawn.is_some();
+        if self.ledger.plans().any(is_withdrawn) {
+            return Ok(false);
+        }
+        let (now, is_superseded) = (self.job.now, self.superseded_by(&new.operations));
+        let withdraws = (self.ledger.plans())
+            .any(|old| old.id != new.id && old.is_waiting(now) && is_superseded(old));
+        let replace = |ledger: &mut Ledger| {
+            ledger.withdraw(Withdrawal::Superseded, &is_superseded);
+            ledger.add_plan(new.clone(), now)
         };
-        self.amend(&format!("Plan {}", plan.id), |ledger| ledger.add_plan(pending.clone(), now))
-            .await
+        self.amend(&format!("Plan {}", new.id), replace).await?;
+        Ok(withdraws)
+    }
+
+    /// Withdraws the previews that a request with these operations supersedes.
+    pub(super) async fn supersede(&mut self, operations: &[Operation]) -> Result<(), Failure> {
+        let is_superseded = self.superseded_by(operations);
+        let withdraw = |ledger: &mut Ledger| {
+            ledger.withdraw(Withdrawal::Superseded, &is_superseded);
+            Ok(())
+        };
+        self.amend("Withdraw a plan", withdraw).await
+    }
+
+    fn superseded_by<'o>(
+        &self,
+        operations: &'o [Operation],
+    ) -> impl Fn(&Pending) -> bool + use<'o> {
+        let (owner, issue) = (self.owner.clone(), self.origin.issue);
+        let week_start = self.athlete.week_start;
+        move |old| old.owner == owner && old.is_superseded_by(issue, operations, week_start)
     }
 }
 

@@ -90,7 +90,7 @@ impl Needs {
                 Change::Delete(pick) | Change::AnnotateEntry { pick, .. } => {
                     needs.pick(pick, today)
                 }
-                Change::Replace(days) => needs.dates.extend([days.first, days.last]),
+                Change::Replace { days, .. } => needs.dates.extend([days.first, days.last]),
                 Change::AnnotateActivity { id, chat, .. } => {
                     let activity = ActivityName { id: id.clone(), ..ActivityName::default() };
                     needs.record(&Record::Activity(activity));
@@ -204,8 +204,12 @@ impl Survey {
     /// Removes what only the athlete may read.
     pub(super) fn redact(&mut self) {
         self.entries.iter_mut().for_each(remote::redact);
-        let comments = self.values.values_mut().filter_map(|day| day.get_mut(&Field::Comments));
-        comments.flatten().for_each(|text| *text = Datum::Text(remote::PRIVATE.to_owned()));
+        for (field, text) in self.values.values_mut().flatten() {
+            if matches!(field, Field::Comments | Field::Description) && text.is_some() {
+                *text = Some(Datum::Text(remote::PRIVATE.to_owned()));
+            }
+        }
+        self.chats.clear();
     }
 
     pub(super) fn entry(&self, id: i64) -> Option<&Entry> {

@@ -6,21 +6,25 @@ use crate::text::code_block;
 /// Leaves room under GitHub's 65,536 characters for the fence and for our own words.
 pub const MOST_CHARACTERS: usize = 60_000;
 
-pub fn preview(lines: &[String], plan: &str, replaces_outdated: bool) -> String {
-    let heading = if replaces_outdated {
-        "**Nothing was written: the calendar has changed since that preview.** Here is a new one."
-    } else {
-        "**Preview.** Nothing is written yet."
-    };
-    let ask =
-        format!("To apply it, comment this line within 24 hours:\n\n```text\n/approve {plan}\n```");
-    format!("{}\n{ask}\n", said(heading, lines))
+pub fn preview(lines: &[String], plan: &str) -> String {
+    to_approve("**Preview.** Nothing is written yet.", lines, plan)
 }
 
-pub fn receipt(lines: &[String], success: bool, undoable: Option<&str>) -> String {
-    let heading = if success { "**Done.**" } else { "**This did not go as planned.**" };
+/// The new preview that an approval gets. `finished` tells of an earlier write that it had to end.
+pub fn outdated(finished: Option<&str>, lines: &[String], plan: &str) -> String {
+    let heading = format!("**{}**", super::outdated_notice(finished.is_some()));
+    let earlier = finished.into_iter().flat_map(|text| [text.to_owned(), String::new()]);
+    to_approve(&heading, &earlier.chain(lines.iter().cloned()).collect::<Vec<_>>(), plan)
+}
+
+fn to_approve(heading: &str, lines: &[String], plan: &str) -> String {
+    let ask = "To drop it, comment `/discard`. To apply it, comment this line within 24 hours:";
+    format!("{}\n{ask}\n\n```text\n/approve {plan}\n```\n", said(heading, lines))
+}
+
+pub fn receipt(title: &str, lines: &[String], undoable: Option<&str>) -> String {
     let undo = undoable.map(|id| format!("\nTo take it back, comment `/undo {id}`.\n"));
-    said(heading, lines) + &undo.unwrap_or_default()
+    said(&format!("**{title}.**"), lines) + &undo.unwrap_or_default()
 }
 
 /// `heading` is our own Markdown.
@@ -50,7 +54,7 @@ mod tests {
     #[test]
     fn a_comment_fits_whatever_it_quotes() {
         for line in ["`".repeat(100_000), "é".repeat(1_200), "`".repeat(1_200), String::new()] {
-            let comment = preview(&vec![line; 70], "0123456789", false);
+            let comment = preview(&vec![line; 70], "0123456789");
             assert!(comment.chars().count() < 65_000);
             assert!(comment.ends_with("/approve 0123456789\n```\n"));
         }

@@ -24,11 +24,43 @@ pub struct Preview {
     pub changes: Vec<Change>,
     /// What was asked for and is so already.
     pub already: Vec<String>,
+    /// The athlete's own workouts that `replace_week` leaves.
+    pub spared: Vec<String>,
     pub weeks: Vec<Week>,
     pub clashes: Vec<String>,
     pub warnings: Vec<String>,
     /// What an undo would not bring back.
     pub lasting: Vec<String>,
+    pub open_write: Option<OpenWrite>,
+}
+
+/// An approved write whose outcome is not known yet.
+#[derive(Clone, Debug)]
+pub struct OpenWrite {
+    pub id: String,
+    /// A headline for each of its operations.
+    pub changes: Vec<String>,
+}
+
+impl OpenWrite {
+    pub fn lines(&self) -> Vec<String> {
+        let heading = format!(
+            "Write {0} is still open. The next approval or sync finishes it, unless you drop it \
+             with `discard {0}`",
+            self.id
+        );
+        section(&heading, &self.changes)
+    }
+}
+
+/// Why an approval gets a new preview. It may have had to finish an earlier write first.
+pub fn outdated_notice(finished_a_write: bool) -> &'static str {
+    if finished_a_write {
+        "An earlier write was still open, and was dealt with first. This plan was not written: the \
+         calendar has changed since that preview. Here is a new one."
+    } else {
+        "Nothing was written: the calendar has changed since that preview. Here is a new one."
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -68,6 +100,10 @@ impl Preview {
         let weeks: Vec<String> = self.weeks.iter().map(Week::line).collect();
         for (heading, rows) in [
             ("Already so", &self.already),
+            (
+                "Your own workouts stay, unless the request names them or has \"own\": true",
+                &self.spared,
+            ),
             ("Planned training, before -> after", &weeks),
             ("Clashes", &self.clashes),
             ("Warnings", &self.warnings),
@@ -75,6 +111,7 @@ impl Preview {
         ] {
             lines.extend(section(heading, rows));
         }
+        lines.extend(self.open_write.iter().flat_map(OpenWrite::lines));
         lines.iter().map(|line| clipped(line)).collect()
     }
 }

@@ -19,6 +19,7 @@ pub(super) fn call(command: Calendar) -> Call {
             write(Kind::Batch, read(&file).map(Order::Changes), confirm)
         }
         Calendar::Undo { id, confirm, .. } => write(Kind::Batch, Ok(Order::Undo(id)), confirm),
+        Calendar::Discard { id, .. } => Call::Discard(id),
         Calendar::Push(Confirmed { flags, confirm }) => {
             write(Kind::Push, workouts(flags).map(Order::Changes), confirm)
         }

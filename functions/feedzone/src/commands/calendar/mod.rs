@@ -25,6 +25,7 @@ pub(super) enum Kind {
 
 pub(super) enum Call {
     List(List),
+    Discard(Option<String>),
     /// An order that could not be read is answered like any other failure.
     Write {
         kind: Kind,
@@ -42,11 +43,11 @@ pub(super) struct Reply {
 }
 
 pub(super) async fn run(command: Calendar, flags: Flags) -> super::Outcome {
-    let as_text =
-        matches!(command, Calendar::Apply { json: false, .. } | Calendar::Undo { json: false, .. });
-    let flags = match &command {
-        Calendar::Apply { store, .. } | Calendar::Undo { store, .. } => store.clone().over(flags),
-        _ => flags,
+    let (as_text, flags) = match &command {
+        Calendar::Apply { json, store, .. }
+        | Calendar::Undo { json, store, .. }
+        | Calendar::Discard { json, store, .. } => (!json, store.clone().over(flags)),
+        _ => (false, flags),
     };
     let mut reply = flags::call(command).answer(flags).await;
     match reply.failure.take() {
@@ -72,6 +73,9 @@ impl Call {
         match self {
             Self::List(list) => {
                 listed(list, flags).await.unwrap_or_else(|why| Reply::failed(why, []))
+            }
+            Self::Discard(id) => {
+                discarded(id.as_deref(), flags).await.unwrap_or_else(|why| Reply::failed(why, []))
             }
             Self::Write { kind, order, confirm: true } => {
                 let written = async { confirmed(kind, order?, flags).await }.await;
@@ -102,6 +106,11 @@ async fn listed(list: List, flags: Flags) -> Result<Reply, Failure> {
     Ok(Reply::new(true, [list], Vec::new()))
 }
 
+async fn discarded(id: Option<&str>, flags: Flags) -> Result<Reply, Failure> {
+    let lines = write::discard(&super::job(flags).await?, id, &Origin::default()).await?;
+    Ok(Reply::new(true, [json!({"report": lines})], lines))
+}
+
 async fn previewed(kind: Kind, order: &Order, flags: Flags) -> Result<Reply, Failure> {
     let plan = write::preview(&super::job(flags).await?, order).await?;
     let shape = shapes::preview(kind, order, &plan)?;
@@ -110,6 +119,7 @@ async fn previewed(kind: Kind, order: &Order, flags: Flags) -> Result<Reply, Fai
         "preview": lines,
         "clashes": some(&plan.preview.clashes),
         "warnings": some(&plan.preview.warnings),
+        "open_write": plan.preview.open_write.as_ref().map(|write| &write.id),
     });
     if !plan.operations.is_empty() {
         lines.extend([String::new(), shapes::PREVIEW_NOTE.to_owned()]);
@@ -128,6 +138,7 @@ async fn confirmed(kind: Kind, order: Order, flags: Flags) -> Result<Reply, Fail
         "verified_after": verified_after,
         "unchanged": unchanged.then_some(true),
         "receipt": receipt,
+        "open_write": report.open_write,
         "warnings": some(warnings),
     });
     let has_result = *outcome == Outcome::Applied || kind == Kind::Batch;

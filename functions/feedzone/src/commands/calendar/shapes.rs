@@ -39,13 +39,14 @@ impl<'a> Summary<'a> {
 }
 
 pub(super) fn preview(kind: Kind, order: &Order, plan: &Plan) -> Result<Value, Failure> {
+    let note = if plan.operations.is_empty() { "Nothing to change." } else { PREVIEW_NOTE };
     match (kind, order, plan.subjects.first()) {
         (Kind::Push, Order::Changes(request), _) => {
             let summary: Vec<Value> = request.items().iter().map(as_given).collect();
-            Ok(json!({"count": summary.len(), "summary": summary, "message": PREVIEW_NOTE}))
+            Ok(json!({"count": summary.len(), "summary": summary, "message": note}))
         }
-        (Kind::Single, _, Some(subject)) => single_preview(subject),
-        _ => Ok(json!({"plan": plan.id, "count": plan.operations.len(), "message": PREVIEW_NOTE})),
+        (Kind::Single, _, Some(subject)) => single_preview(subject, note),
+        _ => Ok(json!({"plan": plan.id, "count": plan.operations.len(), "message": note})),
     }
 }
 
@@ -61,8 +62,7 @@ fn as_given(workout: &Value) -> Value {
     summary
 }
 
-fn single_preview(subject: &Subject) -> Result<Value, Failure> {
-    let note = PREVIEW_NOTE;
+fn single_preview(subject: &Subject, note: &str) -> Result<Value, Failure> {
     Ok(match (&subject.change, subject.found.entry().map(Summary::of)) {
         (Change::Move { to, .. }, Some(Summary { id, name, date, .. })) => {
             json!({"event_id": id, "name": name, "from_date": date, "to_date": to, "message": note})

@@ -15,7 +15,7 @@ use crate::commands::{Outcome, job};
 
 /// `None` if the inputs ask for something else.
 pub(super) fn wish(inputs: &Inputs, repository: Option<&Value>) -> Option<Result<Wish, Failure>> {
-    let command = inputs.text("command")?.to_lowercase();
+    let command = inputs.command()?;
     let (verb, service) = command.split_once(' ').unwrap_or((&command, ""));
     let off = verb == "disconnect";
     if !off && verb != "connect" {

@@ -44,10 +44,13 @@ impl Trigger {
         if let Some(wish) = super::connect::wish(&inputs, event.get("repository")) {
             return wish.map(Self::Connect);
         }
-        if inputs.text("command").as_deref() == Some("doctor") {
+        if inputs.command().as_deref() == Some("doctor") {
             return Ok(Self::Doctor);
         }
-        if let Some(asked) = inputs.text("command").and_then(|text| typed::coach("coach", &text)) {
+        if let Some(asked) = inputs
+            .text("command")
+            .and_then(|text| typed::coach("coach", text.trim_start_matches('/')))
+        {
             let Asked { wish, confirm } = asked?;
             return Ok(Self::Coach(Asked { wish, confirm: confirm | inputs.switch("confirm")? }));
         }

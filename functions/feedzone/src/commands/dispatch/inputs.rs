@@ -10,6 +10,16 @@ use crate::commands::calendar::{Call, Kind};
 
 const WHOLE_NUMBERS: [&str; 4] = ["ftp", "indoor_ftp", "lthr", "max_hr"];
 const SWITCHES: [&str; 2] = ["chat", "recalc_hr_zones"];
+/// The inputs that only a command reads, with the commands that do.
+const NEED_A_COMMAND: [(&[&str], &str); 7] = [
+    (&["sport", "ftp", "indoor_ftp", "lthr", "max_hr", "threshold_pace"], "set-threshold"),
+    (&["message", "activity_id"], "annotate"),
+    (&["redirect"], "connect SERVICE"),
+    (&["oldest", "newest", "category"], "list"),
+    (&["date", "time"], "move"),
+    (&["event_id"], "move, delete or annotate"),
+    (&["workouts"], "push or apply"),
+];
 
 /// A form sends only text, where a payload can hold any JSON.
 pub(super) struct Inputs(pub(super) Value);
@@ -17,9 +27,23 @@ pub(super) struct Inputs(pub(super) Value);
 impl Inputs {
     /// `None` asks for a sync.
     pub(super) fn call(&self) -> Result<Option<Call>, Failure> {
-        let command = self.text("command").or_else(|| self.text("workouts").map(|_| "push".into()));
-        let (kind, request) = match command.as_deref().unwrap_or("sync") {
-            "sync" => return Ok(None),
+        let command = match self.command() {
+            Some(command) if command != "sync" => command.replace("set threshold", "set-threshold"),
+            given => match self.implied_command(given.is_some())? {
+                Some(command) => command.to_owned(),
+                None => return Ok(None),
+            },
+        };
+        let (verb, id) = match command.split_once(' ') {
+            Some((verb @ ("undo" | "discard"), id)) => (verb, Some(id.to_owned())),
+            _ => (command.as_str(), None),
+        };
+        let (kind, request) = match verb {
+            "discard" => return Ok(Some(Call::Discard(id))),
+            "undo" => {
+                let (order, confirm) = (Ok(Order::Undo(id)), self.switch("confirm")?);
+                return Ok(Some(Call::Write { kind: Kind::Batch, order, confirm }));
+            }
             "list" => {
                 let [oldest, newest, category] =
                     ["oldest", "newest", "category"].map(|name| self.text(name));
@@ -43,7 +67,7 @@ impl Inputs {
                 return Err(Failure::settings(
                     format!("`{other:.40}` is not a command that a workflow can ask for"),
                     "Leave `command` empty to sync, or set it to doctor, coach, connect, disconnect, push, apply, list, move, delete, \
-                     set-threshold, annotate, or report with pre, post, week, block or season after it.",
+                     set-threshold, annotate, undo, discard, or report with pre, post, week, block or season after it.",
                 ));
             }
         };
@@ -52,9 +76,36 @@ impl Inputs {
         Ok(Some(Call::Write { kind, order, confirm: confirm == Ok(true) }))
     }
 
+    /// In small letters and without a full stop, whatever a phone made of it.
+    pub(super) fn command(&self) -> Option<String> {
+        let text = self.text("command")?.to_lowercase().replace(['_', '–', '—'], "-");
+        let words = text.trim_start_matches('/').trim_end_matches('.').split_whitespace();
+        Some(words.collect::<Vec<_>>().join(" "))
+    }
+
+    /// `workouts` alone means `push`, as in Section 11. A sync would ignore any other input, and
+    /// its success would pass for that of the change.
+    fn implied_command(&self, says_sync: bool) -> Result<Option<&'static str>, Failure> {
+        let given = NEED_A_COMMAND.iter().find_map(|(names, command)| {
+            Some((*names.iter().find(|name| self.text(name).is_some())?, command))
+        });
+        match given {
+            None => Ok(None),
+            Some(("workouts", _)) if !says_sync => Ok(Some("push")),
+            Some((name, command)) => Err(Failure::settings(
+                format!(
+                    "The input `{name}` is filled in, but the `command` that reads it is missing"
+                ),
+                format!(
+                    "Nothing was done. Set `command` to {command}, or empty the other inputs to sync."
+                ),
+            )),
+        }
+    }
+
     /// From the command `report week`.
     pub(super) fn report(&self) -> Option<Template> {
-        let named = Template::named(self.text("command")?.strip_prefix("report ")?.trim());
+        let named = Template::named(self.command()?.strip_prefix("report ")?.trim());
         named.filter(|report| *report != Template::Activity)
     }
 
@@ -92,6 +143,7 @@ impl Inputs {
             item[name] = match text.parse::<f64>() {
                 Ok(number) if WHOLE_NUMBERS.contains(name) && number.is_finite() => number.into(),
                 _ if SWITCHES.contains(name) => self.switch(name)?.into(),
+                _ if *name == "activity_id" => text.to_lowercase().into(),
                 _ => text.into(),
             };
         }

@@ -69,9 +69,11 @@ async fn act(flags: Flags) -> super::Outcome {
         Trigger::Message(Some(message)) => {
             Ok(match conversation::answer(&super::job(flags).await?, &message).await? {
                 Answer::Ignored(why) => told(&[format!("Ignored: {why}.")], 0),
-                Answer::Previewed(plan) => told(&plan.lines, 0),
-                Answer::Coached(answer) => told(&coach::lines(&answer), coach::code(&answer)),
-                Answer::Set(changes) => told(&changes, 0),
+                Answer::Previewed(plan) | Answer::Outdated { plan, .. } => told(&plan.lines, 0),
+                Answer::Coached(answer) | Answer::Replanned(answer) => {
+                    told(&coach::lines(&answer), coach::code(&answer))
+                }
+                Answer::Set(lines) | Answer::Discarded(lines) => told(&lines, 0),
                 Answer::Synced(report) => told(&super::sync::lines(&report), 0),
                 Answer::Carried(report) => told(&report.lines(), calendar::code_of(&report)),
             })

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use chrono::{NaiveDate, NaiveTime};
+use feedzone_coaching::calendar::{Seal, is_the_coachs};
 use feedzone_model::{
     Category, DateExt, Datum, Entry, Field, Fields, LocalTime, Operation, Record, Values, Window,
 };
@@ -10,6 +11,9 @@ use feedzone_render::changes::{day, headline, title};
 
 use super::{Draft, Plan, Subject, datum, holds, pick};
 use crate::Failure;
+use crate::calendars;
+use crate::write::ledger::History;
+use crate::write::remote::{is_health, is_private};
 use crate::write::request::{Asked, Athlete, Change, Pick, Request, lint, rejected};
 use crate::write::survey::{self, Found, Survey};
 
@@ -21,8 +25,11 @@ type Planned = Result<(Found, Option<Operation>), String>;
 struct Planner<'a> {
     survey: &'a Survey,
     athlete: &'a Athlete,
-    /// What earlier writes have deleted, so that a repeat of theirs is no mistake.
-    deleted: &'a [Entry],
+    history: &'a History,
+    /// No outcome may then depend on a private name, or on an `external_id` that is made from one.
+    is_remote: bool,
+    /// The day and name of each workout that the request adds.
+    named: BTreeSet<(NaiveDate, String)>,
     forgives_absence: bool,
     /// The entries and records that an item has taken. No two items write to one.
     pushed: BTreeSet<i64>,
@@ -35,13 +42,15 @@ pub(crate) fn of_changes(
     request: &Request,
     (asked, warnings): (Vec<Asked>, Vec<String>),
     survey: &Survey,
-    deleted: &[Entry],
+    history: &History,
     athlete: &Athlete,
 ) -> Result<Plan, Failure> {
     let mut planner = Planner {
         survey,
         athlete,
-        deleted,
+        history,
+        is_remote: request.is_remote(),
+        named: BTreeSet::new(),
         forgives_absence: request.forgives_absence(),
         pushed: BTreeSet::new(),
         taken: BTreeSet::new(),
@@ -70,7 +79,7 @@ fn turn(change: &Change) -> u8 {
     match change {
         Change::Push { .. } => 0,
         Change::Delete(_) => 2,
-        Change::Replace(_) => 3,
+        Change::Replace { .. } => 3,
         _ => 1,
     }
 }
@@ -81,7 +90,7 @@ impl<'a> Planner<'a> {
             Change::Push { fields, needs_steps } => self.push(fields, *needs_steps),
             Change::Move { pick, to, time } => self.shift(pick, *to, *time),
             Change::Delete(pick) => self.delete(pick),
-            Change::Replace(days) => Ok((self.replace(*days), None)),
+            Change::Replace { days, own } => Ok((self.replace(*days, *own), None)),
             Change::AnnotateEntry { pick, message } => self.annotate_entry(pick, message),
             Change::AnnotateActivity { id, message, chat: true } => self.post(id, message),
             Change::AnnotateActivity { id, message, .. } => self.annotate_activity(id, message),
@@ -104,7 +113,41 @@ impl<'a> Planner<'a> {
         Ok((found, None))
     }
 
+    fn matching(&self, pick: &Pick, entries: &'a [Entry]) -> Result<Vec<&'a Entry>, String> {
+        let mut found = pick::matching(pick, entries)?;
+        if self.is_remote && matches!(pick, Pick::Named { .. }) {
+            found.retain(|entry| !is_private(&entry.fields));
+        }
+        Ok(found)
+    }
+
+    /// The `external_id` that a remote item is written under. A repeated illness or injury is known
+    /// by its kind and first day, and no other item can land on a private entry.
+    fn remote_id(&self, fields: &Fields) -> Option<String> {
+        let is_repeated = |entry: &&Entry| {
+            let old = &entry.fields;
+            is_health(old)
+                && old.is_made_by_feedzone()
+                && (&old.category, old.date()) == (&fields.category, fields.date())
+                && !self.taken.contains(&entry.id)
+        };
+        if let Some(entry) = self.survey.entries.iter().find(is_repeated) {
+            return entry.fields.external_id.clone();
+        }
+        let mut id = fields.external_id.clone()?;
+        while self.survey.with_external_id(Some(&id)).iter().any(|it| is_private(&it.fields)) {
+            id.push('x');
+        }
+        Some(id)
+    }
+
     fn push(&mut self, fields: &Fields, needs_steps: bool) -> Planned {
+        let external_id =
+            if self.is_remote { self.remote_id(fields) } else { fields.external_id.clone() };
+        let fields = &Fields { external_id, ..fields.clone() };
+        if fields.category == Category::Workout {
+            self.named.insert((fields.date(), pick::plain(fields.name())));
+        }
         let twins = self.survey.with_external_id(fields.external_id.as_deref());
         let before = pick::only(twins).map_err(
             |_| "its `external_id` occurs twice on the calendar, so delete one of the two first",
@@ -129,7 +172,7 @@ impl<'a> Planner<'a> {
     }
 
     fn missing(&self, pick: &Pick) -> String {
-        match pick::matching(pick, &self.survey.entries) {
+        match self.matching(pick, &self.survey.entries) {
             Ok(taken) if !taken.is_empty() => TWICE.to_owned(),
             _ => pick::not_found(pick, &self.survey.entries),
         }
@@ -137,9 +180,12 @@ impl<'a> Planner<'a> {
 
     fn shift(&mut self, pick: &Pick, to: NaiveDate, time: Option<NaiveTime>) -> Planned {
         let entries = &self.survey.entries;
-        let entry = match (self.take(pick::matching(pick, entries)?)?, pick) {
+        let entry = match (self.take(self.matching(pick, entries)?)?, pick) {
             // A repeat finds it where it was to go.
-            (None, Pick::Named { name, .. }) => self.take(pick::named(entries, to, name))?,
+            (None, Pick::Named { name, .. }) => {
+                let moved = Pick::Named { date: to, name: name.clone() };
+                self.take(self.matching(&moved, entries)?)?
+            }
             (entry, _) => entry,
         };
         let entry = entry.ok_or_else(|| self.missing(pick))?;
@@ -163,11 +209,11 @@ impl<'a> Planner<'a> {
     }
 
     fn delete(&mut self, pick: &Pick) -> Planned {
-        let matching = pick::matching(pick, &self.survey.entries)?;
+        let matching = self.matching(pick, &self.survey.entries)?;
         if let Some(entry) = self.take(matching.clone())? {
             return Ok((Found::of(Some(entry)), Some(Operation::Delete { before: entry.clone() })));
         }
-        match (matching.first(), pick::matching(pick, self.deleted)?.first(), pick) {
+        match (matching.first(), self.matching(pick, &self.history.deleted)?.first(), pick) {
             // The push that takes its place writes over it.
             (Some(entry), ..) if self.pushed.contains(&entry.id) => Ok((Found::Nothing, None)),
             (None, Some(entry), _) => {
@@ -180,25 +226,42 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// Races, notes and what has been done stay.
-    fn replace(&mut self, days: Window) -> Found {
-        let planned = self.draft.operations.len();
+    /// Races, notes and what has been done stay. So do the athlete's own workouts, unless `own` is
+    /// set or the request adds one of the same day and name. Attached files go only with `own`.
+    fn replace(&mut self, days: Window, own: bool) -> Found {
+        let mut has_others = false;
         for entry in &self.survey.entries {
-            let is_open_workout = entry.fields.category == Category::Workout && !entry.completed;
-            if is_open_workout && days.contains(entry.fields.date()) && self.taken.insert(entry.id)
-            {
+            let fields = &entry.fields;
+            let is_open_workout = fields.category == Category::Workout && !entry.completed;
+            if !is_open_workout || !days.contains(fields.date()) || self.taken.contains(&entry.id) {
+                continue;
+            }
+            has_others = true;
+            let is_named = self.named.contains(&(fields.date(), pick::plain(fields.name())));
+            if own || (entry.attachments == 0 && (is_named || !self.is_hand_made(entry))) {
+                self.taken.insert(entry.id);
                 self.draft.operations.push(Operation::Delete { before: entry.clone() });
+            } else {
+                self.draft.spared.push(title(fields));
             }
         }
-        if self.draft.operations.len() == planned {
+        if !has_others {
             let [first, last] = [days.first, days.last].map(day);
             self.draft.already.push(format!("No other workout is planned from {first} to {last}"));
         }
         Found::Nothing
     }
 
+    /// One of the coach's workouts becomes the athlete's when they edit it.
+    fn is_hand_made(&self, entry: &Entry) -> bool {
+        if is_the_coachs(&entry.fields) {
+            return Seal::of(&calendars::event((entry.id, entry.fields.clone(), None))).is_none();
+        }
+        !entry.fields.is_made_by_feedzone() && !self.history.added.contains(&entry.id)
+    }
+
     fn annotate_entry(&mut self, pick: &Pick, message: &str) -> Planned {
-        let entry = self.take(pick::matching(pick, &self.survey.entries)?)?;
+        let entry = self.take(self.matching(pick, &self.survey.entries)?)?;
         let entry = entry.ok_or_else(|| self.missing(pick))?;
         let with = |text: String| Fields { description: Some(text), ..entry.fields.clone() };
         let (alone, _) = lint(&with(noted("", message)), &self.athlete.profile);

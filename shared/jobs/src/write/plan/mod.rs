@@ -47,6 +47,7 @@ pub struct Subject {
 struct Draft {
     operations: Vec<Operation>,
     already: Vec<String>,
+    spared: Vec<String>,
     warnings: Vec<String>,
     lasting: Vec<String>,
     undoes: Option<String>,

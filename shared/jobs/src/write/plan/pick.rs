@@ -19,7 +19,7 @@ pub(super) fn matching<'a>(pick: &Pick, entries: &'a [Entry]) -> Result<Vec<&'a 
     }
 }
 
-pub(super) fn named<'a>(entries: &'a [Entry], date: NaiveDate, name: &str) -> Vec<&'a Entry> {
+fn named<'a>(entries: &'a [Entry], date: NaiveDate, name: &str) -> Vec<&'a Entry> {
     let name = plain(name);
     let matches =
         |entry: &&Entry| entry.fields.date() == date && plain(entry.fields.name()) == name;

@@ -24,8 +24,8 @@ struct Placed {
 }
 
 pub(super) fn of(draft: Draft, survey: &Survey, athlete: &Athlete) -> Preview {
-    let Draft { operations, already, warnings, lasting, undoes } = draft;
-    let mut preview = Preview { already, warnings, lasting, ..Preview::default() };
+    let Draft { operations, already, spared, warnings, lasting, undoes } = draft;
+    let mut preview = Preview { already, spared, warnings, lasting, ..Preview::default() };
     let profile = with_new_thresholds(&athlete.profile, &operations);
     for operation in operations {
         cautions(&operation, &mut preview);

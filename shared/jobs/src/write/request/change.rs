@@ -25,7 +25,11 @@ pub enum Change {
     },
     Delete(Pick),
     /// Removes the workouts of these days that the request does not itself put there.
-    Replace(Window),
+    Replace {
+        days: Window,
+        /// The athlete's own workouts go too.
+        own: bool,
+    },
     AnnotateEntry {
         pick: Pick,
         message: String,
@@ -128,7 +132,10 @@ fn read<'a>(value: &'a Value, athlete: &Athlete) -> Checked<(Change, Vec<&'a str
         "push" => push::read(&item, athlete)?,
         "move" => moved(&item, athlete.today)?,
         "delete" => Change::Delete(pick(&item)?),
-        "replace_week" => Change::Replace(week(&item, athlete)?),
+        "replace_week" => Change::Replace {
+            days: week(&item, athlete)?,
+            own: item.flag("own")?.unwrap_or_default(),
+        },
         "annotate" => annotation(&item)?,
         "set_threshold" => values::thresholds(&item)?,
         "wellness" => values::wellness(&item, athlete)?,

@@ -32,6 +32,9 @@ pub struct Request {
     forgives_absence: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     basis: Option<Basis>,
+    /// It came with the read token alone, so it cannot reach a private entry by what is private.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    remote: bool,
 }
 
 impl Request {
@@ -44,17 +47,17 @@ impl Request {
             ));
         }
         let (items, remarks) = text::items(&feedzone_model::text::decode(bytes))?;
-        Ok(Self { items, remarks, forgives_absence: false, basis: None })
+        Ok(Self { items, remarks, ..Self::default() })
     }
 
     /// The one item that a command's flags make.
     pub fn of(item: Value) -> Self {
-        Self { items: vec![item], remarks: Vec::new(), forgives_absence: true, basis: None }
+        Self { items: vec![item], forgives_absence: true, ..Self::default() }
     }
 
     /// Items that a program has made.
     pub(crate) fn of_all(items: Vec<Value>, basis: Basis) -> Self {
-        Self { items, remarks: Vec::new(), forgives_absence: true, basis: Some(basis) }
+        Self { items, forgives_absence: true, basis: Some(basis), ..Self::default() }
     }
 
     pub fn items(&self) -> &[Value] {
@@ -75,6 +78,18 @@ impl Request {
     /// Fails if it was made for another calendar than the one with these entries.
     pub(super) fn check_basis(&self, entries: &[feedzone_model::Entry]) -> Result<(), Failure> {
         self.basis.as_ref().map_or(Ok(()), |basis| basis.check(entries, &self.items))
+    }
+
+    pub(super) fn into_remote(self) -> Self {
+        Self { remote: true, ..self }
+    }
+
+    pub(super) fn is_remote(&self) -> bool {
+        self.remote
+    }
+
+    pub(super) fn is_from_coach(&self) -> bool {
+        self.basis.is_some()
     }
 
     pub(super) fn remarks(&self) -> &[String] {

@@ -1,0 +1,94 @@
+//! Receipts that issues are owed. Each is stored with its write, so that a later sync can post it
+//! if the run that was asked dies or cannot finish.
+
+use chrono::{DateTime, Utc};
+use feedzone_store::Store;
+use serde::{Deserialize, Serialize};
+
+use super::conversation::{self, is_request_title, unanswered};
+use super::ledger::{Intent, Ledger};
+use super::report::Report;
+use crate::{Failure, Job};
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Reply {
+    issue: u64,
+    /// The same as on the asked run's own comment, so that only one of the two is posted.
+    marker: String,
+    text: String,
+    /// It reports an approval that succeeded, which ends a request.
+    closes: bool,
+    /// Until then the run that was asked may still post its own, fuller reply.
+    due: DateTime<Utc>,
+}
+
+impl Reply {
+    /// `None` unless the write was asked for on an issue.
+    pub(super) fn of(
+        intent: &Intent,
+        report: &Report,
+        resumed: bool,
+        now: DateTime<Utc>,
+    ) -> Option<Self> {
+        let heading = &intent.heading.value;
+        // The issue may already say "unfinished" of a write that a later run gives up.
+        let kind = if resumed && !report.is_success() { "ended" } else { report.reply_kind() };
+        let lease = intent.lease.as_ref().filter(|_| !resumed);
+        Some(Self {
+            issue: heading.origin.issue?,
+            marker: format!("{} {kind}", heading.origin.act.as_ref()?),
+            text: conversation::receipt(report),
+            closes: report.is_success() && heading.request.is_none() && heading.undoes.is_none(),
+            due: lease.map_or(now, |lease| lease.expires),
+        })
+    }
+}
+
+/// It never fails a sync: the next one tries again.
+pub(crate) async fn post_due(job: &Job, store: &dyn Store) {
+    if let Err(failure) = post(job, store).await {
+        tracing::warn!("A receipt has to wait for the next run: {}", failure.with_remedy());
+    }
+}
+
+async fn post(job: &Job, store: &dyn Store) -> Result<(), Failure> {
+    let Some(issues) = job.issues()? else { return Ok(()) };
+    let (mut ledger, _) = Ledger::read(store).await?;
+    let due: Vec<Reply> = ledger.replies().filter(|reply| reply.due <= job.now).cloned().collect();
+    if due.is_empty() || ledger.public {
+        return Ok(());
+    }
+    let open = issues.open().await.map_err(unanswered)?;
+    for reply in due.iter().rev() {
+        let issue = open.iter().find(|issue| issue.number == reply.issue);
+        let posted = issues.comment_once(reply.issue, &reply.marker, &reply.text).await;
+        // An issue that is not open may have been deleted, and then never takes a comment.
+        let Some(issue) = issue else { continue };
+        posted.map_err(unanswered)?;
+        let has_newer_preview =
+            ledger.plans().any(|plan| plan.issue == Some(reply.issue) && plan.is_waiting(job.now));
+        if reply.closes && !has_newer_preview && is_request_title(&issue.title) {
+            issues.close(reply.issue).await.map_err(unanswered)?;
+        }
+    }
+    forget(&mut ledger, store, |reply| due.contains(reply)).await
+}
+
+/// For the run that was asked, once it has posted its own reply.
+pub(super) async fn mark_posted(job: &Job, marker: &str) -> Result<(), Failure> {
+    let store = job.store()?;
+    let (mut ledger, _) = Ledger::read(store.as_ref()).await?;
+    forget(&mut ledger, store.as_ref(), |reply| reply.marker == marker).await
+}
+
+async fn forget(
+    ledger: &mut Ledger,
+    store: &dyn Store,
+    is_posted: impl Fn(&Reply) -> bool,
+) -> Result<(), Failure> {
+    let edit = |ledger: &mut Ledger| {
+        ledger.remove_replies(&is_posted);
+        Ok(())
+    };
+    ledger.update(store, "Receipt posted", edit).await
+}
