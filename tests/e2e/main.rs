@@ -16,6 +16,7 @@ mod details;
 mod dispatch;
 mod documents;
 mod forecast;
+mod free_text;
 mod ftp_history;
 mod importing;
 #[cfg(target_os = "linux")]
@@ -26,6 +27,8 @@ mod memory;
 mod odd_records;
 mod outages;
 mod owner;
+mod past_midnight;
+mod private_values;
 mod properties;
 mod questions;
 mod recordings;

@@ -1,13 +1,12 @@
-//! The secret gist, and what may never reach it.
+//! The secret gist: keeping it current, replacing it and withdrawing it.
 
 use feedzone_demo::Account;
 use feedzone_standins::github::{Fault, GIST_TOKEN, GitHubStandin, Options, Target};
 use serde_json::{Value, json};
 
-use crate::reports::REPORTS;
 use crate::rig::{DOCUMENTS, KEY, Rig, bare_account, parse};
 
-fn sharing(account: Account) -> (Rig, GitHubStandin) {
+pub(crate) fn sharing(account: Account) -> (Rig, GitHubStandin) {
     let mut rig = Rig::with(account);
     let github = rig.use_github(Options::default());
     rig.set("FEEDZONE_GIST_TOKEN", GIST_TOKEN);
@@ -15,13 +14,13 @@ fn sharing(account: Account) -> (Rig, GitHubStandin) {
 }
 
 #[track_caller]
-fn shared(github: &GitHubStandin, name: &str) -> String {
+pub(crate) fn shared(github: &GitHubStandin, name: &str) -> String {
     let [gist] = github.gists().try_into().expect("exactly one gist");
     assert!(!gist.public);
     gist.files[name].clone()
 }
 
-fn stored(github: &GitHubStandin, name: &str) -> String {
+pub(crate) fn stored(github: &GitHubStandin, name: &str) -> String {
     String::from_utf8(github.file(name).unwrap()).unwrap()
 }
 
@@ -166,141 +165,6 @@ fn a_gist_that_was_deleted_or_made_public_is_replaced() {
     );
 }
 
-/// Puts a value that occurs nowhere else in every private field. Gives those values, and those of
-/// them that the athlete's own files must show.
-fn plant_marks(account: &mut Account, random: &mut fastrand::Rng) -> (Vec<String>, Vec<String>) {
-    let (mut hidden, mut shown) = (Vec::new(), Vec::new());
-    let word = |marks: &mut Vec<String>, random: &mut fastrand::Rng| {
-        marks.push(format!("Zq{}", random.u64(..)));
-        json!(marks.last())
-    };
-    for key in ["name", "firstname", "lastname", "email", "bio", "icu_friend_invite_token", "id"] {
-        account.athlete[key] = word(&mut hidden, random);
-    }
-    for key in ["city", "state", "country", "icu_notes"] {
-        account.athlete[key] = word(&mut shown, random);
-    }
-    shown.push(format!("19{}-0{}-1{}", random.u8(50..99), random.u8(1..9), random.u8(..9)));
-    account.athlete["icu_date_of_birth"] = json!(shown.last());
-    let id = account.athlete["id"].clone();
-    for record in account
-        .activities
-        .iter_mut()
-        .chain(&mut account.events)
-        .chain(&mut account.folders)
-        .chain(&mut account.workouts)
-    {
-        (record["icu_athlete_id"], record["athlete_id"]) = (id.clone(), id.clone());
-    }
-    for day in account.wellness.iter_mut().rev().step_by(random.usize(1..9)).take(4) {
-        for key in
-            ["systolic", "diastolic", "bloodGlucose", "spO2", "lactate", "bodyFat", "abdomen"]
-        {
-            shown.push(format!("{}.{}7", random.u8(1..200), random.u32(100_000..999_999)));
-            day[key] = parse(shown.last().unwrap().as_bytes());
-        }
-        (day["menstrualPhase"], day["menstrualPhasePredicted"]) =
-            (word(&mut shown, random), word(&mut shown, random));
-    }
-    for (id, day) in [(1, random.u8(1..8)), (2, 10), (3, random.u8(11..28))] {
-        let (name, description) = (word(&mut shown, random), word(&mut shown, random));
-        account.events.push(json!({
-            "id": id, "category": random.choice(["SICK", "INJURED"]), "start_date_local": format!("2026-03-{day:02}T00:00:00"),
-            "name": name, "description": format!("NOTE: {}", description.as_str().unwrap()),
-            "attachments": [{"id": "two-hills", "filename": format!("{}.gpx", name.as_str().unwrap())}],
-        }));
-    }
-    // Every track starts at 0, 0. Moved to a mark, each of its first points shows it.
-    let mark = format!("{}.{}3", random.u8(10..60), random.u16(1000..9999));
-    for stream in account
-        .streams
-        .values_mut()
-        .flat_map(|streams| streams.as_array_mut().unwrap())
-        .filter(|stream| stream["type"] == "latlng")
-    {
-        for axis in ["data", "data2"] {
-            stream[axis].as_array_mut().unwrap().iter_mut().for_each(|degrees| {
-                *degrees = json!(degrees.as_f64().unwrap() + mark.parse::<f64>().unwrap())
-            });
-        }
-    }
-    let point = |step: u8| {
-        format!(r#"<trkpt lat="{mark}" lon="{step}"><ele>{}</ele></trkpt>"#, u32::from(step) * 4000)
-    };
-    let route = format!("<gpx><trk><trkseg>{}</trkseg></trk></gpx>", [0, 1, 2].map(point).concat());
-    account.attachments.insert("two-hills".into(), json!({"text": route}));
-    shown.push(mark);
-    (hidden, shown)
-}
-
-/// The paths of `whole`'s keys that `redacted` lacks.
-fn lost_keys(whole: &Value, redacted: &Value, path: &str, lost: &mut Vec<String>) {
-    match (whole, redacted) {
-        (Value::Object(whole), Value::Object(redacted)) => {
-            whole.iter().for_each(|(key, value)| match redacted.get(key) {
-                Some(kept) => lost_keys(value, kept, &format!("{path}.{key}"), lost),
-                None => lost.push(format!("{path}.{key}")),
-            })
-        }
-        (Value::Array(whole), Value::Array(redacted)) => {
-            whole.iter().zip(redacted).for_each(|(value, kept)| lost_keys(value, kept, path, lost))
-        }
-        _ => {}
-    }
-}
-
-#[test]
-fn no_private_value_is_in_anything_shared() {
-    for seed in 0..4 {
-        let mut account = crate::properties::light_account();
-        let (hidden, shown) = plant_marks(&mut account, &mut fastrand::Rng::with_seed(seed));
-        let (mut rig, github) = sharing(account);
-        // Such a template prints all that it can reach.
-        let templates = ["pre", "post", "activity"].into_iter().filter(|_| seed % 2 == 1);
-        for name in templates {
-            github.commit_from_outside(
-                &format!("templates/{name}.md"),
-                Some(b"{{ debug()|replace(' ', '')|safe }}"),
-            );
-        }
-        let ran = rig.sync();
-        assert!(!ran.stderr.contains("was not used"), "{ran:?}");
-        assert!(
-            REPORTS.iter().all(|name| !shared(&github, &format!("reports-{name}.md")).is_empty())
-        );
-        let public = rig.use_github(Options { public: true, ..Options::default() });
-        public.commit_from_outside("feedzone.toml", Some(b"allow_public = true"));
-        let in_public = rig.sync();
-
-        let own: String = DOCUMENTS.map(|name| stored(&github, name)).concat();
-        let published = public.files().into_values().map(|bytes| String::from_utf8(bytes).unwrap());
-        let logs = [ran.stderr, in_public.stdout, in_public.stderr];
-        let outside: String =
-            github.gists().remove(0).files.into_values().chain(published).chain(logs).collect();
-        assert!(outside.contains("Long ride") && outside.contains("hrv_rmssd"));
-        for mark in &shown {
-            assert!(own.contains(mark) && !outside.contains(mark), "seed {seed}: {mark}");
-        }
-        assert_eq!(
-            hidden.iter().find(|mark| own.contains(*mark) || outside.contains(*mark)),
-            None,
-            "seed {seed}"
-        );
-
-        let mut lost = Vec::new();
-        for name in ["latest.json", "history.json", "intervals.json"] {
-            lost_keys(
-                &parse(stored(&github, name).as_bytes()),
-                &parse(shared(&github, name).as_bytes()),
-                name,
-                &mut lost,
-            );
-        }
-        lost.retain(|path| !path.ends_with(".coach_notes"));
-        assert_eq!(lost, [""; 0], "seed {seed}");
-    }
-}
-
 #[test]
 fn the_brief_tells_how_the_last_request_ended_without_naming_it() {
     let (rig, github) = sharing(bare_account());
@@ -335,4 +199,89 @@ fn a_gist_that_cannot_be_withdrawn_is_not_passed_over_in_silence() {
     rig.set("FEEDZONE_GIST_TOKEN", "");
     rig.sync().says(0, &["can still be read", "FEEDZONE_GIST_TOKEN"]);
     assert!(rig.run(&["doctor"]).says(1, &[]).stdout.contains("can still be read"));
+}
+
+/// The issues about a new address.
+fn announcements(github: &GitHubStandin) -> Vec<String> {
+    let issues = github.issues().into_iter().filter(|issue| issue.title.contains("new address"));
+    issues.map(|issue| issue.body).collect()
+}
+
+/// The sync deletes the gist, makes another, and tells its address everywhere.
+#[track_caller]
+fn assert_is_replaced(rig: &Rig, github: &GitHubStandin) {
+    let old = github.gists()[0].id.clone();
+    let ran = rig.sync().says(0, &["old gist was deleted"]);
+    let [new] = github.gists().try_into().expect("exactly one gist");
+    let issue = announcements(github).pop().unwrap();
+    for text in [ran.stdout, issue, stored(github, "README.md"), shared(github, "brief.txt")] {
+        assert!(text.contains(&new.id) && !text.contains(&old), "{text}");
+    }
+    assert!(!ran.stderr.contains(&new.id));
+    assert!(rig.sync().stdout.contains("Nothing new") && github.gists()[0].id == new.id);
+}
+
+#[test]
+fn sharing_less_replaces_the_gist_and_sharing_more_does_not() {
+    let (rig, github) = sharing(bare_account());
+    rig.sync();
+    let first = github.gists()[0].id.clone();
+    github.commit_from_outside("feedzone.toml", Some(b"share_text = true"));
+    rig.sync();
+    assert_eq!((&github.gists()[0].id, announcements(&github).len()), (&first, 0));
+
+    for narrower in ["share_text = false", "share = 'brief'"] {
+        github.commit_from_outside("feedzone.toml", Some(narrower.as_bytes()));
+        assert_is_replaced(&rig, &github);
+    }
+}
+
+#[test]
+fn a_gist_that_could_not_be_replaced_is_replaced_by_the_next_sync() {
+    let (rig, github) = sharing(bare_account());
+    rig.sync();
+    github.commit_from_outside("feedzone.toml", Some(b"share = 'brief'"));
+    github.add_fault(Fault::Status(500), Target::matching("DELETE /gists").always());
+    rig.sync().says(0, &["can still be read"]);
+    assert!(github.clear_faults() > 0 && !github.gists()[0].files.contains_key("latest.json"));
+    assert_is_replaced(&rig, &github);
+}
+
+#[test]
+fn a_gist_of_the_last_release_is_replaced_once_after_a_full_refresh() {
+    let (rig, github) = sharing(crate::writes::account());
+    rig.sync();
+    // That release recorded nothing of what it shared, and cached hidden workouts like any other.
+    let mut state = parse(stored(&github, ".feedzone/state.json").as_bytes());
+    for key in ["shared_extent", "gist_extent", "gist_replaced_at"] {
+        state.as_object_mut().unwrap().remove(key).unwrap();
+    }
+    github.commit_from_outside(".feedzone/state.json", Some(state.to_string().as_bytes()));
+    rig.service.take_requests();
+    assert_is_replaced(&rig, &github);
+    assert_eq!(rig.count_requests(["/folders"]), [1]);
+}
+
+#[test]
+fn without_its_token_the_gist_is_said_to_exist_and_is_no_longer_advertised() {
+    let (mut rig, github) = sharing(bare_account());
+    rig.sync();
+    let id = github.gists()[0].id.clone();
+    let advertised = || ["README.md", "brief.txt"].map(|name| stored(&github, name).contains(&id));
+    rig.set("FEEDZONE_GIST_TOKEN", "");
+    for _ in 0..2 {
+        rig.sync().says(0, &["still exists", "Delete"]);
+    }
+    assert!(advertised() == [false; 2] && stored(&github, "README.md").contains("still exists"));
+    assert!(!rig.run(&["share"]).says(2, &["still exists"]).stdout.contains(&id));
+    assert!(rig.run(&["doctor"]).says(1, &[]).stdout.contains("still exists"));
+
+    rig.set("FEEDZONE_GIST_TOKEN", GIST_TOKEN);
+    rig.sync();
+    assert_eq!(advertised(), [true; 2]);
+
+    rig.set("FEEDZONE_GIST_TOKEN", "");
+    github.edit_gists(Vec::clear);
+    assert!(!rig.sync().stderr.contains("gist"));
+    assert!(advertised() == [false; 2] && !stored(&github, "README.md").contains("still exists"));
 }

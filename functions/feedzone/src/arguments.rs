@@ -207,3 +207,8 @@ pub(crate) struct Sync {
     #[arg(long)]
     pub(crate) json: bool,
 }
+
+/// With a decimal point or comma. JSON has no NaN, so that would count as not given.
+fn number(text: &str) -> Result<f64, &'static str> {
+    feedzone_model::text::number(text).ok_or("it must be a number, such as 6, 6.5 or 6,5")
+}

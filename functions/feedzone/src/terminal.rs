@@ -1,11 +1,12 @@
 //! Results go to standard output; progress, warnings and errors to standard error.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::io::{self, IsTerminal, Write};
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
-use feedzone_jobs::Failure;
+use feedzone_jobs::{Failure, health_names};
 use feedzone_render::text::log_line;
 use indicatif::ProgressBar;
 use tracing::field::{Field, Visit};
@@ -43,7 +44,20 @@ pub(crate) fn show_progress(step: &str) {
 /// A reader that has gone away, as `head` does, is no failure.
 pub(crate) fn print(result: impl AsRef<[u8]>) {
     SPINNER.finish_and_clear();
-    let _ = io::stdout().write_all(result.as_ref());
+    let _ = match std::str::from_utf8(result.as_ref()) {
+        Ok(text) => io::stdout().write_all(for_output(text).as_bytes()),
+        Err(_) => io::stdout().write_all(result.as_ref()),
+    };
+}
+
+/// In a workflow, all output is kept as the job's log.
+fn for_output(text: &str) -> Cow<'_, str> {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if is_set("GITHUB_ACTIONS") || is_set("GITHUB_EVENT_NAME") {
+        health_names::masked(text).into()
+    } else {
+        text.into()
+    }
 }
 
 pub(crate) fn print_lines(lines: &[String]) {
@@ -51,7 +65,7 @@ pub(crate) fn print_lines(lines: &[String]) {
 }
 
 pub(crate) fn note(line: &str) {
-    SPINNER.suspend(|| drop(writeln!(io::stderr(), "{}", log_line(line))));
+    SPINNER.suspend(|| drop(writeln!(io::stderr(), "{}", log_line(&for_output(line)))));
 }
 
 /// What is typed is not shown. `None` when nobody is there to ask.

@@ -3,6 +3,7 @@
 use axum::extract::Path;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use feedzone_render::past_midnight::PastMidnight;
 use feedzone_render::readme::BRIEF;
 use feedzone_store::ContentId;
 
@@ -22,7 +23,8 @@ pub(crate) async fn get(
         return crate::pages::status::page(&reader, &format!("/t/-/{path}")).await;
     }
     let id = reader.shelf.id(name).ok_or(NOT_FOUND)?;
-    if name != BRIEF && has_already(&headers, id) {
+    // What is served of some files depends on more than what is stored.
+    if !PastMidnight::concerns(name) && has_already(&headers, id) {
         return Ok(not_modified(id));
     }
     let mut bytes = reader.shelf.read(name).await.map_err(unavailable)?.ok_or(NOT_FOUND)?;

@@ -4,6 +4,7 @@ use std::fmt::Debug;
 use std::io::{self, Write};
 
 use feedzone_jobs::Failure;
+use feedzone_jobs::health_names::masked;
 use serde_json::{Map, Value, json};
 use tracing::field::{Field, Visit};
 use tracing::{Event, Level, Subscriber};
@@ -27,11 +28,11 @@ pub fn result(message: &str, result: &Value) {
 /// Logs the failure, and gives it as Lambda's error, which sets off the alarm.
 pub fn failed(failure: Failure) -> lambda_runtime::Error {
     write(&json!({"level": "ERROR", "message": failure.cause, "remedy": failure.remedy}));
-    failure.with_remedy().into()
+    masked(&failure.with_remedy()).into()
 }
 
 fn write(line: &Value) {
-    let _ = writeln!(io::stdout(), "{line}");
+    let _ = writeln!(io::stdout(), "{}", masked(&line.to_string()));
 }
 
 struct JsonLines;

@@ -8,6 +8,8 @@ mod connections;
 mod dashboard;
 mod drive;
 mod failure;
+mod free_text;
+pub mod health_names;
 pub mod imports;
 mod incidents;
 mod job;

@@ -13,7 +13,8 @@ pub async fn read(job: &Job, report: Template) -> Result<String, Failure> {
     let (store, path) = (job.store()?, reports::path(report));
     let files = store.look(&[State::PATH, &path], &[]).await?.files;
     let state = files.get(State::PATH).map(|bytes| State::parse(bytes)).transpose()?;
-    let Some(published_at) = state.and_then(|state| state.published_at) else {
+    let state = state.unwrap_or_default();
+    let Some(published_at) = state.published_at else {
         return Err(Failure::run(
             format!("{} has no report, because no sync has written to it", store.location()),
             "Run `feedzone sync` first, or name another store with --out. In a club, add --athlete NAME.",
@@ -28,5 +29,9 @@ pub async fn read(job: &Job, report: Template) -> Result<String, Failure> {
     if job.now - published_at > STALE_AFTER {
         tracing::warn!("This report is more than a day old. `feedzone sync` writes a new one");
     }
-    Ok(String::from_utf8_lossy(text).into_owned())
+    let text = String::from_utf8_lossy(text);
+    Ok(match state.past_midnight(job.now) {
+        Some(past) => past.shown(&path, &text),
+        None => text.into_owned(),
+    })
 }

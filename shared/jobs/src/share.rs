@@ -6,7 +6,7 @@ use feedzone_store::{Change, ContentId, Gists, Store, StoreError, View};
 use serde::Serialize;
 
 use crate::settings::SettingsFile;
-use crate::sharing::{GIST_TOKEN_REMEDY, Scope};
+use crate::sharing::{ABANDONED, GIST_TOKEN_REMEDY, STILL_THERE_REMEDY, Scope};
 use crate::state::{FORMAT, State};
 use crate::{Failure, Job, sync};
 
@@ -44,6 +44,9 @@ pub async fn share(job: &Job, action: Action) -> Result<Addresses, Failure> {
         ));
     }
     if action == Action::Show && state.gist.is_some() && job.gists()?.is_none() {
+        if state.gist_abandoned {
+            return Err(Failure::settings(ABANDONED, STILL_THERE_REMEDY));
+        }
         return Ok(Addresses::of(&state));
     }
     // The HTTP API needs no gist, so it must be possible to turn sharing on without one.
@@ -150,7 +153,9 @@ async fn set_off(store: &dyn Store, off: bool) -> Result<(), Failure> {
 
 impl Addresses {
     pub(crate) fn of(state: &State) -> Self {
-        let Some(gist) = state.gist.as_ref().filter(|_| !state.sharing_off) else {
+        let Some(gist) =
+            state.gist.as_ref().filter(|_| !state.sharing_off && !state.gist_abandoned)
+        else {
             return Self::default();
         };
         let paths = [BRIEF].into_iter().chain(state.shared.keys().map(String::as_str));

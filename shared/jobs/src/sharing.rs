@@ -2,17 +2,20 @@
 
 use std::collections::BTreeMap;
 
+use feedzone_http::Endpoint;
 use feedzone_render::readme::BRIEF;
 use feedzone_store::{ContentId, Gist, Gists, GitHubError, Mirrored, Store};
 use serde::{Deserialize, Serialize};
 
-use crate::Failure;
+use crate::state::State;
+use crate::sync::stored::Stored;
+use crate::{Failure, Job};
 
 /// Holds the redacted copy of each file that has something private in it.
 pub(crate) const FOLDER: &str = ".feedzone/shared";
 
-/// The setting `share`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// The setting `share`, from the widest to the narrowest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Scope {
     #[default]
@@ -20,6 +23,25 @@ pub(crate) enum Scope {
     /// The brief and the reports.
     Brief,
     Off,
+}
+
+/// How much is shared: the settings `share` and `share_text`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Extent {
+    pub(crate) files: Scope,
+    pub(crate) text: bool,
+}
+
+impl Extent {
+    /// The least that includes both.
+    fn with(self, other: Self) -> Self {
+        Self { files: self.files.min(other.files), text: self.text || other.text }
+    }
+
+    /// Whether `earlier` shared nothing that this does not. What is not known may have.
+    pub(crate) fn includes(self, earlier: Option<Self>) -> bool {
+        earlier.is_some_and(|earlier| self.with(earlier) == self)
+    }
 }
 
 /// By the path that readers ask for.
@@ -62,34 +84,49 @@ pub(crate) async fn read<'a>(
 /// The gist, as one run finds and leaves it. Nothing here fails a sync: the next one tries again.
 #[derive(Default)]
 pub(crate) struct Mirror {
-    /// `None` without a token. Such a run leaves the gist and its addresses alone.
+    /// `None` without a token. Such a run leaves the gist alone, and lists none of its addresses.
     gists: Option<Gists>,
     pub(crate) gist: Option<Gist>,
+    /// The most that a revision of the gist holds, this run's included, if that is known.
+    pub(crate) extent: Option<Extent>,
     /// What the gist holds, if it could be read.
     found: Option<Mirrored>,
-    wanted: bool,
+    /// `None` if sharing is off.
+    wanted: Option<Extent>,
     /// This run made the gist, and no state names it yet.
     is_new: bool,
+    /// This run deleted a gist whose revisions held more than is shared now.
+    pub(crate) has_replaced: bool,
     pub(crate) failure: Option<GitHubError>,
 }
 
 impl Mirror {
-    /// Reads the gist that the state names, or deletes it if sharing is no longer `wanted`.
-    pub(crate) async fn open(gists: Option<Gists>, gist: Option<Gist>, wanted: bool) -> Self {
-        let mut mirror = Self { gists, gist, wanted, ..Self::default() };
-        if !wanted && mirror.gists.is_none() && mirror.gist.is_some() {
-            tracing::warn!("{STILL_THERE}. {STILL_THERE_REMEDY}");
-        }
-        if let Some((gists, gist)) = mirror.gists.as_ref().zip(mirror.gist.as_ref()) {
-            let found = if wanted {
-                gists.read(gist).await
-            } else {
-                gists.delete(gist).await.map(|()| None)
-            };
-            match mirror.note(found) {
-                Some(None) => mirror.gist = None,
-                found => mirror.found = found.flatten(),
+    /// Reads the gist that the state names. Its old revisions stay readable, so it is deleted if
+    /// they hold anything that is no longer shared.
+    pub(crate) async fn open(job: &Job, gists: Option<Gists>, stored: &Stored) -> Self {
+        let wanted = stored.wants_gist().then(|| stored.settings.extent());
+        let extent = stored.state.gist_extent.map(|held| held.with(stored.settings.extent()));
+        let mut mirror = Self { gists, extent, wanted, ..Self::default() };
+        let Some(gist) = stored.state.gist.clone() else { return mirror };
+        let Some(gists) = mirror.gists.clone() else {
+            if !is_gone(job, &gist).await {
+                let cause = if wanted.is_some() { ABANDONED } else { STILL_THERE };
+                tracing::warn!("{cause}. {STILL_THERE_REMEDY}");
+                mirror.gist = Some(gist);
             }
+            return mirror;
+        };
+        if !wanted.is_some_and(|wanted| wanted.includes(extent)) {
+            let deleted = gists.delete(&gist).await;
+            if mirror.note(deleted).is_some() {
+                mirror.has_replaced = wanted.is_some();
+                return mirror;
+            }
+            tracing::warn!("{NOT_WITHDRAWN}");
+        }
+        let found = if wanted.is_some() { mirror.note(gists.read(&gist).await) } else { None };
+        if !matches!(found, Some(None)) {
+            (mirror.gist, mirror.found) = (Some(gist), found.flatten());
         }
         mirror
     }
@@ -98,13 +135,23 @@ impl Mirror {
         self.gists.as_ref()
     }
 
-    /// Whether the files must be written with other addresses than those of `named`.
-    pub(crate) fn differs_from(&self, named: Option<&Gist>) -> bool {
-        self.gist.as_ref() != named || self.is_missing()
+    /// The gist whose addresses the files may list.
+    pub(crate) fn advertised(&self) -> Option<&Gist> {
+        self.gist.as_ref().filter(|_| self.gists.is_some() && self.wanted.is_some())
     }
 
-    fn is_missing(&self) -> bool {
-        self.wanted && self.gists.is_some() && self.gist.is_none()
+    /// The gist exists, and there is no token to update or delete it.
+    pub(crate) fn is_abandoned(&self) -> bool {
+        self.gist.is_some() && self.gists.is_none()
+    }
+
+    /// Whether the files already list this run's addresses.
+    pub(crate) fn is_as_in(&self, state: &State) -> bool {
+        self.gist == state.gist && self.is_abandoned() == state.gist_abandoned
+    }
+
+    pub(crate) fn is_missing(&self) -> bool {
+        self.wanted.is_some() && self.gists.is_some() && self.gist.is_none()
     }
 
     /// Makes the gist if it is missing, since the brief lists its addresses. It is found again by
@@ -113,19 +160,23 @@ impl Mirror {
         let Some(gists) = self.gists.clone().filter(|_| self.is_missing()) else { return };
         let made = async {
             let description = format!("feedzone training data {:.12}", owner.to_string());
-            let gist = gists
-                .find_or_create(&description, BRIEF, "The first sync has not finished.\n")
-                .await?;
+            let gist = gists.find_or_create(&description, BRIEF, PLACEHOLDER).await?;
             Ok((gists.read(&gist).await?, gist))
         };
         if let Some((found, gist)) = self.note(made.await) {
+            // One that a lost state named can hold anything, and so the next run replaces it.
+            let placeholder = ContentId::of(PLACEHOLDER.as_bytes());
+            let is_blank = found.as_ref().is_some_and(|files| files.holds(BRIEF, &placeholder));
+            self.extent = self.wanted.filter(|_| is_blank);
             (self.gist, self.found, self.is_new) = (Some(gist), found, true);
         }
     }
 
     /// After a racing run has committed, its choice stands, and a second gist must not.
-    pub(crate) async fn give_way_to(&mut self, theirs: Option<&Gist>, wanted: bool) {
-        if self.is_new && wanted && theirs.is_none() {
+    pub(crate) async fn give_way_to(&mut self, job: &Job, stored: &Stored) {
+        let theirs = stored.state.gist.as_ref();
+        let is_as_wanted = stored.wants_gist() && self.wanted == Some(stored.settings.extent());
+        if self.is_new && is_as_wanted && theirs.is_none() {
             return;
         }
         let ours = self.gist.take().filter(|ours| self.is_new && Some(ours) != theirs);
@@ -133,7 +184,7 @@ impl Mirror {
             let deleted = gists.delete(&ours).await;
             self.note(deleted);
         }
-        *self = Self::open(self.gists.take(), theirs.cloned(), wanted).await;
+        *self = Self::open(job, self.gists.take(), stored).await;
     }
 
     /// Makes the gist hold the shared set and nothing else.
@@ -184,9 +235,20 @@ impl Mirror {
     }
 }
 
+/// A secret gist opens without a token, so its address tells whether the athlete has deleted it.
+async fn is_gone(job: &Job, gist: &Gist) -> bool {
+    let Ok(link) = Endpoint::parse(&gist.url_of(BRIEF)) else { return false };
+    let reply = job.connections.downloads().download(&link).await;
+    reply.is_ok_and(|reply| reply.status().as_u16() == 404)
+}
+
+const PLACEHOLDER: &str = "The first sync has not finished.\n";
+const NOT_WITHDRAWN: &str =
+    "The gist could not be deleted, so what you no longer share can still be read in it";
+pub(crate) const ABANDONED: &str = "FEEDZONE_GIST_TOKEN is not set, so the gist is no longer updated. It still exists and can still be read";
+
 pub(crate) const GIST_TOKEN_REMEDY: &str = "Put a current GitHub token of the gist's owner, allowed to write gists, in FEEDZONE_GIST_TOKEN.";
 
 pub(crate) const STILL_THERE: &str =
     "Sharing is off, but the gist has not been deleted and can still be read";
-pub(crate) const STILL_THERE_REMEDY: &str =
-    "Sync once with FEEDZONE_GIST_TOKEN set, or delete it yourself among your gists on GitHub.";
+pub(crate) const STILL_THERE_REMEDY: &str = "Delete \"feedzone training data\" among your gists on GitHub, or set FEEDZONE_GIST_TOKEN again and sync.";

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
+use feedzone_render::past_midnight::PastMidnight;
+use feedzone_render::readme::BRIEF;
 use feedzone_store::{ContentId, Store};
 
 use crate::settings::SettingsFile;
@@ -20,6 +22,8 @@ pub struct Shelf {
     pub now: DateTime<Utc>,
     /// `None` before the first sync.
     pub published_at: Option<DateTime<Utc>>,
+    /// Set once the athlete's day has ended on which the files were written.
+    pub past_midnight: Option<PastMidnight>,
 }
 
 impl Shelf {
@@ -33,19 +37,25 @@ impl Shelf {
         let settings = found.get(SettingsFile::NAME).map(|bytes| SettingsFile::parse(bytes));
         let settings = settings.transpose()?.unwrap_or_default();
         let state = found.get(State::PATH).map(|bytes| State::parse(bytes));
-        let State { mut shared, sharing_off, published_at, dashboard, files, .. } =
-            state.transpose()?.unwrap_or_default();
+        let state = state.transpose()?.unwrap_or_default();
+        let past_midnight = state.past_midnight(now);
+        let State {
+            mut shared, shared_extent, sharing_off, published_at, dashboard, files, ..
+        } = state;
         if sharing_off || settings.share == Scope::Off || !settings.athletes.is_empty() {
             return Ok(None);
         }
         // A narrower setting holds at once, not from the next sync.
-        shared.retain(|name, _| settings.share.covers(name));
+        // Of the files with free text in them, none can be served until then. The brief has none.
+        let has_private_text = shared_extent.is_none_or(|made| made.text && !settings.share_text);
+        shared
+            .retain(|name, _| settings.share.covers(name) && (name == BRIEF || !has_private_text));
         let dashboard = if settings.share == Scope::All { dashboard } else { Dashboard::default() };
         let charts = (files.into_iter())
             .filter(|(path, _)| dashboard.charts.iter().any(|chart| chart.path == *path))
             .map(|(path, id)| (path.clone(), SharedFile { path, id }))
             .collect();
-        Ok(Some(Self { store, files: shared, charts, dashboard, now, published_at }))
+        Ok(Some(Self { store, files: shared, charts, dashboard, now, published_at, past_midnight }))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -75,6 +85,12 @@ impl Shelf {
 
     async fn read_once(&self, name: &str) -> Result<Option<Vec<u8>>, Failure> {
         let Some(wanted) = self.find(name) else { return Ok(None) };
-        Ok(sharing::read(self.store.as_ref(), std::iter::once(wanted)).await?.remove(name))
+        let bytes = sharing::read(self.store.as_ref(), std::iter::once(wanted)).await?.remove(name);
+        Ok(match self.past_midnight.filter(|_| PastMidnight::concerns(name)) {
+            Some(past) => {
+                bytes.map(|bytes| past.shown(name, &String::from_utf8_lossy(&bytes)).into())
+            }
+            None => bytes,
+        })
     }
 }

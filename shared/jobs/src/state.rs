@@ -5,15 +5,17 @@ use std::collections::BTreeMap;
 use chrono::{DateTime, NaiveDate, Utc};
 use feedzone_analysis::StaleSource;
 use feedzone_analysis::freshness::RunRecord;
+use feedzone_model::Timezone;
+use feedzone_render::past_midnight::PastMidnight;
 use feedzone_store::{ContentId, Gist};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::incidents::Episodes;
-use crate::sharing::SharedSet;
+use crate::sharing::{Extent, SharedSet};
 use crate::sync::owner::Owner;
-use crate::{Dashboard, Failure};
+use crate::{Dashboard, Failure, health_names};
 
 /// The format of everything under `.feedzone/`. Adding a field does not change it.
 pub(crate) const FORMAT: u32 = 1;
@@ -53,8 +55,17 @@ pub(crate) struct State {
     pub(crate) memory: BTreeMap<String, ContentId>,
     /// The only files that may leave the store.
     pub(crate) shared: SharedSet,
+    /// The settings that those files were made with. `None` for the files of an early release.
+    pub(crate) shared_extent: Option<Extent>,
     pub(crate) dashboard: Dashboard,
     pub(crate) gist: Option<Gist>,
+    /// The most that any revision of the gist holds. `None` if that is not known.
+    pub(crate) gist_extent: Option<Extent>,
+    /// When a gist was last deleted because it held more than is shared now.
+    pub(crate) gist_replaced_at: Option<DateTime<Utc>>,
+    /// The last sync had no token for the gist, which is therefore out of date.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) gist_abandoned: bool,
     /// `feedzone share --off` withdrew the gist.
     pub(crate) sharing_off: bool,
     pub(crate) episodes: Episodes,
@@ -69,6 +80,15 @@ pub(crate) struct State {
 
 impl State {
     pub(crate) const PATH: &str = ".feedzone/state.json";
+
+    /// The one that the last sync went by.
+    pub(crate) fn timezone(&self) -> Timezone {
+        self.timezone.as_deref().and_then(Timezone::named).unwrap_or(Timezone::UTC)
+    }
+
+    pub(crate) fn past_midnight(&self, now: DateTime<Utc>) -> Option<PastMidnight> {
+        PastMidnight::of(self.published_at?, now, &self.timezone())
+    }
 
     pub(crate) fn parse(bytes: &[u8]) -> Result<Self, Failure> {
         read(
@@ -100,5 +120,6 @@ pub(crate) fn read<T: DeserializeOwned>(
             "Update feedzone. The file is untouched.",
         ));
     }
+    health_names::note_stored(&text);
     serde_json::from_str(&text).map_err(damaged)
 }

@@ -107,6 +107,15 @@ impl Athlete {
         }
     }
 
+    pub fn remove_activity_descriptions(&mut self) {
+        self.activities.iter_mut().for_each(|activity| activity.description = None);
+    }
+
+    /// `edit` must leave each entry's start and id, by which they are sorted.
+    pub fn edit_events(&mut self, edit: impl FnMut(&mut Event)) {
+        self.events.iter_mut().for_each(edit);
+    }
+
     pub fn is_redacted(&self) -> bool {
         self.redacted
     }

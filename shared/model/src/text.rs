@@ -11,3 +11,13 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 pub fn non_blank(text: Option<&str>) -> Option<&str> {
     text.map(str::trim).filter(|text| !text.is_empty())
 }
+
+/// A finite number as people type it, with a decimal point or comma. `1,200` could be either a
+/// thousand times the other, and is not read.
+pub fn number(text: &str) -> Option<f64> {
+    let text = text.trim();
+    let may_be_thousands =
+        text.split_once(',').is_some_and(|(whole, rest)| rest.len() == 3 && whole != "0");
+    let number: f64 = text.replace(',', ".").parse().ok()?;
+    (number.is_finite() && !may_be_thousands).then_some(number)
+}

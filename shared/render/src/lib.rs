@@ -11,6 +11,7 @@ pub mod coach;
 pub mod forecast;
 pub mod ics;
 pub mod lint;
+pub mod past_midnight;
 pub mod readme;
 pub mod reports;
 pub mod summary;

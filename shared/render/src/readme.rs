@@ -6,8 +6,8 @@ use feedzone_model::Timezone;
 
 use crate::brief::Link;
 use crate::charts::{self, Chart};
-use crate::summary;
 use crate::text::{code_block, markdown_text};
+use crate::{summary, words};
 
 const BEGIN: &str = "<!-- feedzone:begin -->";
 const END: &str = "<!-- feedzone:end -->";
@@ -19,6 +19,8 @@ pub struct Block<'a> {
     pub timezone: &'a Timezone,
     /// The files for readers, with the addresses of those that are shared.
     pub links: &'a [Link],
+    /// A gist exists that this sync had no token for.
+    pub has_abandoned_gist: bool,
     pub charts: &'a [Chart],
     /// The repository's web address, if the store is one.
     pub repository: Option<&'a str>,
@@ -45,8 +47,12 @@ impl Block<'_> {
             );
         }
         text += "\n\n";
+        let today = self.timezone.date(self.now);
         for (label, value) in summary::rows(self.latest) {
-            text += &format!("- **{label}:** {}\n", markdown_text(&value));
+            // The page is read on later days too, until the next sync.
+            let day = (label == summary::READINESS).then(|| format!(" on {}", words::day(today)));
+            text +=
+                &format!("- **{label}{}:** {}\n", day.unwrap_or_default(), markdown_text(&value));
         }
         text.extend(
             summary::stale(&self.latest.metadata.stale_sources)
@@ -65,6 +71,11 @@ impl Block<'_> {
             Some(url) => format!(
                 "Paste this into ChatGPT, Gemini or Claude. Anyone who has the address can read it.\n\n{}",
                 code_block(&prompt(url))
+            ),
+            None if self.has_abandoned_gist => format!(
+                "Upload or paste [{BRIEF}]({BRIEF}). **Your gist still exists and can still be read**, but the last \
+                 sync had no `FEEDZONE_GIST_TOKEN` and did not update it. Delete \"feedzone training data\" among \
+                 your gists on GitHub, or add that secret again.\n"
             ),
             None => format!(
                 "Upload or paste [{BRIEF}]({BRIEF}). For an address that a chat can read by itself, add the secret \

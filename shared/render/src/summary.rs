@@ -9,6 +9,8 @@ use feedzone_analysis::{Source, StaleSource};
 use crate::text::counted;
 use crate::words::day;
 
+pub(crate) const READINESS: &str = "Readiness";
+
 pub fn lines(latest: &Latest, today: NaiveDate) -> Vec<String> {
     let rows = rows(latest).into_iter().map(|(label, text)| format!("  {label:<13}{text}"));
     [today.format("%A %-d %B %Y").to_string()]
@@ -22,7 +24,7 @@ pub fn lines(latest: &Latest, today: NaiveDate) -> Vec<String> {
 pub(crate) fn rows(latest: &Latest) -> Vec<(&'static str, String)> {
     let week = &latest.weekly_summary;
     let rows = [
-        ("Readiness", Some(readiness(latest))),
+        (READINESS, Some(readiness(latest))),
         ("Fitness", fitness(latest)),
         (
             "Last 7 days",
@@ -93,11 +95,11 @@ fn readiness(latest: &Latest) -> String {
     let is_unwell = is_unwell(latest);
     let verdict = match Verdict::of(latest) {
         Verdict::Unknown if is_unwell => "not cleared to train",
-        Verdict::Unknown => "unknown: no recovery data for today",
+        Verdict::Unknown => "unknown: no recovery data for the day",
         Verdict::Go => "go",
         Verdict::Modify if is_unwell => "modify: rest, or at most an easier session",
         Verdict::Modify => "modify: train, but more easily",
-        Verdict::Skip => "skip: rest today",
+        Verdict::Skip => "skip: rest",
     };
     format!("{verdict}{}", if is_unwell { "; illness or injury is marked" } else { "" })
 }

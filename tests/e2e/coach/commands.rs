@@ -278,7 +278,8 @@ fn bad_input_and_an_unread_calendar_change_nothing() {
     let (rig, _) = rig(&["Ride"]);
     rig.run(&["coach", "week", "--off", "thorsday"])
         .says(2, &["`thorsday` is not a day", "thu-sat"]);
-    rig.run(&["coach", "week", "--hours", "NaN"]).says(2, &["--hours is NaN", "from 1 to 35"]);
+    rig.run(&["coach", "week", "--hours", "NaN"]).says(2, &["--hours", "must be a number"]);
+    rig.run(&["coach", "week", "--hours", "35,5"]).says(2, &["--hours is 35.5", "from 1 to 35"]);
     rig.run(&["coach", "checkin", "--mood", "9"]).says(2, &["--mood is 9", "from 1 to 5"]);
     rig.run(&["coach", "review", "--activity-id", "i0"]).says(1, &["There is no activity i0"]);
     rig.service.add_fault("/events?", feedzone_standins::intervals::Fault::Status(400), ALWAYS);

@@ -15,7 +15,9 @@ fn any_calendar_can_subscribe_to_the_workouts_and_races() {
     account.events[0]["description"] = json!(format!("{}\r\n- 60m 70%", "é".repeat(90)));
     account.events[0]["updated"] = json!("2020-01-02T00:00:01.000+00:00");
     account.events.push(json!({"id": 4, "start_date_local": "2026-03-12T00:00:00", "category": "SICK", "name": "Flu"}));
-    let rig = Rig::with(account).with_tokens().synced();
+    let rig = Rig::with(account).with_tokens();
+    rig.write("store/feedzone.toml", "share_text = true");
+    rig.sync();
     let served = rig.serve();
     let reply = request("GET", &served.at("plan.ics"), &[], "");
     assert_eq!(reply.headers()["content-type"], "text/calendar; charset=utf-8");

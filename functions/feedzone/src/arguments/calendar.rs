@@ -95,13 +95,13 @@ pub(crate) struct Push {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub(crate) description: Option<String>,
     /// What a device follows
-    #[arg(long, value_parser = ["POWER", "HR", "PACE"])]
+    #[arg(long, value_parser = ["POWER", "HR", "PACE"], ignore_case = true)]
     target: Option<String>,
-    #[arg(long, value_name = "MINUTES", value_parser = finite)]
+    #[arg(long, value_name = "MINUTES", value_parser = super::number)]
     #[serde(rename = "duration_minutes")]
     pub(crate) duration: Option<f64>,
     /// The planned load
-    #[arg(long, value_name = "LOAD", value_parser = finite)]
+    #[arg(long, value_name = "LOAD", value_parser = super::number)]
     tss: Option<f64>,
     #[arg(long)]
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -184,9 +184,4 @@ pub(crate) struct Annotate {
     /// Post it in the activity's chat, which cannot be undone
     #[arg(long)]
     chat: bool,
-}
-
-/// JSON has no NaN, so it would count as not given.
-fn finite(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("it must be a number")
 }

@@ -90,7 +90,7 @@ pub(crate) enum Command {
         #[arg(long, value_name = "1|2|3")]
         pick: Option<usize>,
         /// The hours of a full week
-        #[arg(long, value_name = "H")]
+        #[arg(long, value_name = "H", value_parser = super::number)]
         hours: Option<f64>,
         /// The block starts with the first week from this day on
         #[arg(long, value_name = "DAY")]
@@ -114,7 +114,7 @@ pub(crate) struct Ratings {
 #[derive(Args)]
 pub(crate) struct Time {
     /// The week's hours [default: weekly_hours, or your usual week]
-    #[arg(long, value_name = "H")]
+    #[arg(long, value_name = "H", value_parser = super::number)]
     hours: Option<f64>,
     /// Days without training, such as thu, or fri-sun
     #[arg(long, value_name = "DAYS")]

@@ -124,7 +124,7 @@ fn sport(text: &str) -> Result<String, &'static str> {
 
 fn within<const LEAST: u16, const MOST: u16>(text: &str) -> Result<f64, String> {
     let plausible = f64::from(LEAST)..=f64::from(MOST);
-    let number = text.trim().parse().ok().filter(|number| plausible.contains(number));
+    let number = feedzone_model::text::number(text).filter(|number| plausible.contains(number));
     number.ok_or(format!("give a number from {LEAST} to {MOST}"))
 }
 

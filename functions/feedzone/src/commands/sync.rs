@@ -68,6 +68,9 @@ pub(super) fn lines(report: &Report) -> Vec<String> {
                 String::new(),
                 format!("Published to {location}: {}", published.files.join(", ")),
             ]);
+            lines.extend(
+                published.new_address.iter().map(|url| format!("Your chat's new address: {url}")),
+            );
             lines
         }
         Outcome::NothingNew { published_at, stale } => {

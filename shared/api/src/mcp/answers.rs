@@ -50,7 +50,8 @@ fn dated(reader: &Reader, text: &str) -> String {
     let moment =
         reader.shelf.published_at.map(|at| format!("As of {}.\n", at.format("%Y-%m-%d %H:%M UTC")));
     let stale = reader.is_stale().then(|| format!("{STALE}\n"));
-    stale.into_iter().chain(moment).collect::<String>() + text
+    let past_midnight = reader.shelf.past_midnight.map(|past| past.notice() + "\n");
+    stale.into_iter().chain(moment).chain(past_midnight).collect::<String>() + text
 }
 
 pub(super) async fn today(reader: &Reader) -> Answer {
@@ -156,7 +157,7 @@ pub(super) async fn calendar(reader: &Reader, days: &Days) -> Answer {
     let latest = latest(reader).await?;
     let today = day(&latest["current_status"]["current_metrics"]["date"])
         .unwrap_or(reader.shelf.now.date_naive());
-    let first = days.from.unwrap_or(today);
+    let first = days.from.or(reader.shelf.past_midnight.map(|past| past.today)).unwrap_or(today);
     let range = in_order(first, days.to.unwrap_or(first.plus(USUAL_DAYS - 1)))?;
     let horizon = today.plus(DAYS_AHEAD);
     let mut lines = vec![

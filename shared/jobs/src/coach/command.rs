@@ -25,12 +25,14 @@ pub enum Command {
     Today {
         #[serde(default)]
         answers: Answers,
+        #[serde(default, deserialize_with = "number")]
         minutes: Option<u32>,
     },
     Review {
         activity: Option<String>,
     },
     Week {
+        #[serde(default, deserialize_with = "number")]
         hours: Option<f64>,
         #[serde(default)]
         off: Vec<String>,
@@ -42,7 +44,9 @@ pub enum Command {
     Adjust {
         #[serde(default)]
         reasons: Vec<Reason>,
+        #[serde(default, deserialize_with = "number")]
         days: Option<u32>,
+        #[serde(default, deserialize_with = "number")]
         hours: Option<f64>,
         #[serde(default)]
         off: Vec<String>,
@@ -51,10 +55,25 @@ pub enum Command {
     },
     /// `pick` is counted from 1.
     Block {
+        #[serde(default, deserialize_with = "number")]
         pick: Option<usize>,
+        #[serde(default, deserialize_with = "number")]
         hours: Option<f64>,
         from: Option<String>,
     },
+}
+
+/// A JSON number, or text that spells one.
+fn number<'de, D: serde::Deserializer<'de>, T: serde::de::DeserializeOwned>(
+    given: D,
+) -> Result<Option<T>, D::Error> {
+    let value = serde_json::Value::deserialize(given)?;
+    let value = match value.as_str().and_then(feedzone_model::text::number) {
+        Some(number) if number.fract() == 0.0 => (number as i64).into(),
+        Some(number) => number.into(),
+        None => value,
+    };
+    serde_json::from_value(value).map_err(serde::de::Error::custom)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -34,6 +34,8 @@ struct Notice {
     kind: Kind,
     worst: Level,
     title: String,
+    #[serde(default)]
+    episode: String,
 }
 
 /// A message is noted once it is sent: a run that dies in between repeats it, and none is lost.
@@ -53,8 +55,13 @@ pub(crate) async fn notify(
     let before = sent.open.clone();
     let whose = athlete.map(|name| format!(" ({name})")).unwrap_or_default();
     let sending = async {
-        for Concern { kind, finding, .. } in concerns {
-            if sent.open.iter().all(|notice| notice.kind != *kind || notice.worst < finding.level) {
+        for Concern { kind, finding, episode } in concerns {
+            let was_told = |notice: &Notice| {
+                notice.kind == *kind
+                    && notice.worst >= finding.level
+                    && (*kind != Kind::NewAddress || notice.episode == *episode)
+            };
+            if !sent.open.iter().any(was_told) {
                 notifier
                     .notify(
                         &format!("feedzone{whose} {:?}: {}", finding.level, finding.title),
@@ -66,15 +73,18 @@ pub(crate) async fn notify(
                     kind: *kind,
                     worst: finding.level,
                     title: finding.title.clone(),
+                    episode: episode.clone(),
                 });
             }
         }
         for over in before.iter().filter(|notice| {
             measured(notice.kind) && concerns.iter().all(|concern| concern.kind != notice.kind)
         }) {
-            notifier
-                .notify(&format!("feedzone{whose} Over: {}", over.title), "This is over, or muted.")
-                .await?;
+            // A new address stays in use, so there is no end to report.
+            if over.kind != Kind::NewAddress {
+                let subject = format!("feedzone{whose} Over: {}", over.title);
+                notifier.notify(&subject, "This is over, or muted.").await?;
+            }
             sent.open.retain(|notice| notice != over);
         }
         Ok(())

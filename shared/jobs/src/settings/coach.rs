@@ -201,7 +201,8 @@ fn read_time(text: &str) -> Option<NaiveTime> {
 
 fn read_pool(text: &str) -> Option<Pool> {
     let (length, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let length = length.trim().parse().ok().filter(|length| (10.0..=100.0).contains(length))?;
+    let length =
+        feedzone_model::text::number(length).filter(|length| (10.0..=100.0).contains(length))?;
     let yards = ["y", "yd", "yds", "yards"].contains(&unit);
     (yards || ["", "m", "metres", "meters"].contains(&unit)).then_some(Pool { length, yards })
 }

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use crate::Failure;
 use crate::club::Member;
-use crate::sharing::Scope;
+use crate::sharing::{Extent, Scope};
 
 /// A mistyped key is an error: ignoring it would give wrong numbers in silence.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -27,6 +27,7 @@ pub struct SettingsFile {
     /// The code of another Intervals.icu account that may take this store over.
     pub(crate) switch_account: Option<String>,
     pub(crate) share: Scope,
+    pub(crate) share_text: bool,
     pub(crate) calendar: Option<crate::calendars::Choice>,
     pub(crate) busy_times: Option<bool>,
     pub(crate) drive: bool,
@@ -43,6 +44,10 @@ impl SettingsFile {
     /// By default the one kind that also fires on healthy athletes.
     pub(crate) fn muted(&self) -> &[Kind] {
         self.mute.as_deref().unwrap_or(&[Kind::TidDistribution])
+    }
+
+    pub(crate) fn extent(&self) -> Extent {
+        Extent { files: self.share, text: self.share_text }
     }
 
     pub(crate) fn has_thresholds(&self) -> bool {

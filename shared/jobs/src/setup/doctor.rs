@@ -10,7 +10,7 @@ use feedzone_store::{ContentId, GitHub, Repository, Store};
 use serde::Serialize;
 
 use super::workflows::runs_feedzone;
-use crate::sharing::{GIST_TOKEN_REMEDY, STILL_THERE, STILL_THERE_REMEDY};
+use crate::sharing::{ABANDONED, GIST_TOKEN_REMEDY, STILL_THERE, STILL_THERE_REMEDY};
 use crate::sync::stored::Stored;
 use crate::sync::{LATEST, old_workflow, source};
 use crate::{Failure, Job};
@@ -310,6 +310,9 @@ impl Doctor<'_> {
         }
         if stored.state.gist.is_some() && !stored.wants_gist() {
             return Err(Failure::run(STILL_THERE, STILL_THERE_REMEDY));
+        }
+        if stored.state.gist_abandoned && gists.is_none() {
+            return Err(Failure::run(ABANDONED, STILL_THERE_REMEDY));
         }
         let Some(gist) = &stored.state.gist else {
             let remedy = "For an address that a chat can read, set FEEDZONE_GIST_TOKEN and run `feedzone share`.";

@@ -5,6 +5,7 @@ use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use feedzone_analysis::Source;
 use feedzone_model::DateExt;
 use feedzone_render::anomalies::{self, Finding, Kind};
+use feedzone_render::readme::BRIEF;
 use feedzone_store::{ContentId, GitHubError, Issues};
 
 use super::Run;
@@ -16,6 +17,8 @@ use crate::{Blame, Failure};
 
 /// When the files go stale.
 const OUTAGE: TimeDelta = TimeDelta::hours(24);
+/// How long the issue about a new address stays open.
+const NEW_FOR: TimeDelta = TimeDelta::days(7);
 const DAYS_OF_NOTICE: i64 = 14;
 
 pub(super) async fn after_sync(run: &Run<'_>, stored: &Stored, mirror: &Mirror) {
@@ -42,15 +45,26 @@ pub(super) async fn after_sync(run: &Run<'_>, stored: &Stored, mirror: &Mirror) 
             mirror.gists().and_then(|gists| gists.github().token_expires()),
         ),
     });
+    concerns.extend(new_address(run, stored, mirror));
     let gist_was_tried = mirror.gists().is_some() && mirror.failure.is_none();
     concerns.extend(accounts::concerns(run.job, &accounts_now(run, stored).await));
     let garmin_failed = stored.state.stale.iter().any(|stale| stale.source == Source::Garmin);
     report(run, stored, concerns, |kind| match kind {
         Kind::GistToken => gist_was_tried || !stored.wants_gist(),
+        Kind::NewAddress => !mirror.is_abandoned(),
         Kind::Garmin => !garmin_failed,
         _ => true,
     })
     .await;
+}
+
+fn new_address(run: &Run<'_>, stored: &Stored, mirror: &Mirror) -> Option<Concern> {
+    let replaced_at = stored.state.gist_replaced_at.filter(|at| run.job.now - *at < NEW_FOR)?;
+    Some(Concern {
+        kind: Kind::NewAddress,
+        episode: replaced_at.timestamp().to_string(),
+        finding: anomalies::new_address(&mirror.advertised()?.url_of(BRIEF)),
+    })
 }
 
 /// Read again if this very run has found a sign-in ended.

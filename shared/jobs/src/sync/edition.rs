@@ -3,6 +3,7 @@
 use chrono::{DateTime, Utc};
 use feedzone_analysis::details::Details;
 use feedzone_analysis::freshness::RunRecord;
+use feedzone_analysis::saved_workouts::SavedWorkouts;
 use feedzone_analysis::{Documents, Inputs, analyse, json};
 use feedzone_coaching::Situation;
 use feedzone_model::Athlete;
@@ -16,15 +17,15 @@ use super::fetch::Fetched;
 use super::stored::Stored;
 use super::{FTP_HISTORY, HISTORY, INTERVALS, LATEST, PROGRESSION, ROUTES, Run, SAVED_WORKOUTS};
 use crate::incidents::Episodes;
-use crate::sharing::{self, Scope, SharedFile, SharedSet};
-use crate::{Dashboard, Failure, coach};
+use crate::sharing::{self, Mirror, Scope, SharedFile, SharedSet};
+use crate::{Dashboard, Failure, coach, free_text};
 
 /// The fetched data, against one state of the store.
 pub(super) struct Press<'a> {
     pub(super) run: &'a Run<'a>,
     pub(super) stored: &'a Stored,
     pub(super) fetched: &'a Fetched,
-    pub(super) gist: Option<&'a Gist>,
+    pub(super) mirror: &'a Mirror,
 }
 
 pub(super) struct Edition {
@@ -54,15 +55,21 @@ impl Press<'_> {
         let mut files = Files::new();
         if !stored.public {
             episodes = episodes.after(anomalies::judge(&inputs, &documents.latest), run.job.now);
-            files = self.files_of(&documents)?;
+            files = files_of(&documents, &fetched.saved_workouts)?;
         }
 
         let mut athlete = fetched.athlete.clone();
         athlete.redact();
         details.redact();
+        let mut library = fetched.saved_workouts.clone();
+        if !stored.settings.share_text {
+            free_text::remove_from_activities(&mut athlete, &mut details);
+            free_text::remove_from_calendar(&mut athlete);
+            free_text::remove_from_library(&mut library, &athlete.profile);
+        }
         let open = self.inputs(&athlete, &details, now);
         let open_documents = analyse(&open);
-        let redacted = self.shareable(&open, &open_documents)?;
+        let redacted = self.shareable(&open, &open_documents, &library)?;
         // A public store gets the shared set and nothing else.
         let charts = (!stored.public).then(|| charts::draw(&open, &open_documents));
         let dashboard = charts.as_deref().map(Dashboard::of).unwrap_or_default();
@@ -82,6 +89,7 @@ impl Press<'_> {
             now,
             timezone: &fetched.timezone,
             links: &self.links(&files),
+            has_abandoned_gist: self.mirror.is_abandoned(),
             charts: &charts,
             repository: run.repository_url.as_deref(),
         };
@@ -110,23 +118,14 @@ impl Press<'_> {
         }
     }
 
-    /// The files that exist twice: whole for the athlete, and redacted for sharing.
-    fn files_of(&self, documents: &Documents) -> Result<Files, Failure> {
-        let files = [
-            (LATEST, json::to_bytes(&documents.latest)?),
-            (HISTORY, json::to_bytes(&documents.history)?),
-            (INTERVALS, json::to_bytes(&documents.intervals)?),
-            (ROUTES, json::to_bytes(&documents.routes)?),
-            (FTP_HISTORY, json::to_bytes(&documents.ftp_history)?),
-            (PROGRESSION, documents.progression.to_bytes()?),
-            (SAVED_WORKOUTS, json::to_bytes(&self.fetched.saved_workouts)?),
-        ];
-        Ok(files.into_iter().map(|(name, bytes)| (name.to_owned(), bytes)).collect())
-    }
-
     /// The files, the reports and the brief, from a redacted athlete.
-    fn shareable(&self, inputs: &Inputs, documents: &Documents) -> Result<Files, Failure> {
-        let mut files = self.files_of(documents)?;
+    fn shareable(
+        &self,
+        inputs: &Inputs,
+        documents: &Documents,
+        library: &SavedWorkouts,
+    ) -> Result<Files, Failure> {
+        let mut files = files_of(documents, library)?;
         let Fetched { timezone, templates, .. } = self.fetched;
         let reports = reports::all(inputs, documents, timezone, templates);
         reports.refused.iter().for_each(super::templates::warn);
@@ -135,7 +134,7 @@ impl Press<'_> {
         files.extend(coach::files::of(&Situation { inputs, documents, preferences, log })?);
         let mut links = self.links(&files);
         // A chat that was given an address can open nothing that has none.
-        links.retain(|link| self.gist.is_none() || link.url.is_some());
+        links.retain(|link| self.mirror.advertised().is_none() || link.url.is_some());
         // It is for calendars, and tells a chat nothing new.
         files.insert(ics::PLAN.to_owned(), ics::render(inputs, timezone).into_bytes());
         let ask_at = self
@@ -160,7 +159,11 @@ impl Press<'_> {
     fn links(&self, files: &Files) -> Vec<Link> {
         let link = |(path, bytes): (&String, &Vec<u8>)| Link {
             path: path.clone(),
-            url: self.gist.filter(|_| self.scope().covers(path)).map(|gist| gist.url_of(path)),
+            url: self
+                .mirror
+                .advertised()
+                .filter(|_| self.scope().covers(path))
+                .map(|gist| gist.url_of(path)),
             bytes: bytes.len(),
         };
         files.iter().map(link).collect()
@@ -191,4 +194,18 @@ impl Press<'_> {
         }
         shared
     }
+}
+
+/// The files that exist twice: whole for the athlete, and redacted for sharing.
+fn files_of(documents: &Documents, library: &SavedWorkouts) -> Result<Files, Failure> {
+    let files = [
+        (LATEST, json::to_bytes(&documents.latest)?),
+        (HISTORY, json::to_bytes(&documents.history)?),
+        (INTERVALS, json::to_bytes(&documents.intervals)?),
+        (ROUTES, json::to_bytes(&documents.routes)?),
+        (FTP_HISTORY, json::to_bytes(&documents.ftp_history)?),
+        (PROGRESSION, documents.progression.to_bytes()?),
+        (SAVED_WORKOUTS, json::to_bytes(library)?),
+    ];
+    Ok(files.into_iter().map(|(name, bytes)| (name.to_owned(), bytes)).collect())
 }

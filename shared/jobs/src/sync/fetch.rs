@@ -52,6 +52,8 @@ pub(super) async fn news(
     if !run.request.full_refresh
         && state.refreshed_on == Some(today_in(state.timezone.as_deref()))
         && state.version == VERSION
+        // Caches from before this was recorded can hold hidden workouts and deleted messages.
+        && state.shared_extent.is_some()
         && stored.has(&state.caches)
     {
         run.job.show("Looking for news");
@@ -235,7 +237,7 @@ fn digest(
         timezone,
         run.request.latest_name(),
         stored.public,
-        stored.settings.share,
+        stored.settings.extent(),
         run.settings.forecast_from.is_some(),
     );
     let settings = (settings, templates::ids(stored), &run.settings.coach, &stored.journal.log);

@@ -97,6 +97,8 @@ pub struct Published {
     /// The files for readers, without state.
     pub files: Vec<String>,
     pub today: NaiveDate,
+    /// The brief's address, if this sync replaced the gist.
+    pub new_address: Option<String>,
 }
 
 /// What the steps of one sync share.
@@ -180,17 +182,16 @@ async fn sync_store(
         .transpose()?;
     let run = Run { job, request, store, intervals, settings, repository_url };
 
-    let mut mirror =
-        Mirror::open(job.gists()?, stored.state.gist.clone(), stored.wants_gist()).await;
-    let outcome =
-        match fetch::news(&run, &stored, mirror.differs_from(stored.state.gist.as_ref())).await {
-            Ok(Some(fetched)) => publish::publish(&run, &mut stored, &fetched, &mut mirror).await?,
-            Ok(None) => stored.nothing_new(),
-            Err(failure) => {
-                alarm::after_failure(&run, &stored, &failure).await;
-                return Err(failure);
-            }
-        };
+    let mut mirror = Mirror::open(job, job.gists()?, &stored).await;
+    let new_addresses = !mirror.is_as_in(&stored.state) || mirror.is_missing();
+    let outcome = match fetch::news(&run, &stored, new_addresses).await {
+        Ok(Some(fetched)) => publish::publish(&run, &mut stored, &fetched, &mut mirror).await?,
+        Ok(None) => stored.nothing_new(),
+        Err(failure) => {
+            alarm::after_failure(&run, &stored, &failure).await;
+            return Err(failure);
+        }
+    };
     // With or without news, so that what an earlier run left undone is done now.
     if !matches!(outcome, Outcome::Overtaken) {
         mirror.update(store, &stored.state.shared).await;

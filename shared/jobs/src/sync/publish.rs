@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use feedzone_analysis::{VERSION, json};
+use feedzone_render::readme::BRIEF;
 use feedzone_store::{Change, ContentId, Files, StoreError};
 
 use super::edition::{Edition, Press};
@@ -31,7 +32,7 @@ pub(super) async fn publish(
     ))?);
     for _ in 0..ATTEMPTS {
         mirror.ensure(&owner).await;
-        let press = Press { run, stored, fetched, gist: mirror.gist.as_ref() };
+        let press = Press { run, stored, fetched, mirror };
         if press.has_nothing_new()? {
             return Ok(stored.nothing_new());
         }
@@ -41,18 +42,21 @@ pub(super) async fn publish(
         run.job.show("Publishing");
         match run.store.commit(&change).await {
             Ok(_) => {
+                announce_narrowing(stored, mirror);
+                let replacement = mirror.advertised().filter(|_| mirror.has_replaced);
                 stored.state = state;
                 return Ok(Outcome::Published(Box::new(Published {
                     documents,
                     files,
                     today: fetched.today,
+                    new_address: replacement.map(|gist| gist.url_of(BRIEF)),
                 })));
             }
             Err(StoreError::Conflict) => {}
             Err(error) => return Err(error.into()),
         }
         *stored = Stored::read(run.store, run.request.latest_name()).await?;
-        mirror.give_way_to(stored.state.gist.as_ref(), stored.wants_gist()).await;
+        mirror.give_way_to(run.job, stored).await;
         if stored.state.published_at > Some(run.job.now) {
             return Ok(Outcome::Overtaken);
         }
@@ -61,12 +65,31 @@ pub(super) async fn publish(
     Err(StoreError::Conflict.into())
 }
 
+/// The address is as good as a password, so it stays out of the warning, which Lambda logs.
+fn announce_narrowing(before: &Stored, mirror: &Mirror) {
+    if mirror.has_replaced {
+        tracing::warn!(
+            "Less is shared than before, so the old gist was deleted with its revisions. Give your \
+             chat the new address, from README.md or `feedzone share`"
+        );
+    }
+    let has_narrowed = !before.state.shared.is_empty()
+        && !before.settings.extent().includes(before.state.shared_extent);
+    if before.public && has_narrowed {
+        tracing::warn!(
+            "Less is shared than before, but this public repository's history still has the earlier \
+             files. To withdraw them, make it private, or delete it and start a new one"
+        );
+    }
+}
+
 impl Press<'_> {
     /// A retry that brings nothing must not become a commit that changes only the time.
     fn has_nothing_new(&self) -> Result<bool, Failure> {
         let state = &self.stored.state;
         let unchanged = state.digest.as_ref() == Some(&self.fetched.digest)
-            && (state.refreshed_on, state.gist.as_ref()) == (self.fetched.refreshed_on, self.gist)
+            && state.refreshed_on == self.fetched.refreshed_on
+            && self.mirror.is_as_in(state)
             && state.owner == self.fetched.owner
             && state.run.failing == self.fetched.record.failing
             && ids(&self.memory()) == state.memory
@@ -91,7 +114,7 @@ impl Press<'_> {
         &self,
         edition: Edition,
     ) -> Result<(Change, State, feedzone_analysis::Documents), Failure> {
-        let Self { run, stored, fetched, .. } = self;
+        let Self { run, stored, fetched, mirror } = self;
         let Edition { documents, files, shared, readme_block, episodes, dashboard } = edition;
         let caches = if stored.public {
             Files::new()
@@ -118,7 +141,14 @@ impl Press<'_> {
             memory: ids(&memory),
             shared,
             dashboard,
-            gist: self.gist.cloned(),
+            shared_extent: Some(stored.settings.extent()),
+            gist: mirror.gist.clone(),
+            gist_extent: mirror.extent.filter(|_| mirror.gist.is_some()),
+            gist_replaced_at: mirror
+                .has_replaced
+                .then_some(run.job.now)
+                .or(stored.state.gist_replaced_at),
+            gist_abandoned: mirror.is_abandoned(),
             episodes,
             furnished: stored.state.furnished || !stored.public,
             has_coach_form: stored.state.has_coach_form

@@ -13,10 +13,10 @@ use super::memory::HeldMemory;
 use super::stored::Stored;
 use super::{LATEST, cache};
 use crate::settings::Settings;
-use crate::{Failure, Job};
+use crate::{Failure, Job, free_text};
 
-/// The athlete is redacted, so whatever is made from it may be shared. Only its busy times are
-/// kept, to plan around: no text may quote them.
+/// The athlete is redacted, so whatever is made from it may be shared. Its busy times and the text
+/// of its calendar entries are kept, to plan around: no answer may quote them.
 pub(crate) struct Snapshot {
     pub(crate) stored: Stored,
     pub(crate) settings: Settings,
@@ -48,6 +48,9 @@ impl Snapshot {
         athlete.redact();
         athlete.busy = busy;
         details.redact();
+        if !stored.settings.share_text {
+            free_text::remove_from_activities(&mut athlete, &mut details);
+        }
         Ok(Some(Self {
             stored,
             settings,

@@ -148,7 +148,7 @@ impl Stored {
 
     /// The one that the last sync went by.
     pub(crate) fn timezone(&self) -> Timezone {
-        self.state.timezone.as_deref().and_then(Timezone::named).unwrap_or(Timezone::UTC)
+        self.state.timezone()
     }
 
     pub(crate) fn wants_gist(&self) -> bool {

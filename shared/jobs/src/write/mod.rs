@@ -236,7 +236,11 @@ pub async fn list(
     };
     let days =
         Window::new(day("oldest", oldest.unwrap_or("+0"))?, day("newest", newest.unwrap_or("+6"))?);
-    Ok((days, session.target.calendar.entries(days, category).await.map_err(session::unread)?))
+    let category = category.map(|list| list.to_uppercase().replace(' ', ""));
+    let entries = session.target.calendar.entries(days, category.as_deref()).await;
+    let entries = entries.map_err(session::unread)?;
+    crate::health_names::note_entries(&entries);
+    Ok((days, entries))
 }
 
 async fn take_turn(store: &dyn Store) -> Result<Turn, Failure> {

@@ -126,6 +126,12 @@ async fn plan_twice(
     let real = plan::of_changes(request, understand(request, athlete)?, &survey, &history, athlete);
     survey.redact();
     history.deleted.iter_mut().for_each(redact);
+    if !Ledger::read(session.store).await?.1.share_text {
+        for entry in survey.entries.iter_mut().chain(&mut history.deleted) {
+            crate::free_text::remove_from_entry(&mut entry.fields, &athlete.profile, PRIVATE);
+        }
+        survey.remove_descriptions();
+    }
     let shown =
         plan::of_changes(request, understand(request, athlete)?, &survey, &history, athlete);
     let (real, shown) = match (real, shown) {

@@ -196,6 +196,7 @@ impl Needs {
             let listed = target.calendar.entries(window, None).await?;
             entries.extend(listed.into_iter().filter(|entry| !self.entries.contains(&entry.id)));
         }
+        crate::health_names::note_entries(&entries);
         Ok(entries)
     }
 }
@@ -210,6 +211,12 @@ impl Survey {
             }
         }
         self.chats.clear();
+    }
+
+    /// Removes the descriptions and comments of activities.
+    pub(super) fn remove_descriptions(&mut self) {
+        self.values.values_mut().for_each(|held| drop(held.remove(&Field::Description)));
+        self.chats.values_mut().flatten().for_each(|message| message.text.clear());
     }
 
     pub(super) fn entry(&self, id: i64) -> Option<&Entry> {

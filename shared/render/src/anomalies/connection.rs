@@ -145,6 +145,20 @@ pub fn refused_gist_token() -> Finding {
     )
 }
 
+/// The gist was replaced, and this is the address of the brief in the new one.
+pub fn new_address(brief_url: &str) -> Finding {
+    Finding::new(
+        Level::Warning,
+        "Your chat has a new address",
+        &["Less is shared than before, after an update or a change in `feedzone.toml`.".to_owned()],
+        "A gist keeps every earlier revision, so the old one was deleted. Its addresses no longer work.",
+        &format!(
+            "Give your chat this address, then close this issue:\n\n{brief_url}\n\nIf a calendar subscribes to \
+             `plan.ics`, give it the new address too, from the front page or `feedzone share`."
+        ),
+    )
+}
+
 /// The token in the secret `name` ends on `last_day`.
 pub fn expiring_token(name: &str, last_day: NaiveDate) -> Finding {
     let seen = [format!("The token in `{name}` expires on {}.", day(last_day))];

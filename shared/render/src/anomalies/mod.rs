@@ -10,7 +10,7 @@ use feedzone_analysis::{Inputs, Source};
 use serde::{Deserialize, Serialize};
 
 use crate::words::day;
-pub use connection::{expiring_token, outage, refused_gist_token, refused_key};
+pub use connection::{expiring_token, new_address, outage, refused_gist_token, refused_key};
 pub use sign_ins::{NEW_GARMIN_KEY, ended_sign_in, expiring_garmin_key, refused_garmin_key};
 
 /// One issue at a time is open for each kind. These are also the names that `mute` takes.
@@ -31,6 +31,7 @@ pub enum Kind {
     Source,
     IntervalsKey,
     GistToken,
+    NewAddress,
     GithubToken,
     Whoop,
     Garmin,

@@ -101,7 +101,10 @@ fn header(brief: &Brief, written: &str) -> Section {
         words::dated(activity.date(), inputs.today) + &time.unwrap_or_default()
     });
     let mut section = Section::titled(format!("TRAINING BRIEF, written {written}"));
-    section.keep(format!("Stale after {}.", words::moment(timezone.wall_clock(stale))));
+    section.keep(format!(
+        "Stale after {}. The verdict ends at midnight: on a later day, say that none is in yet.",
+        words::moment(timezone.wall_clock(stale))
+    ));
     section.keep(format!("Newest sleep: {sleep}. Newest activity: {activity}."));
     section.keep(summary::stale(inputs.stale));
     section.keep(capabilities::source(inputs).map(str::to_owned));

@@ -25,6 +25,7 @@ impl Intervals {
         query.extend(category.map(|category| ("category", category)));
         self.get(self.of_athlete(&["events"], &query), |body| {
             let mut entries: Vec<Entry> = records::list::<EntryRow, _>(body, "calendar entry")?;
+            entries.retain(entry::is_visible);
             entries.sort_by(|a, b| (&a.fields.start, a.id).cmp(&(&b.fields.start, b.id)));
             Ok(entries)
         })
@@ -36,7 +37,7 @@ impl Intervals {
         let decode = |body: &[u8]| records::one::<EntryRow>(body, "calendar entry");
         match self.get(self.of_entry(id), decode).await {
             Err(error) if error.is_gone() => Ok(None),
-            read => read.map(|row| Some(row.into())),
+            read => read.map(|row| Some(row.into()).filter(entry::is_visible)),
         }
     }
 

@@ -8,10 +8,25 @@ use serde_json::value::RawValue;
 
 /// Fails only if one of the two replies is not an array.
 pub(super) fn parse(folders: &[u8], workouts: &[u8]) -> Result<Library, serde_json::Error> {
-    Ok(Library {
+    Ok(without_hidden(Library {
         folders: identified("folder", elements(folders)?).map(Record::folder).collect(),
         workouts: identified("workout", elements(workouts)?).map(Record::workout).collect(),
-    })
+    }))
+}
+
+/// Leaves out each workout that either list marks as hidden from the athlete.
+fn without_hidden(mut library: Library) -> Library {
+    let children = library.folders.iter().flat_map(|folder| &folder.children);
+    let hidden: BTreeSet<LibraryId> = (library.workouts.iter().chain(children))
+        .filter(|workout| workout.hide_from_athlete == Some(true))
+        .map(|workout| workout.id.clone())
+        .collect();
+    library.workouts.retain(|workout| !hidden.contains(&workout.id));
+    for folder in &mut library.folders {
+        let removed = folder.children.extract_if(.., |child| hidden.contains(&child.id)).count();
+        folder.workout_count = folder.workout_count.map(|all| all.saturating_sub(removed as i64));
+    }
+    library
 }
 
 /// An element that cannot be read is null, so that it costs only itself.

@@ -48,7 +48,11 @@ impl Intervals {
     /// The entries that start in the window, with their targets in watts, beats and speed.
     pub async fn events(&self, window: Window) -> Result<Vec<Event>> {
         let address = self.listing("events", window, ("resolve", "true"));
-        self.get(address, |body| records::list::<wire::Event, _>(body, "calendar entry")).await
+        self.get(address, |body| {
+            let events: Vec<wire::Event> = records::list::<wire::Event, _>(body, "calendar entry")?;
+            Ok(events.into_iter().filter_map(wire::Event::if_visible).collect())
+        })
+        .await
     }
 
     pub async fn library(&self) -> Result<Library> {

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::Write;
 
+use feedzone_jobs::health_names::masked;
 use feedzone_render::changes::comment::said;
 use feedzone_render::text::code_block;
 
@@ -35,7 +36,7 @@ fn append(page: &str) {
         .create(true)
         .append(true)
         .open(path)
-        .and_then(|mut file| file.write_all(page.as_bytes()));
+        .and_then(|mut file| file.write_all(masked(page).as_bytes()));
     if let Err(error) = written {
         tracing::warn!("The job summary could not be written: {error}");
     }

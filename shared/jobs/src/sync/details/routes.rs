@@ -80,7 +80,10 @@ pub(super) async fn refresh(
             }
         };
         if let Route::Failed(reason) = &route {
-            tracing::warn!("Route file {:.80}: {reason}", file.filename);
+            let mut attached = routes::attachments(athlete, today);
+            let is_private = attached.any(|(event, it)| it.id == file.id && event.is_health());
+            let name = if is_private { "of an illness or injury" } else { &file.filename };
+            tracing::warn!("Route file {name:.80}: {reason}");
         }
         held.insert(file.id.clone(), HeldRoute { route, again });
     }

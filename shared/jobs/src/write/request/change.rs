@@ -80,6 +80,7 @@ pub(crate) fn understand(
 ) -> Result<(Vec<Asked>, Vec<String>), Failure> {
     let (mut asked, mut warnings, mut problems) = (Vec::new(), Vec::new(), Vec::new());
     for (index, item) in request.items.iter().enumerate() {
+        crate::health_names::note_json(item);
         let label = label(index, item);
         match read(item, athlete) {
             Ok((change, unknown)) => {

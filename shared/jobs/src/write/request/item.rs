@@ -56,7 +56,13 @@ impl<'a> Item<'a> {
     }
 
     pub(super) fn flag(&self, key: &'static str) -> Checked<Option<bool>> {
-        self.read(key, "true or false", Value::as_bool)
+        self.read(key, "true or false", |value| {
+            match value.as_str().map(|text| text.trim().to_lowercase()).as_deref() {
+                Some("true" | "yes") => Some(true),
+                Some("false" | "no") => Some(false),
+                _ => value.as_bool(),
+            }
+        })
     }
 
     pub(super) fn number(
@@ -65,12 +71,16 @@ impl<'a> Item<'a> {
         range: RangeInclusive<f64>,
     ) -> Checked<Option<f64>> {
         let what = format!("a number from {} to {}", range.start(), range.end());
-        self.read(key, &what, |value| value.as_f64().filter(|number| range.contains(number)))
+        self.read(key, &what, |value| number(value).filter(|number| range.contains(number)))
     }
 
-    pub(super) fn one_of(&self, key: &'static str, choices: &[&str]) -> Checked<Option<&'a str>> {
+    pub(super) fn one_of(
+        &self,
+        key: &'static str,
+        choices: &[&'static str],
+    ) -> Checked<Option<&'static str>> {
         let what = format!("one of {}", choices.join(", "));
-        self.read(key, &what, |value| value.as_str().filter(|text| choices.contains(text)))
+        self.read(key, &what, |value| choice(value.as_str()?, choices.iter().copied()))
     }
 
     /// Text or an integer.
@@ -84,7 +94,7 @@ impl<'a> Item<'a> {
 
     pub(super) fn date(&self, key: &'static str) -> Checked<Option<NaiveDate>> {
         self.read(key, "a real day, written YYYY-MM-DD", |value| {
-            parse_date(value.as_str()?).filter(|date| (1..=LAST_YEAR).contains(&date.year()))
+            parse_date(value.as_str()?.trim()).filter(|date| (1..=LAST_YEAR).contains(&date.year()))
         })
     }
 
@@ -114,6 +124,25 @@ impl<'a> Item<'a> {
             NaiveTime::parse_from_str(value.as_str().filter(exact)?, "%H:%M").ok()
         })
     }
+}
+
+/// A JSON number, or text that spells one.
+pub(super) fn number(value: &Value) -> Option<f64> {
+    value.as_f64().or_else(|| feedzone_model::text::number(value.as_str()?))
+}
+
+/// The choice that `given` spells, in any case and with any spaces, hyphens or underscores.
+pub(super) fn choice(
+    given: &str,
+    choices: impl IntoIterator<Item = &'static str>,
+) -> Option<&'static str> {
+    let given = spelling(given);
+    choices.into_iter().find(|choice| spelling(choice) == given)
+}
+
+pub(super) fn spelling(word: &str) -> String {
+    let counts = |letter: &char| !letter.is_whitespace() && !matches!(letter, '-' | '_');
+    word.to_lowercase().chars().filter(counts).collect()
 }
 
 pub(super) fn required<T>(key: &str, value: Option<T>) -> Checked<T> {

@@ -9,7 +9,7 @@ use feedzone_store::ContentId;
 use feedzone_workout::Context;
 
 use super::change::{Asked, Athlete, Change};
-use super::item::{Checked, Item};
+use super::item::{Checked, Item, choice, number};
 
 const CATEGORIES: [&str; 8] =
     ["WORKOUT", "RACE_A", "RACE_B", "RACE_C", "NOTE", "SICK", "INJURED", "HOLIDAY"];
@@ -25,7 +25,7 @@ pub(super) fn read(item: &Item<'_>, athlete: &Athlete) -> Checked<Change> {
         category: item.one_of("category", &CATEGORIES)?.unwrap_or("WORKOUT").to_owned().into(),
         target: item.one_of("target", &["POWER", "HR", "PACE"])?.map(str::to_owned),
         moving_time: item.read("duration_minutes", "a number above 0 and up to 720", |value| {
-            let minutes = value.as_f64().filter(|minutes| *minutes > 0.0 && *minutes <= 720.0)?;
+            let minutes = number(value).filter(|minutes| *minutes > 0.0 && *minutes <= 720.0)?;
             Some((minutes * 60.0).trunc())
         })?,
         load: item.number("tss", 0.0..=500.0)?,
@@ -53,16 +53,14 @@ fn not_empty(text: Option<&str>) -> Option<String> {
     text.filter(|text| !text.is_empty()).map(str::to_owned)
 }
 
-fn sport<'a>(item: &Item<'a>) -> Checked<&'a str> {
+fn sport(item: &Item<'_>) -> Checked<&'static str> {
     let Some(given) = item.text("type")? else { return Ok("Ride") };
-    match ACTIVITY_TYPES.split_whitespace().find(|known| known.eq_ignore_ascii_case(given)) {
-        Some(known) if known == given => Ok(given),
-        Some(known) => Err(format!("`type` is {given}, but must be written {known}")),
-        None => Err(format!(
+    choice(given, ACTIVITY_TYPES.split_whitespace()).ok_or_else(|| {
+        format!(
             "`type` is {given:.40}, but must be an activity type of Intervals.icu, such as Ride, \
              VirtualRide, Run, Swim or WeightTraining"
-        )),
-    }
+        )
+    })
 }
 
 /// Refuses a workout whose text would be misread. Tells whether the service must find steps in it.

@@ -67,6 +67,7 @@ impl Scanner<'_> {
             match self.next().ok_or(Unfinished { line, problem })? {
                 quote if is_quote(quote) => self.string(quote, &mut json)?,
                 space if space != '\n' && is_space(space) => json.push(' '),
+                ',' if is_decimal_comma(&json, self.rest) => json.push('.'),
                 letter => {
                     json.push(letter);
                     depth += usize::from(matches!(letter, '[' | '{'));
@@ -116,6 +117,16 @@ impl Scanner<'_> {
         json.extend(std::iter::repeat_n('\n', self.line - line));
         Ok(())
     }
+}
+
+/// As in `"sleep_hours": 7,5`. No key is a bare number, so such a comma cannot part two fields.
+/// Before three digits it could mark thousands, and is left to be refused.
+fn is_decimal_comma(before: &str, after: &[char]) -> bool {
+    let without_digits = before.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let decimals = after.iter().take_while(|letter| letter.is_ascii_digit()).count();
+    without_digits.len() < before.len()
+        && without_digits.trim_end().ends_with(':')
+        && (1..=2).contains(&decimals)
 }
 
 fn push_text(letter: char, json: &mut String) {

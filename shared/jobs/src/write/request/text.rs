@@ -6,11 +6,14 @@ use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
 use serde_json::Value;
 
 use super::change::is_push;
+use super::item::spelling;
 use super::scan::{self, Block, Unfinished};
 use crate::Failure;
 
 /// Keys under which chats like to put the list.
 const WRAPPERS: [&str; 3] = ["changes", "workouts", "events"];
+/// Nearly three years of daily workouts. A preview compares each item with every other.
+const MOST_ITEMS: usize = 1000;
 const ASK_AGAIN: &str = "Correct it, or show this message to the chat and ask for all of it again.";
 
 /// The items, and remarks on how they were found.
@@ -49,6 +52,12 @@ fn joined(blocks: &[Block], remarks: &mut Vec<String>) -> Result<Vec<Value>, Fai
     let mut sessions = std::collections::BTreeMap::new();
     for block in blocks {
         let listed = listed(block)?;
+        if items.len() + listed.len() > MOST_ITEMS {
+            return Err(Failure::run(
+                format!("The request has more than the limit of {MOST_ITEMS} items"),
+                "Split it into several requests.",
+            ));
+        }
         if !seen.insert(serde_json::to_string(&listed)?) {
             remarks.push(format!("The block on line {} repeats an earlier one", block.line));
             continue;
@@ -78,7 +87,7 @@ fn joined(blocks: &[Block], remarks: &mut Vec<String>) -> Result<Vec<Value>, Fai
 fn session(item: &Value) -> Option<(String, [String; 2])> {
     let text = |key: &str| item.get(key).and_then(Value::as_str);
     let kind = [text("type").unwrap_or("Ride"), text("category").unwrap_or("WORKOUT")];
-    Some((text("date").filter(|_| is_push(item))?.to_owned(), kind.map(str::to_owned)))
+    Some((text("date").filter(|_| is_push(item))?.to_owned(), kind.map(spelling)))
 }
 
 fn listed(block: &Block) -> Result<Vec<Value>, Failure> {
@@ -117,12 +126,24 @@ fn parse(block: &Block) -> Result<Value, Failure> {
         })?;
     let Some(value) = parsed.value else { return Ok(Value::Null) };
     match repeated_key(&value) {
-        None => Ok(value.into()),
+        None => Ok(with_small_keys(value.into())),
         Some(property) => {
             let above = block.json.bytes().take(property.range.start).filter(|byte| *byte == b'\n');
             let problem = format!("`{:.40}` is given twice in one item", property.name.as_str());
             Err(unreadable(block.line + above.count(), &problem))
         }
+    }
+}
+
+/// A phone capitalises keys, and every key that feedzone knows is in small letters.
+fn with_small_keys(value: Value) -> Value {
+    match value {
+        Value::Array(items) => items.into_iter().map(with_small_keys).collect(),
+        Value::Object(fields) => fields
+            .into_iter()
+            .map(|(key, value)| (key.to_lowercase(), with_small_keys(value)))
+            .collect(),
+        other => other,
     }
 }
 
@@ -132,7 +153,11 @@ fn repeated_key<'a>(value: &'a ast::Value<'a>) -> Option<&'a ast::ObjectProp<'a>
         ast::Value::Object(object) => {
             let mut keys = BTreeSet::new();
             object.properties.iter().find_map(|each| {
-                if keys.insert(each.name.as_str()) { repeated_key(&each.value) } else { Some(each) }
+                if keys.insert(each.name.as_str().to_lowercase()) {
+                    repeated_key(&each.value)
+                } else {
+                    Some(each)
+                }
             })
         }
         _ => None,

@@ -8,7 +8,7 @@ use feedzone_workout::parse_pace;
 use serde_json::Value;
 
 use super::change::{Athlete, Change};
-use super::item::{Checked, Item, required};
+use super::item::{Checked, Item, choice, number, required};
 
 /// A key, the field that it sets, and its plausible values.
 type Rule = (&'static str, Field, RangeInclusive<f64>);
@@ -56,17 +56,13 @@ pub(super) fn thresholds(item: &Item<'_>) -> Checked<Change> {
 }
 
 fn sport(given: &str) -> Option<&'static str> {
-    let by_family = SPORTS.iter().find(|(family, _)| family.eq_ignore_ascii_case(given));
-    (ACTIVITY_TYPES.split_whitespace().find(|known| *known == given))
-        .or(by_family.map(|(_, sport)| *sport))
+    let by_family = SPORTS.iter().find(|(family, _)| family.eq_ignore_ascii_case(given.trim()));
+    choice(given, ACTIVITY_TYPES.split_whitespace()).or(by_family.map(|(_, sport)| *sport))
 }
 
 /// Metres a second, to four decimals.
 fn speed(value: &Value) -> Option<f64> {
-    let speed = match value {
-        Value::String(text) => text.trim().parse().ok().or_else(|| parse_pace(text))?,
-        _ => value.as_f64()?,
-    };
+    let speed = number(value).or_else(|| parse_pace(value.as_str()?))?;
     (0.3..=10.0).contains(&speed).then(|| (speed * 1e4).round() / 1e4)
 }
 
@@ -107,7 +103,7 @@ fn whole_numbers(item: &Item<'_>, rules: &[Rule]) -> Checked<Values> {
         let best = if field.is_rating() { ", where 1 is best" } else { "" };
         let what = format!("a whole number from {} to {}{best}", range.start(), range.end());
         let plausible = |number: &f64| number.fract() == 0.0 && range.contains(number);
-        put(&mut values, *field, item.read(key, &what, |value| value.as_f64().filter(plausible))?);
+        put(&mut values, *field, item.read(key, &what, |value| number(value).filter(plausible))?);
     }
     Ok(values)
 }

@@ -175,10 +175,15 @@ pub(crate) struct WithIntervals {
 pub(crate) struct Message {
     content: Option<String>,
     text: Option<String>,
+    deleted: Option<serde_json::Value>,
 }
 
 impl Message {
+    /// `None` if it is empty or was deleted.
     pub(crate) fn into_text(self) -> Option<String> {
+        if self.deleted.is_some_and(|when| when != false) {
+            return None;
+        }
         [self.content, self.text].into_iter().flatten().find(|text| !text.trim().is_empty())
     }
 }

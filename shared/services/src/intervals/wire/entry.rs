@@ -79,6 +79,13 @@ impl From<PushError> for String {
     }
 }
 
+/// A coach can hide an entry from the athlete. One that feedzone wrote is still read, so that a
+/// repeat of its request is recognised and can be undone.
+pub(crate) fn is_visible(Entry { fields, .. }: &Entry) -> bool {
+    fields.details.get("hide_from_athlete") != Some(&Value::Bool(true))
+        || fields.is_made_by_feedzone()
+}
+
 impl From<EntryRow> for Entry {
     fn from(row: EntryRow) -> Self {
         let has_steps =

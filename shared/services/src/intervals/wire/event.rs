@@ -30,6 +30,14 @@ pub(crate) struct Event {
     #[serde(default, deserialize_with = "list::<_, PushError, _>")]
     push_errors: Vec<String>,
     external_id: Option<serde_json::Value>,
+    hide_from_athlete: Option<bool>,
+}
+
+impl Event {
+    /// `None` for an entry that a coach has hidden from the athlete.
+    pub(crate) fn if_visible(self) -> Option<model::Event> {
+        (self.hide_from_athlete != Some(true)).then(|| self.into())
+    }
 }
 
 #[derive(Deserialize)]
