@@ -9,6 +9,8 @@ use feedzone_analysis::{Assessment, Inputs, Source, StaleSource};
 use crate::text::counted;
 use crate::words::{day, number};
 
+pub(crate) const READINESS: &str = "Readiness";
+
 /// Where the athlete stands, in the rows that the terminal and the front page share.
 #[derive(Clone, Debug)]
 pub struct Summary {
@@ -33,7 +35,7 @@ impl Summary {
 fn rows(inputs: &Inputs, assessment: &Assessment) -> Vec<(&'static str, String)> {
     let week = Period::of(inputs, inputs.last(7)).all.done;
     let rows = [
-        ("Readiness", Some(readiness(&assessment.verdict))),
+        (READINESS, Some(readiness(&assessment.verdict))),
         ("Fitness", fitness(assessment)),
         (
             "Last 7 days",
@@ -87,13 +89,13 @@ pub(crate) fn source_name(source: Source) -> &'static str {
 fn readiness(verdict: &Verdict) -> String {
     let causes = feedzone_analysis::wording::list(&verdict.causes);
     match verdict.recommendation {
-        Recommendation::Unknown => "unknown: no recovery data for today".to_owned(),
+        Recommendation::Unknown => "unknown: no recovery data for the day".to_owned(),
         Recommendation::Go => "go".to_owned(),
         Recommendation::Modify if verdict.is_race_day => {
             format!("modify: start only if you feel well ({causes})")
         }
         Recommendation::Modify => format!("modify: train, but more easily ({causes})"),
-        Recommendation::Skip => format!("skip: rest today ({causes})"),
+        Recommendation::Skip => format!("skip: rest ({causes})"),
     }
 }
 

@@ -7,7 +7,7 @@ use feedzone_coaching::checkin::CheckIn;
 use feedzone_coaching::log::{Entry, Trouble};
 use feedzone_coaching::{Situation, today, week};
 use feedzone_model::{DateExt, Window};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::days;
 use super::draft::Draft;
@@ -15,7 +15,7 @@ use super::logged::Workout;
 use crate::Failure;
 use crate::settings::HOURS;
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 pub enum Command {
     CheckIn(Answers),
@@ -25,12 +25,14 @@ pub enum Command {
     Today {
         #[serde(default)]
         answers: Answers,
+        #[serde(default, deserialize_with = "number")]
         minutes: Option<u32>,
     },
     Review {
         activity: Option<String>,
     },
     Week {
+        #[serde(default, deserialize_with = "number")]
         hours: Option<f64>,
         #[serde(default)]
         off: Vec<String>,
@@ -42,7 +44,9 @@ pub enum Command {
     Adjust {
         #[serde(default)]
         reasons: Vec<Reason>,
+        #[serde(default, deserialize_with = "number")]
         days: Option<u32>,
+        #[serde(default, deserialize_with = "number")]
         hours: Option<f64>,
         #[serde(default)]
         off: Vec<String>,
@@ -51,13 +55,28 @@ pub enum Command {
     },
     /// `pick` is counted from 1.
     Block {
+        #[serde(default, deserialize_with = "number")]
         pick: Option<usize>,
+        #[serde(default, deserialize_with = "number")]
         hours: Option<f64>,
         from: Option<String>,
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+/// A JSON number, or text that spells one.
+fn number<'de, D: serde::Deserializer<'de>, T: serde::de::DeserializeOwned>(
+    given: D,
+) -> Result<Option<T>, D::Error> {
+    let value = serde_json::Value::deserialize(given)?;
+    let value = match value.as_str().and_then(feedzone_model::text::number) {
+        Some(number) if number.fract() == 0.0 => (number as i64).into(),
+        Some(number) => number.into(),
+        None => value,
+    };
+    serde_json::from_value(value).map_err(serde::de::Error::custom)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Reason {
     Missed,
@@ -108,6 +127,25 @@ impl Command {
                 within("hours", *hours, HOURS).and(within("pick", *pick, 1..=3))
             }
         }
+    }
+
+    /// The command without what it says of the athlete's body, to be run again later: by then the
+    /// log has that, or something newer. `None` if its plan does not depend on the body.
+    pub(super) fn for_replanning(&self) -> Option<Self> {
+        let mut command = self.clone();
+        match &mut command {
+            Self::Today { answers, .. } => *answers = Answers::default(),
+            Self::Adjust { reasons, .. } => {
+                reasons.retain(|reason| matches!(reason, Reason::Missed | Reason::Travelling));
+            }
+            Self::Week { .. } => {}
+            _ => return None,
+        }
+        Some(command)
+    }
+
+    pub(super) fn is_check_in(&self) -> bool {
+        matches!(self, Self::CheckIn(_) | Self::Log(..))
     }
 
     pub(super) fn needs_recovery(&self) -> bool {

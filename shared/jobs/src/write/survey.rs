@@ -90,7 +90,7 @@ impl Needs {
                 Change::Delete(pick) | Change::AnnotateEntry { pick, .. } => {
                     needs.pick(pick, today)
                 }
-                Change::Replace(days) => needs.dates.extend([days.first, days.last]),
+                Change::Replace { days, .. } => needs.dates.extend([days.first, days.last]),
                 Change::AnnotateActivity { id, chat, .. } => {
                     let activity = ActivityName { id: id.clone(), ..ActivityName::default() };
                     needs.record(&Record::Activity(activity));
@@ -196,6 +196,7 @@ impl Needs {
             let listed = target.calendar.entries(window, None).await?;
             entries.extend(listed.into_iter().filter(|entry| !self.entries.contains(&entry.id)));
         }
+        crate::health_names::note_entries(&entries);
         Ok(entries)
     }
 }
@@ -204,8 +205,18 @@ impl Survey {
     /// Removes what only the athlete may read.
     pub(super) fn redact(&mut self) {
         self.entries.iter_mut().for_each(remote::redact);
-        let comments = self.values.values_mut().filter_map(|day| day.get_mut(&Field::Comments));
-        comments.flatten().for_each(|text| *text = Datum::Text(remote::PRIVATE.to_owned()));
+        for (field, text) in self.values.values_mut().flatten() {
+            if matches!(field, Field::Comments | Field::Description) && text.is_some() {
+                *text = Some(Datum::Text(remote::PRIVATE.to_owned()));
+            }
+        }
+        self.chats.clear();
+    }
+
+    /// Removes the descriptions and comments of activities.
+    pub(super) fn remove_descriptions(&mut self) {
+        self.values.values_mut().for_each(|held| drop(held.remove(&Field::Description)));
+        self.chats.values_mut().flatten().for_each(|message| message.text.clear());
     }
 
     pub(super) fn entry(&self, id: i64) -> Option<&Entry> {
