@@ -4,7 +4,7 @@
 use feedzone_analysis::details::Details;
 use feedzone_analysis::saved_workouts::SavedWorkouts;
 use feedzone_coaching::calendar::Seal;
-use feedzone_model::{Athlete, Category, Event, Fields, Profile};
+use feedzone_model::{Athlete, Category, Event, Profile};
 use feedzone_workout::Context;
 use serde_json::Value;
 
@@ -46,15 +46,6 @@ fn remove_from_event(event: &mut Event, profile: &Profile) {
     }
 }
 
-/// For a preview that a chat reads, where `stand_in` takes the place of a private name.
-pub(crate) fn remove_from_entry(fields: &mut Fields, profile: &Profile, stand_in: &str) {
-    let text = fields.description.take().filter(|_| fields.is_training());
-    fields.description = steps_only(text.as_deref(), fields.sport.as_deref(), profile);
-    if !fields.is_training() {
-        fields.name = Some(stand_in.to_owned());
-    }
-}
-
 pub(crate) fn remove_from_library(library: &mut SavedWorkouts, profile: &Profile) {
     for folder in library.folders.iter_mut().flatten() {
         (folder.name, folder.description) = (None, None);
@@ -68,7 +59,11 @@ pub(crate) fn remove_from_library(library: &mut SavedWorkouts, profile: &Profile
 }
 
 /// The steps of a workout's text. `None` if it has none.
-fn steps_only(text: Option<&str>, sport: Option<&str>, profile: &Profile) -> Option<String> {
+pub(crate) fn steps_only(
+    text: Option<&str>,
+    sport: Option<&str>,
+    profile: &Profile,
+) -> Option<String> {
     let context = Context::of(profile, sport.unwrap_or_default(), false);
     let read = feedzone_workout::check(text?, &context).workout;
     let steps = read.clone().without_words();

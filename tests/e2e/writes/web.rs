@@ -174,8 +174,14 @@ fn no_answer_depends_on_a_private_name() {
             {"action": "move", "date": "2026-03-28", "name": name, "to": "2026-03-29"},
             ride("2026-03-13", "Shingles"),
         ]));
+        let note = |name| json!({"date": "2026-03-17", "name": name, "category": "NOTE"});
+        rig.apply(0, &note(name));
+        let note_id = rig.service.account(|account| account.events.last().unwrap()["id"].clone());
         let site = rig.serve();
         let requests = [
+            json!([note("Shingles")]),
+            json!([note("Shingles"), {"action": "move", "event_id": note_id, "to": "2026-03-18"}]),
+            json!([{"action": "move", "date": "2026-03-17", "name": "Shingles", "to": "2026-03-13"}]),
             json!([guess]),
             json!([guess, ride("2026-04-20", "Easy")]),
             json!([ride("2026-04-20", "Easy")]),
@@ -190,12 +196,30 @@ fn no_answer_depends_on_a_private_name() {
         let links = told.iter().filter_map(|text| text.lines().last().filter(|it| it.starts_with("http")));
         let pages: Vec<String> = links.map(|link| get(link).into_body()).collect();
 
-        // A chat that repeats an illness updates it.
-        let entries = rig.calendar().len();
-        check(post_form(&site.propose(&guess.to_string()), "token", WRITE), 200, &[]);
+        // A chat that repeats an illness or a note updates it.
+        let (entries, mut again) = (rig.calendar().len(), note(name));
+        again["description"] = json!("More");
+        let repeat = json!([guess, again]).to_string();
+        check(post_form(&site.propose(&repeat), "token", WRITE), 200, &["Written"]);
         assert_eq!(rig.calendar().len(), entries);
         [told.to_vec(), pages].concat().join("\n").replace(&site.url, "")
     });
     assert_eq!(answers[0], answers[1]);
     assert!(!answers[1].contains("Tonsillitis"));
+}
+
+#[test]
+fn a_chat_replaces_a_week_whose_text_it_may_not_read() {
+    let rig = crate::coach::rig(&["Ride"]).0.with_tokens();
+    rig.run(&["coach", "week", "--confirm"]).succeeded();
+    let mut worded = ride("2026-03-16", "Spin");
+    worded["description"] = json!("Mind the knee\n- 30m 70%");
+    rig.apply(0, &worded);
+    let site = rig.serve();
+    let week =
+        json!([{"action": "replace_week", "date": "2026-03-16"}, ride("2026-03-16", "Spin")]);
+    let page = check(paste(&site, &week), 200, &["Delete", "Change &quot;Spin"]);
+    assert!(!page.body().contains("knee"));
+    check(post_form(&site.approval_in(&page), "token", WRITE), 200, &["Written"]);
+    assert_eq!(crate::coach::workouts(&rig, "2026-03-16", "2026-03-22").len(), 1);
 }

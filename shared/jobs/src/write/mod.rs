@@ -13,6 +13,7 @@ mod list;
 mod order;
 mod pending;
 mod plan;
+mod privacy;
 mod quiet;
 pub mod remote;
 mod replies;

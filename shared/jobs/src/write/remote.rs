@@ -5,13 +5,14 @@
 //! the plan's id and the choice of the proposals that it withdraws.
 
 use chrono::{DateTime, Utc};
-use feedzone_model::{Category, Entry, Fields, OWN_PREFIX, Operation, Profile};
+use feedzone_model::{Fields, Operation, Profile};
 use feedzone_render::changes::{OpenWrite, headline};
 
 use super::ledger::{Intent, Ledger, Origin};
 use super::order::{Approval, Order};
 use super::pending::{Pending, Withdrawal};
 use super::plan::{self, Plan, short_hash};
+use super::privacy::{PRIVATE, Privacy, is_health};
 use super::report::Report;
 use super::request::{Request, understand};
 use super::session::{Session, check_length, unread};
@@ -19,8 +20,6 @@ use crate::{Failure, Job};
 
 /// Each item may cost a request to Intervals.icu, whose daily allowance the syncs need too.
 const MOST_ITEMS: usize = 200;
-/// Stands in for the athlete's own words.
-pub(super) const PRIVATE: &str = "(private)";
 const WITHDRAWS: &str = "This withdraws an earlier preview of the same entries, days or values. If both were meant, send them as one request.";
 
 /// Holds nothing private.
@@ -77,9 +76,12 @@ pub async fn propose(job: &Job, text: &str, keep: bool) -> Result<Proposal, Fail
 }
 
 async fn propose_request(job: &Job, request: Request, keep: bool) -> Result<Proposal, Failure> {
-    let (request, store) = (&request.into_remote(), job.store()?);
-    let mut session = Session::open(job, store.as_ref(), &Origin::default()).await?;
-    let (real, shown) = match plan_twice(&session, request).await? {
+    let store = job.store()?;
+    let (ledger, settings) = Ledger::read(store.as_ref()).await?;
+    let privacy = Privacy { share_text: settings.share_text };
+    let request = &request.with_privacy(privacy);
+    let mut session = Session::with(job, store.as_ref(), ledger, &settings).await?;
+    let (real, shown) = match plan_twice(&session, request, privacy).await? {
         Ok(plans) => plans,
         Err(refusal) => return Ok(Proposal::Refused(refusal)),
     };
@@ -107,6 +109,7 @@ async fn propose_request(job: &Job, request: Request, keep: bool) -> Result<Prop
 async fn plan_twice(
     session: &Session<'_>,
     request: &Request,
+    privacy: Privacy,
 ) -> Result<Result<(Plan, Plan), Failure>, Failure> {
     let athlete = &session.athlete;
     let changes = match understand(request, athlete) {
@@ -124,14 +127,8 @@ async fn plan_twice(
     };
     let mut history = session.ledger.history(&session.owner);
     let real = plan::of_changes(request, understand(request, athlete)?, &survey, &history, athlete);
-    survey.redact();
-    history.deleted.iter_mut().for_each(redact);
-    if !Ledger::read(session.store).await?.1.share_text {
-        for entry in survey.entries.iter_mut().chain(&mut history.deleted) {
-            crate::free_text::remove_from_entry(&mut entry.fields, &athlete.profile, PRIVATE);
-        }
-        survey.remove_descriptions();
-    }
+    survey.redact(privacy, &athlete.profile);
+    history.deleted.iter_mut().for_each(|entry| privacy.redact(entry, &athlete.profile));
     let shown =
         plan::of_changes(request, understand(request, athlete)?, &survey, &history, athlete);
     let (real, shown) = match (real, shown) {
@@ -149,32 +146,16 @@ async fn plan_twice(
     Ok(check_length(&shown).map(|()| (real, shown)))
 }
 
-/// Nobody should approve a change to an entry that the preview does not show.
+/// Nobody should approve a change to an entry that the preview does not show. A note or holiday that
+/// is sent again under its private name is shown as added, and updates the first.
 fn is_shown_by(real: &Plan, shown: &Plan) -> bool {
-    let target = |operation: &Operation| operation.entry_before().map(|entry| entry.id);
+    let target = |operation: &Operation| match operation {
+        Operation::Put { fields, .. } if !fields.is_training() && !is_health(fields) => None,
+        _ => operation.entry_before().map(|entry| entry.id),
+    };
     real.operations
         .iter()
         .all(|operation| shown.operations.iter().any(|seen| target(seen) == target(operation)))
-}
-
-pub(super) fn is_health(fields: &Fields) -> bool {
-    matches!(fields.category, Category::Sick | Category::Injured)
-}
-
-/// Whether a chat may not learn the entry's name.
-pub(super) fn is_private(fields: &Fields) -> bool {
-    is_health(fields)
-}
-
-pub(super) fn redact(entry: &mut Entry) {
-    if is_private(&entry.fields) {
-        // feedzone makes an `external_id` from the name.
-        let stand_in = format!("{OWN_PREFIX}private-{}", entry.id);
-        entry.fields.external_id = entry.fields.is_made_by_feedzone().then_some(stand_in);
-        (entry.fields.name, entry.fields.description) = (Some(PRIVATE.to_owned()), None);
-        (entry.has_steps, entry.attachments) = (false, 0);
-        entry.fields.details.clear();
-    }
 }
 
 /// Only changes to training are spelled out.

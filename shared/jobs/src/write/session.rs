@@ -101,12 +101,12 @@ impl<'a> Session<'a> {
 
     /// What these changes are planned from.
     pub(super) async fn survey_for(&self, asked: &[Asked]) -> Result<Survey, CalendarError> {
-        let (changes, today) = (asked.iter().map(|asked| &asked.change), self.athlete.today);
+        let (mut changes, today) = (asked.iter().map(|asked| &asked.change), self.athlete.today);
         let mut survey = Needs::of_changes(changes.clone(), today).read(&self.target).await?;
         let replaces_today = |change: &Change| matches!(change, Change::Replace { days, .. } if days.contains(today));
         // Only Intervals.icu knows which of its workouts are done. For the others, the last sync does.
         if self.target.calendar.name() != calendars::INTERVALS
-            && changes.into_iter().any(replaces_today)
+            && changes.any(replaces_today)
             && let Ok(Some(snapshot)) = Snapshot::read(self.job, self.store).await
         {
             let events = snapshot.inputs().athlete.events();

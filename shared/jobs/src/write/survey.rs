@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::NaiveDate;
 use feedzone_model::{
-    ActivityName, ChatMessage, DateExt, Datum, Entry, Field, Operation, Record, Values, Window,
+    ActivityName, ChatMessage, DateExt, Datum, Entry, Field, Operation, Profile, Record, Values,
+    Window,
 };
 use futures_util::future::try_join_all;
 use serde::{Deserialize, Serialize};
 
-use super::remote;
+use super::privacy::{PRIVATE, Privacy};
 use super::request::{Change, Pick};
 use super::target::Target;
 use crate::calendars::CalendarError;
@@ -203,20 +204,14 @@ impl Needs {
 
 impl Survey {
     /// Removes what only the athlete may read.
-    pub(super) fn redact(&mut self) {
-        self.entries.iter_mut().for_each(remote::redact);
-        for (field, text) in self.values.values_mut().flatten() {
-            if matches!(field, Field::Comments | Field::Description) && text.is_some() {
-                *text = Some(Datum::Text(remote::PRIVATE.to_owned()));
-            }
+    pub(super) fn redact(&mut self, privacy: Privacy, profile: &Profile) {
+        self.entries.iter_mut().for_each(|entry| privacy.redact(entry, profile));
+        let comments = self.values.values_mut().filter_map(|day| day.get_mut(&Field::Comments));
+        comments.flatten().for_each(|text| *text = Datum::Text(PRIVATE.to_owned()));
+        if !privacy.share_text {
+            self.values.values_mut().for_each(|held| drop(held.remove(&Field::Description)));
+            self.chats.clear();
         }
-        self.chats.clear();
-    }
-
-    /// Removes the descriptions and comments of activities.
-    pub(super) fn remove_descriptions(&mut self) {
-        self.values.values_mut().for_each(|held| drop(held.remove(&Field::Description)));
-        self.chats.values_mut().flatten().for_each(|message| message.text.clear());
     }
 
     pub(super) fn entry(&self, id: i64) -> Option<&Entry> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use chrono::{NaiveDate, NaiveTime};
-use feedzone_coaching::calendar::{Seal, is_the_coachs};
+use feedzone_coaching::calendar::is_the_coachs;
 use feedzone_model::{
     Category, DateExt, Datum, Entry, Field, Fields, LocalTime, Operation, Record, Values, Window,
 };
@@ -11,9 +11,8 @@ use feedzone_render::changes::{day, headline, title};
 
 use super::{Draft, Plan, Subject, datum, holds, pick};
 use crate::Failure;
-use crate::calendars;
 use crate::write::ledger::History;
-use crate::write::remote::{is_health, is_private};
+use crate::write::privacy::{Privacy, is_health, is_sealed};
 use crate::write::request::{Asked, Athlete, Change, Pick, Request, lint, rejected};
 use crate::write::survey::{self, Found, Survey};
 
@@ -26,8 +25,10 @@ struct Planner<'a> {
     survey: &'a Survey,
     athlete: &'a Athlete,
     history: &'a History,
-    /// No outcome may then depend on a private name, or on an `external_id` that is made from one.
-    is_remote: bool,
+    /// If set, no refusal may depend on a private name, or on an `external_id` made from one.
+    privacy: Option<Privacy>,
+    /// The entries that items name by their id.
+    picked: BTreeSet<i64>,
     /// The day and name of each workout that the request adds.
     named: BTreeSet<(NaiveDate, String)>,
     forgives_absence: bool,
@@ -49,7 +50,8 @@ pub(crate) fn of_changes(
         survey,
         athlete,
         history,
-        is_remote: request.is_remote(),
+        privacy: request.privacy(),
+        picked: asked.iter().filter_map(|asked| picked_id(&asked.change)).collect(),
         named: BTreeSet::new(),
         forgives_absence: request.forgives_absence(),
         pushed: BTreeSet::new(),
@@ -72,6 +74,15 @@ pub(crate) fn of_changes(
     subjects.sort_by_key(|(place, _)| *place);
     let subjects = subjects.into_iter().map(|(_, subject)| subject).collect();
     Ok(Plan { subjects, ..planner.draft.finish(survey, athlete)? })
+}
+
+fn picked_id(change: &Change) -> Option<i64> {
+    match change {
+        Change::Move { pick: Pick::Id { id, .. }, .. }
+        | Change::Delete(Pick::Id { id, .. })
+        | Change::AnnotateEntry { pick: Pick::Id { id, .. }, .. } => Some(*id),
+        _ => None,
+    }
 }
 
 /// What keeps an entry goes before what removes one.
@@ -113,37 +124,47 @@ impl<'a> Planner<'a> {
         Ok((found, None))
     }
 
+    fn is_private(&self, entry: &Entry) -> bool {
+        self.privacy.is_some_and(|privacy| privacy.hides_name(&entry.fields))
+    }
+
     fn matching(&self, pick: &Pick, entries: &'a [Entry]) -> Result<Vec<&'a Entry>, String> {
         let mut found = pick::matching(pick, entries)?;
-        if self.is_remote && matches!(pick, Pick::Named { .. }) {
-            found.retain(|entry| !is_private(&entry.fields));
+        if matches!(pick, Pick::Named { .. }) {
+            found.retain(|entry| !self.is_private(entry));
         }
         Ok(found)
     }
 
-    /// The `external_id` that a remote item is written under. A repeated illness or injury is known
-    /// by its kind and first day, and no other item can land on a private entry.
+    /// The `external_id` that a chat's item is written under. A repeated illness or injury is known
+    /// by its kind and first day, and a repeated note or holiday by its name too. No other item can
+    /// land on a private entry.
     fn remote_id(&self, fields: &Fields) -> Option<String> {
         let is_repeated = |entry: &&Entry| {
             let old = &entry.fields;
-            is_health(old)
+            self.is_private(entry)
                 && old.is_made_by_feedzone()
                 && (&old.category, old.date()) == (&fields.category, fields.date())
+                && (is_health(old) || pick::plain(old.name()) == pick::plain(fields.name()))
                 && !self.taken.contains(&entry.id)
+                && !self.picked.contains(&entry.id)
         };
         if let Some(entry) = self.survey.entries.iter().find(is_repeated) {
             return entry.fields.external_id.clone();
         }
         let mut id = fields.external_id.clone()?;
-        while self.survey.with_external_id(Some(&id)).iter().any(|it| is_private(&it.fields)) {
+        while self.survey.with_external_id(Some(&id)).iter().any(|it| self.is_private(it)) {
             id.push('x');
         }
         Some(id)
     }
 
     fn push(&mut self, fields: &Fields, needs_steps: bool) -> Planned {
-        let external_id =
-            if self.is_remote { self.remote_id(fields) } else { fields.external_id.clone() };
+        let external_id = if self.privacy.is_some() {
+            self.remote_id(fields)
+        } else {
+            fields.external_id.clone()
+        };
         let fields = &Fields { external_id, ..fields.clone() };
         if fields.category == Category::Workout {
             self.named.insert((fields.date(), pick::plain(fields.name())));
@@ -255,7 +276,7 @@ impl<'a> Planner<'a> {
     /// One of the coach's workouts becomes the athlete's when they edit it.
     fn is_hand_made(&self, entry: &Entry) -> bool {
         if is_the_coachs(&entry.fields) {
-            return Seal::of(&calendars::event((entry.id, entry.fields.clone(), None))).is_none();
+            return !is_sealed(entry);
         }
         !entry.fields.is_made_by_feedzone() && !self.history.added.contains(&entry.id)
     }

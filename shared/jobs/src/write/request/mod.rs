@@ -11,6 +11,7 @@ mod values;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::privacy::Privacy;
 use crate::Failure;
 pub(crate) use basis::Basis;
 pub(super) use change::{Asked, Athlete, understand};
@@ -32,9 +33,9 @@ pub struct Request {
     forgives_absence: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     basis: Option<Basis>,
-    /// It came with the read token alone, so it cannot reach a private entry by what is private.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    remote: bool,
+    /// Set if it came with the read token alone. It then cannot reach an entry by a private name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    privacy: Option<Privacy>,
 }
 
 impl Request {
@@ -80,12 +81,12 @@ impl Request {
         self.basis.as_ref().map_or(Ok(()), |basis| basis.check(entries, &self.items))
     }
 
-    pub(super) fn into_remote(self) -> Self {
-        Self { remote: true, ..self }
+    pub(super) fn with_privacy(self, privacy: Privacy) -> Self {
+        Self { privacy: Some(privacy), ..self }
     }
 
-    pub(super) fn is_remote(&self) -> bool {
-        self.remote
+    pub(super) fn privacy(&self) -> Option<Privacy> {
+        self.privacy
     }
 
     pub(super) fn is_from_coach(&self) -> bool {
