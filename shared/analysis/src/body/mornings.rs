@@ -23,10 +23,13 @@ const WEEK_NIGHTS: usize = 3;
 pub const CLEARLY_OFF: f64 = 2.0;
 /// One signal alone decides from here. No night counts for more in the week's mean.
 pub const FAR_OFF: f64 = 3.0;
-/// The mean of both signals decides on one night from here.
-const BOTH_OFF: f64 = 2.5;
+/// From here the mean of both signals decides on one night, and one signal's week is an episode.
+const WELL_OFF: f64 = 2.5;
 /// One signal decides when its last three nights were all this far off.
 const OFF_FOR_DAYS: f64 = 1.75;
+
+/// A night under this ends a low week.
+const BACK_TO_NORMAL: f64 = 0.25;
 
 /// One signal on one morning.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,7 +90,7 @@ impl Mornings {
         let morning = |date| {
             let morning = Morning::new(date, series.each_ref().map(|each| each.reading_on(date)));
             if morning.is_episode {
-                series.iter_mut().for_each(|each| each.leave_out_week(date));
+                series.iter_mut().for_each(|each| each.leave_out_episode(&morning));
             }
             morning
         };
@@ -115,17 +118,16 @@ impl Morning {
         let night = mean(judged().map(|reading| reading.deviation)).unwrap_or_default();
         let week = mean(judged().map(|reading| reading.week)).unwrap_or_default();
         let are_both_off = judged().filter(|reading| reading.deviation >= CLEARLY_OFF).count() == 2;
-        // A night that is back at the baseline ends a low week.
-        let is_low = (week >= HALF_WIDTH && night >= 0.0)
-            || night >= BOTH_OFF
+        let is_low = (week >= HALF_WIDTH && night >= BACK_TO_NORMAL)
+            || night >= WELL_OFF
             || are_both_off
             || judged().any(|each| each.deviation >= FAR_OFF || each.lasting >= OFF_FOR_DAYS);
         let level = match is_low {
-            true if are_both_off && night >= BOTH_OFF => Level::Poor,
+            true if are_both_off && night >= WELL_OFF => Level::Poor,
             true => Level::Low,
             false => Level::Normal,
         };
-        Self { date, hrv, resting_hr, level, is_episode: is_low && week >= CLEARLY_OFF }
+        Self { date, hrv, resting_hr, level, is_episode: is_low && (week >= CLEARLY_OFF || judged().any(|each| each.week >= WELL_OFF)) }
     }
 
     pub fn reading(&self, signal: Signal) -> Option<Reading> {
@@ -169,10 +171,13 @@ impl Series {
         &rest[..rest.partition_point(|night| night.date <= days.last)]
     }
 
-    fn leave_out_week(&mut self, last: NaiveDate) {
-        let week = Window::ending(last, 7);
-        let nights = self.nights.iter_mut().filter(|night| week.contains(night.date));
-        nights.for_each(|night| night.is_ordinary = false);
+    /// The nights of that morning's week that were clearly off.
+    fn leave_out_episode(&mut self, morning: &Morning) {
+        let Some(range) = morning.reading(self.signal).and_then(|reading| reading.range) else { return };
+        let week = Window::ending(morning.date, 7);
+        for night in self.nights.iter_mut().filter(|night| week.contains(night.date)) {
+            night.is_ordinary &= range.deviation(night.value) < CLEARLY_OFF;
+        }
     }
 
     fn range_on(&self, date: NaiveDate) -> Option<NormalRange> {

@@ -5,12 +5,13 @@ use feedzone_model::Wellness;
 use crate::numbers::{mean, median};
 
 /// The range reaches this many standard deviations to either side of its baseline.
-pub const HALF_WIDTH: f64 = 0.85;
+pub const HALF_WIDTH: f64 = 0.9;
 /// With fewer nights than this there is no range.
 pub(super) const FEWEST_NIGHTS: usize = 3;
-/// With fewer nights than this the range is still being learnt. The spread of most people counts
-/// as this many nights too, so that a short or unusually calm record gives no narrow range.
+/// With fewer nights than this the range is still being learnt.
 const SETTLED_NIGHTS: usize = 21;
+/// The spread of most people counts as this many nights, so that a short record gives no narrow range.
+const PRIOR_NIGHTS: f64 = 10.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Signal {
@@ -58,8 +59,8 @@ impl Signal {
     /// real fall would hide in a noisy record.
     fn spreads(self) -> (f64, f64) {
         match self {
-            Self::Hrv => (0.2, 0.25),
-            Self::RestingHr => (3.5, 4.0),
+            Self::Hrv => (0.2, 0.22),
+            Self::RestingHr => (3.5, 3.7),
         }
     }
 }
@@ -71,7 +72,7 @@ impl NormalRange {
         // The mean distance from the median resists odd nights. This factor makes it a deviation.
         let own = mean(nights.iter().map(|night| (night - centre).abs()))? * 1.2533;
         let (usual, widest) = signal.spreads();
-        let (count, prior) = (nights.len() as f64, SETTLED_NIGHTS as f64);
+        let (count, prior) = (nights.len() as f64, PRIOR_NIGHTS);
         let spread = ((count * own * own + prior * usual * usual) / (count + prior)).sqrt();
         Some(Self { signal, centre, spread: spread.min(widest), nights: nights.len() })
     }
