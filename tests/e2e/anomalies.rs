@@ -1,5 +1,14 @@
 //! One issue for each episode, from its first day to its last.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use feedzone_analysis::today::alerts::{Check, Kind};
+use feedzone_analysis::{Inputs, assess};
+use feedzone_http::{Client, Endpoint, Secret};
+use feedzone_model::{Athlete, DateExt, Timezone, Window};
+use feedzone_services::intervals::Intervals;
 use feedzone_standins::github::{Fault, GitHubStandin, Issue, Options, Target};
 use feedzone_standins::intervals;
 use serde_json::{Value, json};
@@ -55,23 +64,19 @@ fn only(issues: Vec<Issue>) -> Issue {
 #[test]
 fn an_episode_is_one_issue_that_is_updated_worsens_once_and_closes_after_a_day() {
     let mut story = Story::new();
-    // The 7-day means are (6 x 70 + 49) / 7 = 67 ms and (6 x 50 + 57) / 7 = 51 bpm.
-    let issue = only(story.morning(49, 57));
+    assert_eq!(story.morning(49, 50), [], "one low night is only worth an easy day");
+    let issue = only(story.morning(40, 61));
     assert!(issue.title.starts_with("Warning") && issue.comments.is_empty());
-    assert!(
-        ["HRV is 49 ms", "57 bpm", "HRV 67 ms", "51 bpm", "What to do"]
-            .iter()
-            .all(|part| issue.body.contains(part)),
-        "{}",
-        issue.body
-    );
+    // 70 ms and 50 bpm on every night before this week.
+    let parts = ["HRV 40 ms", "61 bpm", "HRV 61-80 ms", "48-52 bpm", "What to do"];
+    assert!(parts.iter().all(|part| issue.body.contains(part)), "{}", issue.body);
 
     story.github.take_requests();
     assert_eq!(only(story.sync()), issue);
     assert!(story.github.take_requests().iter().all(|request| !request.is_write));
 
-    let issue = only(story.morning(50, 50));
-    assert!(issue.body.contains("HRV is 50 ms") && issue.comments.is_empty());
+    let issue = only(story.morning(45, 58));
+    assert!(issue.body.contains("HRV 45 ms") && issue.comments.is_empty());
     let issue = only(story.morning(25, 62));
     assert!(issue.title.starts_with("Alarm") && issue.comments.len() == 1);
     assert_eq!(only(story.morning(20, 65)).comments.len(), 1);
@@ -93,10 +98,71 @@ fn an_episode_is_one_issue_that_is_updated_worsens_once_and_closes_after_a_day()
 }
 
 #[test]
+fn a_lasting_fall_stays_an_alarm_and_is_never_called_normal() {
+    let mut story = Story::new();
+    for day in 1..=9 {
+        let issues = story.morning(47, 57);
+        let brief = String::from_utf8(story.github.file("brief.txt").unwrap()).unwrap();
+        assert!(brief.contains("Verdict: skip") && brief.contains("HRV 47 ms, low"), "{brief}");
+        if day > 1 {
+            let issue = only(issues);
+            assert!(
+                !issue.closed && !issue.body.contains("Back to normal"),
+                "day {day}: {issue:?}"
+            );
+        }
+    }
+}
+
+/// Every day of the last year, judged as the sync of its evening would.
+#[tokio::test]
+async fn a_healthy_athlete_gets_at_most_four_training_issues_a_year() {
+    let rig = crate::documents::rig_for("cyclist");
+    let (today, account) = (rig.now.date_naive(), rig.service.account(|account| account.clone()));
+    let client = Client::new(Arc::new(account), Duration::from_secs(600));
+    let base = Endpoint::parse("http://127.0.0.1/api/v1").unwrap();
+    let service = Intervals::new(client, base, Secret::new(""), "0".into());
+    let all = Window::new(today.plus(-500), today.plus(90));
+    let (activities, wellness) = (service.activities(all).await, service.wellness(all).await);
+    let (profile, events) = (service.profile().await.unwrap(), service.events(all).await.unwrap());
+    let athlete = Athlete::new(profile, activities.unwrap(), wellness.unwrap(), events);
+    assert!(athlete.activities().len() > 300);
+
+    let (mut open, mut opened) = (BTreeSet::new(), Vec::new());
+    for today in Window::ending(today, 365).dates() {
+        let inputs = Inputs {
+            athlete: &athlete,
+            details: &Default::default(),
+            ftp_log: &Default::default(),
+            options: &Default::default(),
+            self_report: &Default::default(),
+            planning: &Default::default(),
+            stale: &[],
+            run: &Default::default(),
+            timezone: &Timezone::UTC,
+            now: today.and_hms_opt(21, 0, 0).unwrap().and_utc(),
+            today,
+        };
+        for (kind, check) in assess(&inputs).alerts.0 {
+            match check {
+                // The mix of intensities is muted by default.
+                Check::Raised(alert) if alert.opens_issue && kind != Kind::IntensityMix => {
+                    opened.extend(open.insert(kind).then_some((today, kind)));
+                }
+                Check::Clear => drop(open.remove(&kind)),
+                _ => {}
+            }
+        }
+    }
+    eprintln!("issues: {opened:?}");
+    assert!(opened.len() <= 4, "{opened:?}");
+}
+
+#[test]
 fn an_issue_is_never_doubled() {
     let mut story = Story::new();
     story.github.add_fault(Fault::Drop, Target::matching("POST /repos/athlete/data/issues"));
-    let issue = only(story.morning(49, 50));
+    let issue = only(story.morning(40, 61));
     assert_eq!(story.github.clear_faults(), 1);
     for _ in 0..130 {
         story.github.open_issue("Other", "");
@@ -106,6 +172,7 @@ fn an_issue_is_never_doubled() {
     story
         .github
         .add_fault(Fault::Drop, Target::matching("POST /repos/athlete/data/issues/1/comments"));
+    story.morning(20, 65);
     assert_eq!(only(story.morning(20, 65)).comments.len(), 1);
     assert_eq!(story.github.clear_faults(), 1);
 
@@ -118,7 +185,7 @@ fn an_issue_is_never_doubled() {
 fn an_issue_that_could_not_be_opened_is_opened_by_a_run_without_news() {
     let mut story = Story::new();
     story.github.add_fault(Fault::Status(500), Target::matching("/issues").always());
-    assert_eq!(story.morning(49, 50), []);
+    assert_eq!(story.morning(40, 61), []);
     story.github.clear_faults();
     let commits = story.github.commit_count();
     only(story.sync());
@@ -128,7 +195,7 @@ fn an_issue_that_could_not_be_opened_is_opened_by_a_run_without_news() {
 #[test]
 fn one_that_the_athlete_closed_stays_closed_for_that_episode() {
     let mut story = Story::new();
-    only(story.morning(49, 50));
+    only(story.morning(40, 61));
     for number in
         (0..120).map(|_| story.github.open_issue("Other", "")).chain([1]).collect::<Vec<_>>()
     {
@@ -144,7 +211,7 @@ fn one_that_the_athlete_closed_stays_closed_for_that_episode() {
 #[test]
 fn a_kind_can_be_muted() {
     let mut story = Story::new();
-    only(story.morning(49, 50));
+    only(story.morning(40, 61));
     story.github.commit_from_outside("feedzone.toml", Some(b"mute = [\"recovery\"]"));
     assert!(only(story.sync()).closed);
     story.github.commit_from_outside("feedzone.toml", Some(b"mute = [\"recovry\"]"));
@@ -184,9 +251,9 @@ fn illness_and_undelivered_workouts_keep_names_as_text() {
 }
 
 #[test]
-fn a_device_that_falls_silent_is_reported_on_the_third_day() {
+fn a_device_that_falls_silent_is_reported_after_three_whole_nights() {
     let mut story = Story::new();
-    for reported in [0, 0, 1] {
+    for reported in [0, 0, 0, 1] {
         story.record_morning(json!({"restingHR": 50}));
         assert_eq!(story.sync().len(), reported);
     }
@@ -221,7 +288,7 @@ fn a_source_that_keeps_failing_is_reported_and_one_that_fails_once_is_not() {
 #[test]
 fn a_refused_key_opens_one_issue_and_closes_none() {
     let mut story = Story::new();
-    story.morning(49, 50);
+    story.morning(40, 61);
     let commits = story.github.commit_count();
     story.rig.set("INTERVALS_KEY", "revoked");
     for _ in 0..2 {

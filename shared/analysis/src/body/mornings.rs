@@ -127,7 +127,14 @@ impl Morning {
             true => Level::Low,
             false => Level::Normal,
         };
-        Self { date, hrv, resting_hr, level, is_episode: is_low && (week >= CLEARLY_OFF || judged().any(|each| each.week >= WELL_OFF)) }
+        Self {
+            date,
+            hrv,
+            resting_hr,
+            level,
+            is_episode: is_low
+                && (week >= CLEARLY_OFF || judged().any(|each| each.week >= WELL_OFF)),
+        }
     }
 
     pub fn reading(&self, signal: Signal) -> Option<Reading> {
@@ -173,7 +180,9 @@ impl Series {
 
     /// The nights of that morning's week that were clearly off.
     fn leave_out_episode(&mut self, morning: &Morning) {
-        let Some(range) = morning.reading(self.signal).and_then(|reading| reading.range) else { return };
+        let Some(range) = morning.reading(self.signal).and_then(|reading| reading.range) else {
+            return;
+        };
         let week = Window::ending(morning.date, 7);
         for night in self.nights.iter_mut().filter(|night| week.contains(night.date)) {
             night.is_ordinary &= range.deviation(night.value) < CLEARLY_OFF;

@@ -78,7 +78,9 @@ fn judged(morning: &Morning, signal: Signal, reading: Reading) -> String {
         0.0.. => format!("a little {worse}"),
         _ => better.to_owned(),
     };
-    let change = (reading.value / range.baseline() - 1.0) * 100.0;
+    // Of the whole numbers, so that the three agree as they are printed.
+    let change =
+        (reading.value.round_ties_even() / range.baseline().round_ties_even() - 1.0) * 100.0;
     format!(
         "{value}, {word}{} (baseline {} {unit}, range {low}-{high}{})",
         if signal == Signal::Hrv { format!(", {}%", signed(change)) } else { String::new() },
