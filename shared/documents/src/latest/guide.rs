@@ -26,23 +26,22 @@ const CAPABILITY: &str = "derived_metrics.capability describes how fitness is ex
     LT2 calibration gaps only at moderate or high confidence; the easy guard does not depend on \
     confidence.";
 
-const READINESS: &str = "Start your advice from readiness_decision: go, modify or skip. Its \
-    priority is P0 for safety, P1 for overload, P2 for fatigue and P3 when clear. What the athlete \
-    tells you may always make the call stricter, may relax it only at P2, and never relaxes P0 or \
-    P1. Readiness uses start-of-day ACWR; the live acwr looks back and decides neither a later \
-    session today nor tomorrow. ACWR forces a skip only at 1.5 or more together with a primary \
-    signal (HRV, resting HR, sleep or recovery index); alone it is an ordinary P2 signal. If the \
+const READINESS: &str = "Start your advice from readiness_decision: go, modify or skip. It rests on \
+    the athlete's own normal range of HRV and resting HR, illness, ratings, the check-in and \
+    wearables; reason says which. Its signals and the alerts are measured against 7-day baselines \
+    and only describe: do not overrule the verdict with them, or with ACWR. What the athlete tells \
+    you may always make the call stricter, may relax it only at P2, and never relaxes P0 or P1. If the \
     HRV signal has the reason rmssd_missing_sdnn_available, report HRV as unavailable and say why: \
-    SDNN is no substitute. When data_sufficient is false, 'go' means only that nothing known speaks \
-    against training, so ask the athlete. When race_day is true the verdict is context: only \
+    SDNN is no substitute. When verdict is 'unknown', 'go' means only that nothing known speaks \
+    against training, so ask the athlete. When race_day is true, only \
     illness or injury is a reason not to start.";
 
-const HEALTH: &str = "health_context is context and no input to readiness, so 'go' can stand \
+const HEALTH: &str = "A current marker makes readiness 'skip'. After a recent one, 'go' can stand \
     beside clarification_required. Markers are matched by calendar category, not by title. end_date \
     is the last marked day, inclusive, and does not mean that the athlete has recovered. \
     marker_active means that a marker covers today; recent_marker, that none does but one ended in \
     the last 14 days. When clarification is required, ask about severity or recovery before you \
-    advise full training. That can only tighten your advice, and is not an automatic skip. An \
+    advise full training. That can only tighten your advice. An \
     injury rating from wellness counts only when it is today's and 3 or more. With source_status \
     'partial' the two flags are absent and empty lists prove nothing. Markers that start before the \
     lookback cannot be seen.";
