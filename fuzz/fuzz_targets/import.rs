@@ -3,7 +3,7 @@
 #![no_main]
 
 use chrono::DateTime;
-use feedzone_import::{Harvest, Imported};
+use feedzone_recording::{Harvest, Imported};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let now = DateTime::from_timestamp(1_800_000_000, 0).expect("that is a time");

@@ -1,8 +1,8 @@
 //! Clients of outside services. A service's field names stay in here: callers see the model.
 
 mod api;
-pub mod diary;
 mod error;
+pub mod external_calendar;
 pub mod garmin;
 pub mod google;
 pub mod intervals;

@@ -233,10 +233,14 @@ impl<'a> Connector<'a> {
 
     async fn make_calendar(&mut self) -> Result<String, Failure> {
         let service = self.service;
-        let diary =
-            calendars::diary((self.job, self.store.as_ref()), &self.book, service, &Timezone::UTC)?;
-        let made = diary.own_calendar(self.book.entry(service).calendar.as_deref()).await;
-        drop(diary);
+        let external = calendars::external_calendar(
+            (self.job, self.store.as_ref()),
+            &self.book,
+            service,
+            &Timezone::UTC,
+        )?;
+        let made = external.own_calendar(self.book.entry(service).calendar.as_deref()).await;
+        drop(external);
         let id = made.map_err(|error| {
             Failure::run(
                 format!("You are signed in, but {service} made no calendar: {error}"),
@@ -247,7 +251,7 @@ impl<'a> Connector<'a> {
             )
         })?;
         self.amend("Note the calendar at", |account| account.calendar = Some(id.clone())).await?;
-        let (name, word) = (feedzone_services::diary::NAME, service.word());
+        let (name, word) = (feedzone_services::external_calendar::NAME, service.word());
         Ok(format!(
             "It has the calendar \"{name}\". The plan goes there with calendar = \"{word}\" in \
              feedzone.toml, or when there is no INTERVALS_KEY."

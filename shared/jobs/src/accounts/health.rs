@@ -98,8 +98,8 @@ pub(crate) async fn check(
         ));
     }
     if service != Service::Google || account.allows(BUSY_TIMES) {
-        let diary = calendars::diary((job, store), book, service, timezone)?;
-        diary.busy(week).await.map_err(|error| service.failure(error))?;
+        let external = calendars::external_calendar((job, store), book, service, timezone)?;
+        external.busy(week).await.map_err(|error| service.failure(error))?;
         parts.push("busy times can be read".to_owned());
     }
     Ok(Some(parts.join("; ")))

@@ -8,7 +8,7 @@ mod wording;
 
 use async_trait::async_trait;
 use feedzone_model::{Entry, Fields, Profile, Timezone, Window};
-use feedzone_services::diary::Diary;
+use feedzone_services::external_calendar::ExternalCalendar;
 use feedzone_services::google::GoogleCalendar;
 use feedzone_services::intervals::Intervals;
 use feedzone_services::outlook::OutlookCalendar;
@@ -76,12 +76,12 @@ pub(crate) fn chosen(job: &Job, file: &SettingsFile, book: &Book) -> Option<Serv
 }
 
 /// The athlete's account at Google or Outlook. This makes no request.
-pub(crate) fn diary<'a>(
+pub(crate) fn external_calendar<'a>(
     (job, store): (&'a Job, &'a dyn Store),
     book: &Book,
     service: Service,
     timezone: &Timezone,
-) -> Result<Box<dyn Diary + 'a>, Failure> {
+) -> Result<Box<dyn ExternalCalendar + 'a>, Failure> {
     let (api, timezone) = (accounts::api(job, store, book, service)?, timezone.clone());
     Ok(match service {
         Service::Google => Box::new(GoogleCalendar { api, timezone }),
@@ -107,8 +107,9 @@ pub(crate) fn outside<'a>(
                 ),
             )
         })?;
-    let (diary, today) = (diary(place, book, service, timezone)?, timezone.date(place.0.now));
-    Ok(Outside::new(diary, (service, id), profile.clone(), today))
+    let (external, today) =
+        (external_calendar(place, book, service, timezone)?, timezone.date(place.0.now));
+    Ok(Outside::new(external, (service, id), profile.clone(), today))
 }
 
 #[async_trait]

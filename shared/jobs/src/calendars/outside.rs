@@ -6,7 +6,9 @@ use async_trait::async_trait;
 use chrono::NaiveDate;
 use feedzone_model::{DateExt, Entry, Event, Fields, Profile, Window};
 use feedzone_services::ServiceError;
-use feedzone_services::diary::{Appointment, Diary, Handle, Keys, TAG_LIMIT};
+use feedzone_services::external_calendar::{
+    Appointment, ExternalCalendar, Handle, IdempotencyKeys, TAG_LIMIT,
+};
 use feedzone_store::ContentId;
 use tokio::sync::Mutex;
 
@@ -19,7 +21,7 @@ const DAYS_BACK: i64 = 400;
 const DAYS_AHEAD: i64 = 1400;
 
 pub(crate) struct Outside<'a> {
-    diary: Box<dyn Diary + 'a>,
+    external: Box<dyn ExternalCalendar + 'a>,
     service: Service,
     /// The service's id of the calendar.
     pub(crate) id: String,
@@ -41,12 +43,12 @@ fn number(handle: &Handle) -> i64 {
 
 impl<'a> Outside<'a> {
     pub(super) fn new(
-        diary: Box<dyn Diary + 'a>,
+        external: Box<dyn ExternalCalendar + 'a>,
         (service, id): (Service, String),
         profile: Profile,
         today: NaiveDate,
     ) -> Self {
-        Self { diary, service, id, profile, today, handles: Mutex::default() }
+        Self { external, service, id, profile, today, handles: Mutex::default() }
     }
 
     /// What is planned in the window, with time, load and steps worked out from each text.
@@ -55,7 +57,8 @@ impl<'a> Outside<'a> {
     }
 
     async fn list(&self, window: Window) -> Result<Vec<(i64, Fields, Steps)>> {
-        let listed = self.diary.list(&self.id, window).await.map_err(|error| self.failed(error))?;
+        let listed =
+            self.external.list(&self.id, window).await.map_err(|error| self.failed(error))?;
         let (mut handles, mut found) = (self.handles.lock().await, Vec::new());
         for (handle, appointment) in listed {
             let id = number(&handle);
@@ -134,8 +137,9 @@ impl Calendar for Outside<'_> {
                 continue;
             }
             let name = fields.external_id.as_deref().unwrap_or_default();
-            let keys = Keys { lasting: hash(name), of_write: hash(&format!("{write} {name}")) };
-            let made = self.diary.create(&self.id, &keys, &self.appointment(fields)?).await;
+            let keys =
+                IdempotencyKeys { stable: hash(name), per_write: hash(&format!("{write} {name}")) };
+            let made = self.external.create(&self.id, &keys, &self.appointment(fields)?).await;
             made.map_err(|error| self.failed(error))?;
         }
         Ok(())
@@ -144,13 +148,13 @@ impl Calendar for Outside<'_> {
     async fn update(&self, entry: &Entry, to: &Fields) -> Result<()> {
         let gone = || self.failed(ServiceError::Status { status: 404, code: String::new() });
         let handle = self.handle(entry).await?.ok_or_else(gone)?;
-        let written = self.diary.rewrite(&self.id, &handle, &self.appointment(to)?).await;
+        let written = self.external.rewrite(&self.id, &handle, &self.appointment(to)?).await;
         written.map_err(|error| self.failed(error))
     }
 
     async fn delete(&self, entry: &Entry) -> Result<()> {
         let Some(handle) = self.handle(entry).await? else { return Ok(()) };
-        match self.diary.remove(&self.id, &handle).await {
+        match self.external.remove(&self.id, &handle).await {
             Err(error) if !error.is_gone() => Err(self.failed(error)),
             _ => Ok(()),
         }

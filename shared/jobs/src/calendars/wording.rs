@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use chrono::{NaiveDateTime, NaiveTime, TimeDelta};
 use feedzone_model::{Category, DateExt, Fields, LocalTime, Profile};
 use feedzone_render::words;
-use feedzone_services::diary::{Appointment, Span};
+use feedzone_services::external_calendar::{Appointment, Span};
 use feedzone_workout::{Checked, Context};
 use serde::{Deserialize, Serialize};
 

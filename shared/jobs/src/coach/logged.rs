@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use chrono::{NaiveTime, TimeDelta};
 use feedzone_analysis::Inputs;
-use feedzone_import::{Imported, Origin, effort_load};
 use feedzone_model::{Activity, Window};
+use feedzone_recording::{Imported, Origin, effort_load};
 
 use crate::{Failure, imports};
 

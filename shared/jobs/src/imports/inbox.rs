@@ -1,7 +1,7 @@
 //! Files that the athlete uploads to `inbox/`. Each is moved out by the commit that imports it, so
 //! it is read once, and a quiet run has only a listing to look at.
 
-use feedzone_import::{Harvest, Imported, is_importable};
+use feedzone_recording::{Harvest, Imported, is_importable};
 use feedzone_store::{Change, ContentId, FILE_LIMIT, Store};
 
 use super::{attempts, shards};

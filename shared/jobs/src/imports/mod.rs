@@ -7,7 +7,7 @@ pub(crate) mod thresholds;
 
 use std::path::PathBuf;
 
-use feedzone_import::{Harvest, Imported};
+use feedzone_recording::{Harvest, Imported};
 use feedzone_store::{Change, Store};
 use serde::Serialize;
 
@@ -34,7 +34,7 @@ pub struct Report {
 
 /// The activity type that an athlete means.
 pub(crate) fn sport(text: &str) -> Result<&'static str, Failure> {
-    feedzone_import::sport_named(text).ok_or_else(|| {
+    feedzone_recording::sport_named(text).ok_or_else(|| {
         Failure::settings(
             format!("--sport is `{text:.40}`, which is no sport"),
             "Give one such as ride, run, swim, walk, gym or workout.",

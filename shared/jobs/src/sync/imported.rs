@@ -8,11 +8,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use chrono::{NaiveDate, NaiveTime};
 use feedzone_analysis::training::capability::curve_windows;
 use feedzone_analysis::training::fitness::{ATL_DAYS, CTL_DAYS, step};
-use feedzone_import::Imported;
 use feedzone_model::{
     Activity, Athlete, Curve, Curves, DateExt, Event, Family, Interval, LocalTime, Profile,
     Provenance, Timezone, Wellness, Window,
 };
+use feedzone_recording::Imported;
 use feedzone_store::{ContentId, Store};
 
 use super::lists::Reach;

@@ -115,8 +115,9 @@ async fn busy(
     let read = async {
         let mut all = Vec::new();
         for service in &services {
-            let diary = calendars::diary((run.job, run.store), book, *service, timezone)?;
-            all.extend(diary.busy(window).await.map_err(|error| service.failure(error))?);
+            let external =
+                calendars::external_calendar((run.job, run.store), book, *service, timezone)?;
+            all.extend(external.busy(window).await.map_err(|error| service.failure(error))?);
         }
         Ok(Busy::joined(all, window))
     };

@@ -13,7 +13,9 @@ use serde_json::{Value, json};
 use super::html;
 use crate::ServiceError;
 use crate::api::{Api, Call, ENDLESS, MOST_PAGES, Result};
-use crate::diary::{self, Appointment, Diary, Handle, Keys, Span};
+use crate::external_calendar::{
+    self, Appointment, ExternalCalendar, Handle, IdempotencyKeys, Span,
+};
 
 const TAG: &str = "feedzone";
 
@@ -23,7 +25,7 @@ pub struct GoogleCalendar<'a> {
 }
 
 #[async_trait]
-impl Diary for GoogleCalendar<'_> {
+impl ExternalCalendar for GoogleCalendar<'_> {
     async fn own_calendar(&self, known: Option<&str>) -> Result<String> {
         #[derive(Deserialize)]
         struct Made {
@@ -36,11 +38,11 @@ impl Diary for GoogleCalendar<'_> {
             }
         }
         let call = Call::new(Method::POST, self.at(&["calendars"], &[]));
-        Ok(self.api.read::<Made>(call.json(&json!({"summary": diary::NAME}))).await?.id)
+        Ok(self.api.read::<Made>(call.json(&json!({"summary": external_calendar::NAME}))).await?.id)
     }
 
     async fn list(&self, calendar: &str, window: Window) -> Result<Vec<(Handle, Appointment)>> {
-        let [from, to] = diary::bounds(window);
+        let [from, to] = external_calendar::bounds(window);
         let (mut rows, mut token) = (Vec::<EventRow>::new(), None::<String>);
         for _ in 0..MOST_PAGES {
             let mut query = vec![("timeMin", from.as_str()), ("timeMax", to.as_str())];
@@ -58,17 +60,22 @@ impl Diary for GoogleCalendar<'_> {
         Err(ENDLESS)
     }
 
-    async fn create(&self, calendar: &str, keys: &Keys, new: &Appointment) -> Result<()> {
+    async fn create(
+        &self,
+        calendar: &str,
+        keys: &IdempotencyKeys,
+        new: &Appointment,
+    ) -> Result<()> {
         let mut body = self.body(new);
         (body["status"], body["transparency"]) = (json!("confirmed"), json!("transparent"));
-        if self.insert(calendar, &keys.lasting, body.clone()).await? {
+        if self.insert(calendar, &keys.stable, body.clone()).await? {
             return Ok(());
         }
         // A deleted event keeps its id. It can be brought back, but only for a time.
-        let address = self.at(&["calendars", calendar, "events", &keys.lasting], &[]);
+        let address = self.at(&["calendars", calendar, "events", &keys.stable], &[]);
         match self.api.send(Call::new(Method::PATCH, address).json(&body)).await {
             Err(error) if error.is_gone() || error.code() == "forbidden" => {
-                self.insert(calendar, &keys.of_write, body).await.map(drop)
+                self.insert(calendar, &keys.per_write, body).await.map(drop)
             }
             sent => sent.map(drop),
         }
@@ -84,7 +91,7 @@ impl Diary for GoogleCalendar<'_> {
     }
 
     async fn busy(&self, window: Window) -> Result<Vec<Busy>> {
-        let [from, to] = diary::bounds(window);
+        let [from, to] = external_calendar::bounds(window);
         let body = json!({"timeMin": from, "timeMax": to, "items": [{"id": "primary"}]});
         let call = Call::new(Method::POST, self.at(&["freeBusy"], &[])).json(&body).harmless();
         let reply: FreeBusy = self.api.read(call).await?;
@@ -125,7 +132,7 @@ impl GoogleCalendar<'_> {
                 [first, end].map(|day| json!({"date": day, "dateTime": null, "timeZone": null}))
             }
             Span::Times(start, end) => [start, end].map(
-                |time| json!({"date": null, "dateTime": diary::local_text(time), "timeZone": zone}),
+                |time| json!({"date": null, "dateTime": external_calendar::local_text(time), "timeZone": zone}),
             ),
         };
         json!({

@@ -11,7 +11,9 @@ use serde_json::{Value, json};
 
 use crate::ServiceError;
 use crate::api::{Api, Call, ENDLESS, MOST_PAGES, Result};
-use crate::diary::{self, Appointment, Diary, Handle, Keys, Span};
+use crate::external_calendar::{
+    self, Appointment, ExternalCalendar, Handle, IdempotencyKeys, Span,
+};
 
 /// The extended property that holds the tag. The GUID is feedzone's own.
 const TAG: &str = "String {6f1d3c52-8b7e-4a09-9c41-2e5a7d90b3f6} Name feedzone";
@@ -25,17 +27,22 @@ pub struct OutlookCalendar<'a> {
 }
 
 #[async_trait]
-impl Diary for OutlookCalendar<'_> {
+impl ExternalCalendar for OutlookCalendar<'_> {
     async fn own_calendar(&self, known: Option<&str>) -> Result<String> {
         let all: Vec<CalendarRow> =
             self.all(self.at(&["calendars"], &[("$select", "id,name"), ("$top", "100")])).await?;
-        let found = (all.iter().find(|row| Some(row.id.as_str()) == known))
-            .or_else(|| all.iter().find(|row| row.name.as_deref() == Some(diary::NAME)));
+        let found = (all.iter().find(|row| Some(row.id.as_str()) == known)).or_else(|| {
+            all.iter().find(|row| row.name.as_deref() == Some(external_calendar::NAME))
+        });
         if let Some(row) = found {
             return Ok(row.id.clone());
         }
         let make = call(Method::POST, self.at(&["calendars"], &[]));
-        Ok(self.api.read::<CalendarRow>(make.json(&json!({"name": diary::NAME}))).await?.id)
+        Ok(self
+            .api
+            .read::<CalendarRow>(make.json(&json!({"name": external_calendar::NAME})))
+            .await?
+            .id)
     }
 
     async fn list(&self, calendar: &str, window: Window) -> Result<Vec<(Handle, Appointment)>> {
@@ -46,10 +53,15 @@ impl Diary for OutlookCalendar<'_> {
         Ok(rows.into_iter().filter_map(|row| row.ours(&self.timezone)).collect())
     }
 
-    async fn create(&self, calendar: &str, keys: &Keys, new: &Appointment) -> Result<()> {
+    async fn create(
+        &self,
+        calendar: &str,
+        keys: &IdempotencyKeys,
+        new: &Appointment,
+    ) -> Result<()> {
         let mut body = self.body(new);
         // Graph remembers it after the event is deleted, so a later write needs another.
-        body["transactionId"] = json!(keys.of_write);
+        body["transactionId"] = json!(keys.per_write);
         (body["showAs"], body["isReminderOn"]) = (json!("free"), json!(false));
         match self.write(Method::POST, &["calendars", calendar, "events"], body).await {
             Err(error) if error.code() != "ErrorDuplicateTransactionId" => Err(error),
@@ -89,7 +101,7 @@ impl OutlookCalendar<'_> {
         window: Window,
         wanted: &[(&str, &str)],
     ) -> Result<Vec<EventRow>> {
-        let [from, to] = diary::bounds(window);
+        let [from, to] = external_calendar::bounds(window);
         let range = [("startDateTime", from.as_str()), ("endDateTime", &to), ("$top", "200")];
         let mut rows: Vec<EventRow> = self.all(self.at(path, &range).at(&[], wanted)).await?;
         rows.retain(|row| row.is_cancelled != Some(true));
@@ -130,7 +142,7 @@ impl OutlookCalendar<'_> {
                 Span::Days(..) => (time, self.timezone.name()),
                 Span::Times(..) => (self.timezone.instant(time).naive_utc(), UTC),
             };
-            json!({"dateTime": diary::local_text(time), "timeZone": zone})
+            json!({"dateTime": external_calendar::local_text(time), "timeZone": zone})
         };
         json!({
             "subject": appointment.title,

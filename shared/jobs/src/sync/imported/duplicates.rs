@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::NaiveDate;
-use feedzone_import::{Imported, Span, effort_load};
 use feedzone_model::{Activity, DateExt, Event, Wellness};
+use feedzone_recording::{Imported, Span, effort_load};
 
 /// Seconds by which a second device, whose recording went to Strava, may have started sooner.
 const EARLIER_START: i64 = 300;

@@ -36,23 +36,24 @@ pub struct Handle {
 }
 
 /// Names that keep a repeated request from making a second appointment. Both are lowercase hex.
-pub struct Keys {
+pub struct IdempotencyKeys {
     /// The same whenever this appointment is made.
-    pub lasting: String,
+    pub stable: String,
     /// The same only within one write.
-    pub of_write: String,
+    pub per_write: String,
 }
 
-/// One athlete's account. `calendar` is an id that [`Diary::own_calendar`] gave.
+/// One athlete's account. `calendar` is an id that [`ExternalCalendar::own_calendar`] gave.
 #[async_trait]
-pub trait Diary: Send + Sync {
+pub trait ExternalCalendar: Send + Sync {
     /// The id of feedzone's calendar: the `known` one if it is still there, or else a new one.
     async fn own_calendar(&self, known: Option<&str>) -> Result<String>;
 
     /// The tagged appointments that touch the window, and perhaps some within a day of it.
     async fn list(&self, calendar: &str, window: Window) -> Result<Vec<(Handle, Appointment)>>;
 
-    async fn create(&self, calendar: &str, keys: &Keys, new: &Appointment) -> Result<()>;
+    async fn create(&self, calendar: &str, keys: &IdempotencyKeys, new: &Appointment)
+    -> Result<()>;
 
     /// What an appointment has no place for, such as a reminder, stays.
     async fn rewrite(&self, calendar: &str, handle: &Handle, new: &Appointment) -> Result<()>;

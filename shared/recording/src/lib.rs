@@ -5,20 +5,20 @@
 
 mod archive;
 mod bundle;
+mod duplicates;
 mod fault;
 mod file;
 mod fit;
-mod judge;
 mod record;
-mod same;
 mod samples;
 mod sport;
 mod strava;
+mod to_activity;
 mod xml;
 
 pub use bundle::{Harvest, is_importable};
+pub use duplicates::Span;
 pub use fault::{Fault, Problem};
-pub use judge::effort_load;
 pub use record::{Imported, Origin};
-pub use same::Span;
 pub use sport::sport_named;
+pub use to_activity::effort_load;
