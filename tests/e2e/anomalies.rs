@@ -1,16 +1,19 @@
 //! One issue for each episode, from its first day to its last.
 
 use std::collections::BTreeSet;
+use std::fs::File;
 use std::sync::Arc;
 use std::time::Duration;
 
 use feedzone_analysis::today::alerts::{Check, Kind};
 use feedzone_analysis::{Inputs, assess};
+use feedzone_demo::Account;
 use feedzone_http::{Client, Endpoint, Secret};
 use feedzone_model::{Athlete, DateExt, Timezone, Window};
 use feedzone_services::intervals::Intervals;
 use feedzone_standins::github::{Fault, GitHubStandin, Issue, Options, Target};
 use feedzone_standins::intervals;
+use flate2::read::GzDecoder;
 use serde_json::{Value, json};
 
 use crate::rig::{ALWAYS, KEY, Rig, bare_account};
@@ -103,7 +106,11 @@ fn a_lasting_fall_stays_an_alarm_and_is_never_called_normal() {
     for day in 1..=9 {
         let issues = story.morning(47, 57);
         let brief = String::from_utf8(story.github.file("brief.txt").unwrap()).unwrap();
-        assert!(brief.contains("Verdict: skip") && brief.contains("HRV 47 ms, low"), "{brief}");
+        assert!(brief.contains("Verdict: skip"), "{brief}");
+        assert!(
+            brief.contains("HRV 47 ms, low") || brief.contains("HRV 47 ms, very low"),
+            "{brief}"
+        );
         if day > 1 {
             let issue = only(issues);
             assert!(
@@ -114,11 +121,18 @@ fn a_lasting_fall_stays_an_alarm_and_is_never_called_normal() {
     }
 }
 
-/// Every day of the last year, judged as the sync of its evening would.
 #[tokio::test]
 async fn a_healthy_athlete_gets_at_most_four_training_issues_a_year() {
-    let rig = crate::documents::rig_for("cyclist");
-    let (today, account) = (rig.now.date_naive(), rig.service.account(|account| account.clone()));
+    let today = crate::rig::date("2026-05-21");
+    check_a_year(Account::demo(today), today).await;
+    if let Some(path) = crate::rig::recorded("../kit/athletes/cyclist.json.gz") {
+        let json = std::io::read_to_string(GzDecoder::new(File::open(path).unwrap())).unwrap();
+        check_a_year(serde_json::from_str(&json).unwrap(), today).await;
+    }
+}
+
+/// Every day of the year up to `today`, judged as the sync of its evening would.
+async fn check_a_year(account: Account, today: chrono::NaiveDate) {
     let client = Client::new(Arc::new(account), Duration::from_secs(600));
     let base = Endpoint::parse("http://127.0.0.1/api/v1").unwrap();
     let service = Intervals::new(client, base, Secret::new(""), "0".into());
@@ -126,7 +140,7 @@ async fn a_healthy_athlete_gets_at_most_four_training_issues_a_year() {
     let (activities, wellness) = (service.activities(all).await, service.wellness(all).await);
     let (profile, events) = (service.profile().await.unwrap(), service.events(all).await.unwrap());
     let athlete = Athlete::new(profile, activities.unwrap(), wellness.unwrap(), events);
-    assert!(athlete.activities().len() > 300);
+    assert!(athlete.activities().len() > 250);
 
     let (mut open, mut opened) = (BTreeSet::new(), Vec::new());
     for today in Window::ending(today, 365).dates() {

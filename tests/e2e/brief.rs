@@ -82,7 +82,7 @@ fn illness_is_in_the_verdict_and_its_notes_are_not() {
     rig.service.account(|account| account.events.push(illness));
     let read = Read::after_sync(&rig, "2026-08-11");
     assert!(read.text.contains(
-        "TODAY, Tue 11 Aug\nIllness is marked Tue 11 Aug.\nVerdict: unknown. Not cleared"
+        "TODAY, Tue 11 Aug\nIllness is marked Tue 11 Aug.\nVerdict: skip. Rest: illness"
     ));
     read.has_line(&["Instead: rest"]);
     read.has_line(&["form -6 (says nothing while ill"]);

@@ -12,7 +12,10 @@ fn a_block_may_be_declared() {
     let rig = rig_for("triathlete");
     rig.write("store/feedzone.toml", "[block]\nstart = 2026-08-02\nweeks = 3\nname = \"Peak\"\n");
     let read = Read::after_sync(&rig, "2026-08-11");
-    read.has_line(&["Block \"Peak\": week 2 of 3 (declared, began Sun 2 Aug). Next easy week: Sun 16 Aug to Sat 22 Aug"]);
+    read.has_line(&["Phase: peak, week 2 of 3."]);
+    read.has_line(&[
+        "Block \"Peak\": began Sun 2 Aug (declared). Next easy week: Sun 16 Aug to Sat 22 Aug",
+    ]);
 
     for (table, word) in
         [("start = \"soon\"", "`start`"), ("start = 2026-08-02\nweeks = 0", "`weeks`")]
@@ -23,7 +26,7 @@ fn a_block_may_be_declared() {
 }
 
 #[test]
-fn a_block_whose_easy_week_is_overdue_claims_no_length() {
+fn an_overdue_easy_week_comes_next() {
     let mut account = bare_account();
     // A ride each Monday up to 9 March; that of 2 February was the last light one.
     for (week, load) in (0..).zip([100, 100, 100, 100, 100, 50, 100, 100, 100, 100]) {
@@ -31,8 +34,9 @@ fn a_block_whose_easy_week_is_overdue_claims_no_length() {
         account.activities.push(json!({"id": format!("i{week}"), "type": "Ride",
             "start_date_local": format!("{monday}T07:00:00"), "icu_training_load": load}));
     }
-    Read::after_sync(&Rig::with(account), "2026-03-10")
-        .has_line(&["Block: week 5 (inferred, began Mon 9 Feb). An easy week is overdue."]);
+    Read::after_sync(&Rig::with(account), "2026-03-10").has_line(&[
+        "Block: began Mon 9 Feb (inferred). An easy week is overdue. Next easy week: Mon 16 Mar",
+    ]);
 }
 
 #[test]

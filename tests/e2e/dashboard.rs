@@ -24,17 +24,10 @@ fn charts_show_the_records_and_ignore_the_time_of_day() {
     let hrv = rig.service.account(|account| {
         account.events.iter_mut().find(|event| event["category"] == "RACE_A").unwrap()["name"] =
             json!(name);
-        account
-            .wellness
-            .iter()
-            .rev()
-            .take(7)
-            .map(|day| day["hrv"].as_f64().unwrap())
-            .collect::<Vec<_>>()
+        account.wellness.last().unwrap()["hrv"].as_f64().unwrap()
     });
     rig.sync();
-    let today =
-        format!("HRV {:.0} ms today, baseline {:.0}", hrv[0], hrv.iter().sum::<f64>() / 7.0);
+    let today = format!("HRV {hrv:.0} ms today, normal ");
     let (readme, fitness) = (text(&rig, "README.md"), text(&rig, "charts/fitness.svg"));
     assert!(
         text(&rig, "charts/recovery.svg").contains(&today) && readme.contains(&today),

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+
+use crate::json::{list, text};
 
 /// It can be saved as a file and read back, so tests can serve other athletes too.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -32,11 +33,6 @@ pub struct Account {
 }
 
 impl Account {
-    /// A cyclist who also runs, with three years of training that end on `today`, in UTC.
-    pub fn demo(today: NaiveDate) -> Self {
-        crate::season::account(today)
-    }
-
     /// The same account with each activity there `times` times, for benchmarks.
     pub fn repeated(mut self, times: usize) -> Self {
         for original in self.activities.clone() {
@@ -70,17 +66,4 @@ impl Account {
             .iter()
             .find(|group| list(&group["types"]).contains(&json!(sport)))
     }
-}
-
-pub(crate) fn text<'a>(record: &'a Value, key: &str) -> &'a str {
-    record[key].as_str().unwrap_or_default()
-}
-
-pub(crate) fn list(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
-}
-
-/// Whether the date at the start of `key` is from `first` to `last`.
-pub(crate) fn is_within(record: &Value, key: &str, first: &str, last: &str) -> bool {
-    text(record, key).get(..10).is_some_and(|date| (first..=last).contains(&date))
 }

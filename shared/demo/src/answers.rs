@@ -7,7 +7,7 @@ use feedzone_http::{HttpError, Request, Response, Transport, http};
 use serde_json::{Map, Value, json};
 use url::Url;
 
-use crate::account::{is_within, list, text};
+use crate::json::{Query, is_within, list, text};
 use crate::{Account, curves};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,8 +25,6 @@ impl Answer {
         Self { status, ..Self::json(&json!({"status": status, "error": error})) }
     }
 }
-
-pub(crate) type Query = BTreeMap<String, String>;
 
 /// An account can take the network's place.
 #[async_trait]

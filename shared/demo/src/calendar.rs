@@ -4,9 +4,9 @@ use chrono::{Datelike, Days, NaiveDate};
 use serde_json::{Value, json};
 
 use crate::Account;
+use crate::json::joined;
 use crate::plan::{Session, session_on};
 use crate::recording::point_on_loop;
-use crate::season::joined;
 
 const RACE_METRES: f64 = 118_000.0;
 

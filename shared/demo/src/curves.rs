@@ -3,8 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::Account;
-use crate::account::{is_within, list, text};
-use crate::answers::Query;
+use crate::json::{Query, is_within, list, text};
 
 /// Answers `curves=r.FIRST.LAST,...`. As on the service, `type` selects every type that shares its
 /// settings, and a range without data is left out.

@@ -6,6 +6,7 @@ mod account;
 mod answers;
 mod calendar;
 mod curves;
+mod json;
 mod plan;
 mod recording;
 mod season;

@@ -6,8 +6,8 @@ use chrono::NaiveDate;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
+use crate::json::{joined, rounded};
 use crate::plan::{Effort, LTHR, Session, THRESHOLD_SPEED};
-use crate::season::{joined, rounded};
 
 pub(crate) const CURVE_SECS: [u32; 10] = [5, 60, 120, 300, 600, 1200, 1800, 3600, 5400, 7200];
 /// Upper bounds in percent of FTP, and in beats a minute.

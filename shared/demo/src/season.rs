@@ -4,6 +4,7 @@ use chrono::{Datelike, Days, NaiveDate};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
+use crate::json::{joined, rounded};
 use crate::plan::{FTP, INDOOR_FTP, LTHR, Session, THRESHOLD_SPEED, session_on};
 use crate::recording::{CURVE_SECS, HR_ZONES, POWER_ZONES, Recording};
 use crate::{Account, calendar};
@@ -12,7 +13,14 @@ const DAYS: u64 = 1095;
 /// Older activities have no samples, and older days no calendar entries.
 const DAYS_IN_DETAIL: i64 = 31;
 
-pub(crate) fn account(today: NaiveDate) -> Account {
+impl Account {
+    /// A cyclist who also runs, with three years of training that end on `today`, in UTC.
+    pub fn demo(today: NaiveDate) -> Self {
+        account(today)
+    }
+}
+
+fn account(today: NaiveDate) -> Account {
     let mut account = Account {
         api_key: "demo-key".into(),
         athlete: profile(),
@@ -112,17 +120,4 @@ fn profile() -> Value {
             },
         ],
     })
-}
-
-/// One object with the keys of both.
-pub(crate) fn joined(mut first: Value, second: Value) -> Value {
-    if let (Some(first), Value::Object(second)) = (first.as_object_mut(), second) {
-        first.extend(second);
-    }
-    first
-}
-
-pub(crate) fn rounded(value: f64, decimals: i32) -> f64 {
-    let scale = 10_f64.powi(decimals);
-    (value * scale).round() / scale
 }

@@ -95,17 +95,17 @@ fn no_file_says_go_after_a_red_check_in_or_an_illness() {
         assert!(pre.contains(brief.split_once(". ").unwrap().1), "{pre}");
     };
     after("checkin --energy 4", "Verdict: go. Train as planned", "** go\n");
-    after("adjust ill --days 2", "Verdict: unknown. Not cleared to train.", "not cleared to train");
+    after("adjust ill --days 2", "Verdict: skip. Rest: illness or injury", "skip: rest (illness");
     let marker = &rig.latest()["health_context"]["current"][0];
     assert_eq!([&marker["source"], &marker["end_date"]], ["coach", "2026-03-11"]);
-    after("checkin", "Verdict: unknown. Not cleared to train.", "not cleared to train");
+    after("checkin", "Verdict: skip. Rest: illness or injury", "skip: rest (illness");
     after("adjust well", "Verdict: go. Train as planned", "** go\n");
     after(
         "checkin --soreness 4",
         "Verdict: modify. Train, but more easily: you are sore.",
         "modify",
     );
-    after("adjust ill", "Verdict: modify. At most an easier session", "modify: rest, or at most");
+    after("adjust ill", "Verdict: skip. Rest: illness or injury", "skip: rest (illness");
     after("adjust well", "Verdict: modify. Train, but more easily", "modify: train");
     after("checkin --energy 1", "Verdict: skip. Rest: energy is low, you are sore.", "skip");
     assert_eq!(rig.latest()["check_in"]["recommendation"], "skip");

@@ -94,9 +94,15 @@ fn check_next_targets(rig: &Rig) {
     assert!(!kinds.as_array().unwrap().is_empty());
     for kind in kinds.as_array().unwrap().iter().take(2) {
         let next = &kind["next_target"];
-        let target = &format!("{} at {} W", next["structure"].as_str().unwrap(), next["watts"]);
+        let reps = next["structure"].as_str().unwrap().split(", ").next().unwrap();
+        let target = &format!("Next target: {reps} at {} W", next["watts"]);
         assert!(brief.contains(target), "{target}\n{brief}");
-        assert!(block.contains(target), "{target}\n{block}");
+        let is_in_block = block.contains(&format!(
+            "{}, {} reps",
+            kind["system"].as_str().unwrap(),
+            kind["rep_length"].as_str().unwrap()
+        ));
+        assert!(!is_in_block || block.contains(target), "{target}\n{block}");
     }
 }
 

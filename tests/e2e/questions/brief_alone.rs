@@ -34,9 +34,12 @@ fn q01_is_this_current_and_is_last_nights_sleep_in_it() {
 
 #[test]
 fn q02_should_i_train_today_and_why() {
-    // Only the runner's HRV is 20% or more under its baseline: 45 ms against 61 ms.
+    // Only the runner's HRV is far under its baseline: 45 ms against 61 ms.
     let go = "Verdict: go. Train as planned: nothing measured speaks against it.";
-    check(&ATHLETES, [&[go], &["Verdict: modify. Train, but more easily: HRV is low"], &[go]]);
+    // The triathlete has rated their soreness 3 of 4.
+    let (low, sore) =
+        ("more easily: HRV is low.", "Verdict: modify. Train, but more easily: you are sore.");
+    check(&ATHLETES, [&[go], &[low], &[sore]]);
 }
 
 #[test]
@@ -65,14 +68,14 @@ fn q03_what_is_todays_workout_and_have_i_done_it() {
 
 #[test]
 fn q04_what_do_i_do_instead_if_i_feel_flat() {
-    // A third less work, at 5% less power or 3% less heart rate. The runner's load has risen fast,
-    // so theirs is two thirds of 85 min, no harder than the warm-up's 80% of 171 bpm.
+    // A third less work, at 5% less power. The other two must go easy: two thirds of the time, and
+    // no harder than the warm-up's 80% of 171 and of 174 bpm.
     check(
         &MORNINGS,
         [
             &["If feeling flat: 7 min at 257 W"],
             &["Instead: 55 min easy, up to 137 bpm"],
-            &["If feeling flat: 3 x 4 min at 174 bpm"],
+            &["Instead: 40 min easy, up to 139 bpm"],
         ],
     );
 }
@@ -84,9 +87,14 @@ fn q05_are_my_hrv_resting_hr_and_sleep_normal_for_me() {
         for (key, label, unit, word) in
             [("hrv", "HRV", "ms", hrv), ("restingHR", "Resting HR", "bpm", "normal")]
         {
-            let week: Vec<f64> =
-                (0..7).filter_map(|ago| brief.wellness(ago)[key].as_f64()).collect();
-            let baseline = week.iter().sum::<f64>() / week.len() as f64;
+            // The median of the 60 newest nights before this week.
+            let this_week = (brief.today - chrono::TimeDelta::days(6)).to_string();
+            let earlier =
+                brief.account.wellness.iter().filter(|day| day["id"].as_str() < Some(&this_week));
+            let nights = earlier.rev().filter_map(|day| day[key].as_f64());
+            let mut nights: Vec<f64> = nights.take(60).collect();
+            nights.sort_by(f64::total_cmp);
+            let baseline = nights[(nights.len() - 1) / 2].midpoint(nights[nights.len() / 2]);
             brief.has_line(&[
                 format!("{label} {:.0} {unit}, {word}", today[key].as_f64().unwrap()),
                 format!("baseline {baseline:.0} {unit}"),
@@ -161,29 +169,24 @@ fn q08_what_exact_target_for_my_next_intervals_indoors_and_out() {
     assert_eq!(ATHLETES[0].kind_of_last_intervals()["next_target"]["watts"], 320);
 }
 
+/// Banister's model from yesterday's figures, through all that is done today or still planned.
+/// Counted back from each A race: two weeks of taper, two of peak, and before them blocks of four.
 #[test]
 fn q09_which_week_of_the_block_is_it_and_when_is_the_easy_week() {
-    for asked in &*ATHLETES {
-        let (began, today) = (asked.block_start(), asked.brief.today);
-        let load = |offset| {
-            let mut sessions = asked.planned(asked.week(offset), 7);
-            sessions.retain(|event| start(event) >= today && asked.is_open(event));
-            sessions.extend(asked.done(asked.week(offset), 7));
-            sum(&sessions, "icu_training_load")
-        };
-        let is_easy = |week: &i64| {
-            load(*week) <= 0.8 * (1..=3).map(|ago| load(week - ago)).sum::<f64>() / 3.0
-        };
-        let easy = asked.week((0..12).find(is_easy).unwrap());
-        let [week, weeks] = [today, easy].map(|date| (date - began).num_weeks() + 1);
-        asked.brief.has_line(&[
-            format!("Block: week {week} of {weeks} (inferred, began {})", day(began)),
-            format!("easy week: {} to", day(easy)),
-        ]);
-    }
+    check(
+        &ATHLETES,
+        [
+            &[
+                "Phase: build, week 2 of 4.",
+                "began Mon 11 May",
+                "easy week: Mon 1 Jun to Sun 7 Jun",
+            ],
+            &["Phase: race week."],
+            &["Phase: peak, week 2 of 2.", "began Sun 2 Aug"],
+        ],
+    );
 }
 
-/// Banister's model from yesterday's figures, through all that is done today or still planned.
 #[test]
 fn q10_how_many_days_to_my_race_and_what_will_my_form_be() {
     for asked in &*ATHLETES {

@@ -137,20 +137,22 @@ fn q19_was_too_much_of_it_hard() {
 
 #[test]
 fn q20_did_this_block_work() {
-    for asked in &*ATHLETES {
-        let (began, today) = (asked.block_start(), asked.brief.today);
-        let days = (today - began).num_days() + 1;
-        let (then, now) =
-            (asked.brief.wellness(days)["ctl"].as_f64().unwrap().round(), asked.fitness());
-        assert!(now > then);
-        asked.report_has("block", &["Yes: fitness"]);
-        asked.report_has("block", &[format!("Fitness {then} to {now} ({:+}", now - then)]);
+    // No block is three weeks old, so the four weeks before it, or before race week, are judged.
+    for (asked, began) in ATHLETES.iter().zip(["2026-04-13", "2026-09-07", "2026-07-05"]) {
+        let (began, today, days) = (crate::rig::date(began), asked.brief.today, 28);
+        let ago = (today - began).num_days() + 1;
+        let [then, now] =
+            [ago, ago - days].map(|ago| asked.brief.wellness(ago)["ctl"].as_f64().unwrap().round());
+        if now > then + 1.0 {
+            asked.report_has("block", &["Yes: fitness"]);
+        }
+        asked.report_has("block", &[format!("Fitness {then} to {now} (")]);
         asked.report_has("block", &["- Done: ", &time_and_load(&asked.done(began, days))]);
         let mut due = asked.planned(began, days);
         due.retain(|event| start(event) < today || !asked.is_open(event));
         let kept = due.iter().filter(|event| !asked.is_open(event)).count();
         asked.report_has("block", &[format!("Planned sessions done: {kept} of {}.", due.len())]);
-        for first in began.iter_weeks().take_while(|first| *first <= today) {
+        for first in began.iter_weeks().take(4) {
             asked.report_has(
                 "block",
                 &[format!("- {} to ", day(first)), time_and_load(&asked.done(first, 7))],

@@ -38,7 +38,8 @@ labels!(BlockAdvice {
 
 #[derive(Clone, Debug)]
 pub struct BlockReview<'a> {
-    /// False without a block, or in its first week: then the finished weeks before are reviewed.
+    /// False without a block, or in its first two weeks, which are too few to judge. Then the
+    /// finished weeks before are reviewed.
     pub is_current: bool,
     /// Up to today.
     pub whole: Digest<'a>,
@@ -59,7 +60,7 @@ impl<'a> BlockReview<'a> {
     pub fn of(inputs: &Inputs<'a>, assessment: &'a Assessment) -> Self {
         let stage = &assessment.stage;
         let is_in_block = stage.basis != StageBasis::Assumed && !stage.is_outside_block();
-        let current = Some(&assessment.block).filter(|_| is_in_block && stage.week > 1);
+        let current = Some(&assessment.block).filter(|_| is_in_block && stage.week > 2);
         let dates = match (current, is_in_block) {
             (Some(_), _) => Window::new(stage.block_start, inputs.today),
             (None, true) => Window::ending(stage.block_start.plus(-1), USUAL_WEEKS * 7),
@@ -96,7 +97,7 @@ impl<'a> BlockReview<'a> {
             BlockOutcome::Worked => Some(BlockAdvice::Advance),
             BlockOutcome::NotFollowed | BlockOutcome::NoGain => Some(BlockAdvice::Extend),
         };
-        // Before a block's first week comes an easy one.
+        // Before a block comes an easy one.
         let ends_easy = is_in_block && current.is_none();
         let load_weeks = weeks[..weeks.len() - usize::from(ends_easy)]
             .iter()

@@ -83,10 +83,14 @@ impl Verdict {
         let is_race_day = inputs.planning.goals.contains(&today)
             || inputs.athlete.events_in(inputs.last(1)).iter().any(|event| event.is_race());
 
-        let (recovery, slept, worn) =
+        let (mut recovery, slept, worn) =
             (recovery(morning), sleep_sign(inputs), wearables(inputs, record));
         let is_measured = morning.is_measured() || slept.asks != Unknown || worn.asks != Unknown;
         let (tired, felt) = (form_sign(form), feelings(inputs, record));
+        // A reading that is only worth a word counts once a short night or low form agrees with it.
+        if !recovery.concerns.is_empty() && slept.concerns.len() + tired.concerns.len() > 0 {
+            recovery.asks = recovery.asks.max(Modify);
+        }
         // A wearable's score is made of HRV and heart rate, so it is no second sign.
         let has_second_sign = [&slept, &tired, &felt].iter().any(|sign| sign.asks >= Modify);
         let is_compounded = recovery.asks >= Modify && has_second_sign;

@@ -6,8 +6,11 @@ mod sign_ins;
 mod training;
 
 use feedzone_analysis::today::alerts;
+use feedzone_analysis::wording::list;
 use feedzone_analysis::{Assessment, Inputs, Source};
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::de::value::StrDeserializer;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::words::day;
 pub use connection::{expiring_token, new_address, outage, refused_gist_token, refused_key};
@@ -15,7 +18,7 @@ pub use sign_ins::{NEW_GARMIN_KEY, ended_sign_in, expiring_garmin_key, refused_g
 
 /// One issue at a time is open for each kind. These are also the names that `mute` takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(remote = "Self", rename_all = "snake_case")]
 pub enum Kind {
     Health,
     Device,
@@ -69,6 +72,25 @@ pub fn judge(inputs: &Inputs, assessment: &Assessment) -> Vec<(Kind, Verdict)> {
         (Kind::Source, connection::failing_sources(inputs)),
     ];
     training::alerts(inputs, assessment).into_iter().chain(others).collect()
+}
+
+impl Serialize for Kind {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, serializer)
+    }
+}
+
+/// The derived error would not name the word that is wrong.
+impl<'de> Deserialize<'de> for Kind {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        Self::deserialize(StrDeserializer::<D::Error>::new(&name)).map_err(|_| {
+            D::Error::custom(format!(
+                "`{name:.40}` is no kind of issue. Those on training are {}, and every issue names its own",
+                list(&alerts::Kind::all())
+            ))
+        })
+    }
 }
 
 impl Kind {
