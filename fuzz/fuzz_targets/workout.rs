@@ -2,14 +2,14 @@
 
 #![no_main]
 
-use feedzone_model::{SportSettings, text};
+use feedzone_model::{Thresholds, text};
 use feedzone_workout::{Context, Workout, check};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let sport = ["Ride", "Run", "Swim"][bytes.len() % 3].into();
-    let settings =
-        SportSettings { ftp: Some(250.0), threshold_pace: Some(2.0), ..SportSettings::default() };
-    let context = Context { sport, settings, ..Context::default() };
+    let thresholds =
+        Thresholds { ftp: Some(250.0), threshold_pace: Some(2.0), ..Thresholds::default() };
+    let context = Context { sport, thresholds, ..Context::default() };
     let checked = check(&text::decode(bytes), &context);
     let lines = checked.workout.describe(&context);
     assert_eq!(lines.len(), checked.workout.document(&context).len());

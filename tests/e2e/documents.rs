@@ -6,7 +6,7 @@ use feedzone_demo::Account;
 use flate2::read::GzDecoder;
 use serde_json::Value;
 
-use crate::rig::{DOCUMENTS, Rig, repository_root};
+use crate::rig::{DOCUMENTS, Rig, parse, repository_root};
 
 fn unpack(athlete: &str, file: &str) -> Value {
     let path = repository_root().join(format!("tests/data/athletes/{athlete}/{file}.gz"));
@@ -74,11 +74,33 @@ pub(crate) fn check_against_schemas(rig: &Rig) {
     }
 }
 
+/// `tests/parity-exceptions.json` lists the value as one that Section 11 gets wrong.
+fn is_corrected(athlete: &str, difference: &str) -> bool {
+    let exceptions = parse(include_bytes!("../parity-exceptions.json"));
+    let (path, _) = difference.split_once(": ").unwrap();
+    exceptions.as_array().unwrap().iter().any(|entry| {
+        let [whose, file, pattern] =
+            ["athlete", "file", "path"].map(|key| entry[key].as_str().unwrap());
+        ["*", athlete].contains(&whose) && covers(&format!("{file}.{pattern}"), path)
+    })
+}
+
+/// In a pattern `*` is any run of characters, and a path covers everything below it.
+fn covers(pattern: &str, path: &str) -> bool {
+    let Some((start, pattern)) = pattern.split_once('*') else {
+        let below = path.strip_prefix(pattern);
+        return below.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']));
+    };
+    let Some(rest) = path.strip_prefix(start) else { return false };
+    (0..=rest.len()).filter_map(|at| rest.get(at..)).any(|rest| covers(pattern, rest))
+}
+
 fn check(athlete: &str) {
     let rig = rig_for(athlete).synced();
     for name in DOCUMENTS.into_iter().filter(|name| *name != "saved_workouts.json") {
-        let found =
+        let mut found =
             differences(&unpack(athlete, name), Some(&rig.json(&format!("store/{name}"))), name);
+        found.retain(|difference| !is_corrected(athlete, difference));
         assert!(found.is_empty(), "{}", found.join("\n"));
     }
     check_against_schemas(&rig);

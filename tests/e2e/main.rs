@@ -25,6 +25,7 @@ mod lint;
 mod mcp;
 mod memory;
 mod odd_records;
+mod one_answer;
 mod outages;
 mod owner;
 mod past_midnight;

@@ -71,7 +71,11 @@ impl Assessment {
     /// also count what is only planned.
     pub fn levels_on(&self, inputs: &Inputs, date: NaiveDate) -> Option<Levels> {
         if date == inputs.today {
-            return Some(Levels::new(self.fitness.ctl?, self.fitness.atl?));
+            return Some(Levels {
+                fitness: self.fitness.ctl?,
+                fatigue: self.fitness.atl?,
+                form: self.fitness.tsb?,
+            });
         }
         let day = inputs.athlete.wellness_on(date).filter(|_| date < inputs.today)?;
         Some(Levels::new(day.ctl?, day.atl?))

@@ -1,13 +1,13 @@
 //! Values in the athlete's own units, and durations as text.
 
-use feedzone_model::{DistanceUnit, HeightUnit, TemperatureUnit, Units, WeightUnit, WindUnit};
+use feedzone_model::units::{FEET_PER_METRE, INCHES_PER_METRE, MILES_PER_KM, POUNDS_PER_KG};
+use feedzone_model::{
+    DistanceUnit, HeightUnit, TemperatureUnit, Units, WeightUnit, WindUnit, format,
+};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::numbers::{round, rounded};
-
-const MILES_PER_KM: f64 = 0.621371;
-pub const POUNDS_PER_KG: f64 = 2.20462;
 
 /// A number to quote as it is, with its unit.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
@@ -22,7 +22,7 @@ impl DisplayValue {
     }
 
     pub fn elevation(metres: f64, units: Units) -> Self {
-        Self::of_length(metres, units, 0, "m", (3.28084, "ft"))
+        Self::of_length(metres, units, 0, "m", (FEET_PER_METRE, "ft"))
     }
 
     pub fn elevation_per_distance(metres_per_km: f64, units: Units) -> Self {
@@ -43,7 +43,7 @@ impl DisplayValue {
     pub fn height(metres: f64, units: Units) -> Self {
         match units.height {
             HeightUnit::Centimetres => Self::new(metres * 100.0, 0, "cm"),
-            HeightUnit::Inches => Self::new(metres * 39.3701, 0, "in"),
+            HeightUnit::Inches => Self::new(metres * INCHES_PER_METRE, 0, "in"),
         }
     }
 
@@ -102,20 +102,12 @@ pub fn wind_speed(metres_per_second: Option<f64>, unit: WindUnit) -> Option<f64>
 
 /// Whole seconds as `1h5m30s`, without the parts that are zero.
 pub fn duration(seconds: f64) -> String {
-    let seconds = seconds as i64;
-    if seconds <= 0 {
-        return "0s".to_owned();
-    }
-    [(seconds / 3600, 'h'), (seconds / 60 % 60, 'm'), (seconds % 60, 's')]
-        .iter()
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, unit)| format!("{count}{unit}"))
-        .collect()
+    format::compact_duration(seconds as u64)
 }
 
 /// As `duration`, cut down to a whole minute.
 pub fn duration_in_minutes(seconds: f64) -> String {
-    duration((seconds / 60.0).trunc() * 60.0)
+    duration(format::whole_minutes(seconds))
 }
 
 #[cfg(test)]

@@ -1,21 +1,15 @@
 //! Finished numbers: each with its unit, as the athlete reads it.
 
-use chrono::NaiveDate;
-use feedzone_model::{DistanceUnit, Family, Profile};
+pub use feedzone_model::format::day;
+use feedzone_model::units::{METRES_PER_MILE, METRES_PER_YARD};
+use feedzone_model::{DistanceUnit, Family, Profile, format};
 use feedzone_workout::PaceUnit;
 
 use crate::prescription::targets::{Goal, Measure};
 use crate::prescription::{PlannedStep, Set};
 
-const METRES_PER_MILE: f64 = 1609.344;
-const METRES_PER_YARD: f64 = 0.9144;
 /// Stands for a number that no sensor gives.
 const UNKNOWN: &str = "unknown";
-
-/// `Tue 19 May`.
-pub fn day(date: NaiveDate) -> String {
-    date.format("%a %-d %b").to_string()
-}
 
 /// With at most this many decimals, and none that are 0.
 pub fn decimal(value: f64, decimals: usize) -> String {
@@ -41,16 +35,20 @@ pub fn span(seconds: f64) -> String {
     if !(0.0..1e8).contains(&seconds) {
         return UNKNOWN.to_owned();
     }
-    let seconds = seconds.round() as u64;
-    let parts = [(seconds / 3600, "h"), (seconds / 60 % 60, "min"), (seconds % 60, "s")];
-    let parts = parts.iter().filter(|(count, _)| *count > 0);
-    let text = parts.map(|(count, unit)| format!("{count} {unit}")).collect::<Vec<_>>().join(" ");
-    if text.is_empty() { "0 min".to_owned() } else { text }
+    match seconds.round() as u64 {
+        0 => "0 min".to_owned(),
+        seconds => format::duration(seconds),
+    }
 }
 
-/// To the nearest minute: `1 h 23 min`.
+/// The length of one session, to the nearest minute: `1 h 23 min`.
 pub fn duration(seconds: f64) -> String {
-    span(if seconds < 60.0 { seconds } else { (seconds / 60.0).round() * 60.0 })
+    span(if seconds < 60.0 { seconds } else { format::nearest_minute(seconds) })
+}
+
+/// The time of several sessions, or of sleep, in whole minutes as `latest.json` has it.
+pub fn total_duration(seconds: f64) -> String {
+    span(if seconds < 60.0 { seconds } else { format::whole_minutes(seconds) })
 }
 
 /// The items as running text: `hrv, sleep`, or `none`.
@@ -72,8 +70,12 @@ pub struct Wording {
 impl Wording {
     pub fn of(profile: &Profile, sport: Option<&str>) -> Self {
         let (name, distance) = (sport.unwrap_or_default(), profile.units.distance);
-        let chosen = profile.settings_for(name).and_then(|group| group.pace_units.as_deref());
-        Self { family: Family::of(sport), pace: PaceUnit::of(name, chosen, distance), distance }
+        let chosen = profile.thresholds(name, false).pace_units;
+        Self {
+            family: Family::of(sport),
+            pace: PaceUnit::of(name, chosen.as_deref(), distance),
+            distance,
+        }
     }
 
     /// `W`, `bpm`, `/km`, `/100 m`.

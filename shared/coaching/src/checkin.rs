@@ -83,7 +83,8 @@ impl CheckIn {
             hrv_baseline,
             resting_hr,
             resting_hr_baseline,
-            sleep_minutes: sleep::last_night(inputs).map(|seconds| (seconds / 60.0).round()),
+            sleep_minutes: sleep::last_night(inputs)
+                .map(|seconds| feedzone_model::format::whole_minutes(seconds) / 60.0),
             body_battery: record.and_then(|day| day.body_battery),
             hrv_status: status.map(|status| format!("{status:?}").to_lowercase()),
             by_whoop: whoop.is_some(),

@@ -31,7 +31,7 @@ impl Situation<'_> {
                 && template.slot == Some(slot)
                 && template.phases.contains(&phase)
                 && template.then.is_none()
-                && !(is_for_staying && template.kind >= Kind::Anaerobic)
+                && !(is_for_staying && template.kind.is_short_bursts())
                 && template.after.is_none_or(|kind| self.times_done(sport, kind) >= PRACTICE)
                 && !(template.once_a_week && stage.is_light())
         };

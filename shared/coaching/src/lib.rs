@@ -8,6 +8,7 @@ pub mod checkin;
 mod choice;
 mod compose;
 pub mod habits;
+pub mod hard;
 mod library;
 pub mod log;
 pub mod preferences;

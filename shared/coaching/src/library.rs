@@ -146,7 +146,33 @@ impl Template {
 impl Kind {
     /// It makes its day a hard one.
     pub fn is_hard(self) -> bool {
-        self >= Self::Tempo
+        match self {
+            Self::Recovery
+            | Self::Endurance
+            | Self::Technique
+            | Self::Long
+            | Self::Opener
+            | Self::Brick
+            | Self::Gym => false,
+            Self::Tempo
+            | Self::Torque
+            | Self::SweetSpot
+            | Self::Threshold
+            | Self::RacePace
+            | Self::Vo2max
+            | Self::Anaerobic
+            | Self::Sprint
+            | Self::Race => true,
+        }
+    }
+
+    /// Its efforts are well above threshold, and need a full warm-up.
+    pub(crate) fn is_above_threshold(self) -> bool {
+        self == Self::Vo2max || self.is_short_bursts()
+    }
+
+    pub(crate) fn is_short_bursts(self) -> bool {
+        matches!(self, Self::Anaerobic | Self::Sprint)
     }
 
     /// Under which system the workout memory keeps it.

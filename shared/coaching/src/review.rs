@@ -4,7 +4,7 @@ use feedzone_analysis::workouts::execution::{Execution, Outcome};
 use feedzone_analysis::workouts::key_workouts::{KeyWorkout, Session as Remembered};
 use feedzone_model::{Activity, DateExt, Event, Window, labels};
 
-use crate::{Session, Situation};
+use crate::{Situation, hard};
 
 const MOST_QUESTIONS: usize = 2;
 /// How many days back the last workout is looked for.
@@ -15,7 +15,7 @@ labels!(
     Question {
         Stopped = "You did not finish the reps. Was it the legs, the breathing, or the time?",
         FellShort = "The reps came in under their target. Did it feel too hard, or was something else in the way?",
-        CutShort = "It was much shorter than planned. Was that time, or how you felt?",
+        CutShort = "It was shorter than planned. Was that time, or how you felt?",
         HeartRate = "Your heart rate was clearly higher than last time at the same output. Were you hot, short of sleep, or coming down with something?",
         Effort = "It took clearly more effort than last time. Are you carrying fatigue?",
         TooHard = "An easy day became a hard one. Was that the terrain, the group, or a choice?",
@@ -60,9 +60,7 @@ impl<'a> Review<'a> {
             .key_workouts
             .iter()
             .find(|workout| workout.sessions.iter().any(|each| is_it(&each)));
-        let execution = workout
-            .and_then(|workout| workout.sessions.iter().find(is_it))
-            .or(assessment.executions.iter().find(is_it));
+        let execution = assessment.execution_of(activity);
         let history = workout.into_iter().flat_map(KeyWorkout::history);
         let earlier =
             history.filter(|each| each.execution.start < activity.start).take(3).collect();
@@ -76,7 +74,8 @@ impl<'a> Review<'a> {
     fn questions(&self, situation: &Situation) -> Vec<Question> {
         let activity = self.activity;
         let work = self.execution.and_then(|execution| execution.work.as_ref());
-        let outcome = self.execution.filter(|_| work.is_some()).map(|execution| execution.outcome);
+        let adherence = situation.assessment.adherence(activity, self.plan);
+        let outcome = adherence.outcome.filter(|_| work.is_some());
         // Only at about the same output do heart rate and effort compare.
         let alike = work.zip(self.earlier.first()).filter(|(work, last)| {
             let measure = last.output_measure();
@@ -90,13 +89,9 @@ impl<'a> Review<'a> {
             now.zip(then).is_some_and(|(now, then)| now >= then + by)
         };
         let plan = self.plan.filter(|plan| !plan.is_race());
-        let share = activity
-            .moving_time
-            .zip(plan.and_then(|plan| plan.moving_time))
-            .map(|(done, planned)| done / planned);
-        let was_to_be_easy = plan.is_some_and(|plan| {
-            !Session::of_event(&situation.inputs.athlete.profile, plan).kind.is_hard()
-        });
+
+        let was_to_be_easy =
+            plan.is_some_and(|plan| !hard::is_hard_plan(&situation.inputs.athlete.profile, plan));
         let is_heavier = activity
             .load
             .zip(plan.and_then(|plan| plan.load))
@@ -104,10 +99,7 @@ impl<'a> Review<'a> {
         let findings = [
             (outcome == Some(Outcome::NotFinished), Question::Stopped),
             (outcome == Some(Outcome::Under), Question::FellShort),
-            (
-                outcome != Some(Outcome::NotFinished) && share.is_some_and(|share| share < 0.7),
-                Question::CutShort,
-            ),
+            (work.is_none() && adherence.outcome == Some(Outcome::NotFinished), Question::CutShort),
             (
                 alike.is_some_and(|(work, last)| {
                     rose(work.total.mean.bpm, last.work.total.mean.bpm, 6.0)
@@ -121,7 +113,7 @@ impl<'a> Review<'a> {
             (
                 was_to_be_easy
                     && is_heavier
-                    && Session::of_activity(situation.inputs, activity, None).kind.is_hard(),
+                    && hard::is_hard_activity(situation.inputs, activity, None) == Some(true),
                 Question::TooHard,
             ),
             (outcome == Some(Outcome::Over), Question::WentOver),

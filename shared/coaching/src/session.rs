@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 use feedzone_analysis::Inputs;
-use feedzone_analysis::training::zones;
+use feedzone_analysis::training::zones::TimeInZones;
 use feedzone_model::{Activity, Event, Family, Fields, Profile, labels};
 use feedzone_workout::{Context, Problem};
 use schemars::JsonSchema;
@@ -10,13 +10,11 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use crate::calendar::Seal;
-use crate::library::{self, Kind};
+use crate::hard;
+use crate::library::Kind;
 
 /// The share of the threshold that stands for each zone, where nothing better is known.
 const ZONE_INTENSITY: [f64; 7] = [0.5, 0.67, 0.83, 0.97, 1.1, 1.3, 1.6];
-/// Without zone times, a session is hard from this percent of the threshold, or this effort.
-const HARD_INTENSITY: f64 = 85.0;
-const HARD_EFFORT: f64 = 7.0;
 
 labels!(#[derive(Deserialize)] Source {
     Done = "done",
@@ -60,14 +58,6 @@ pub struct Session {
     pub event: Option<i64>,
 }
 
-/// A sport without settings of its own is planned with those of its family.
-pub(crate) fn context(profile: &Profile, sport: &str, indoor: bool) -> Context {
-    let group = [Some(sport), Family::of(Some(sport)).main_type()]
-        .into_iter()
-        .find_map(|sport| profile.settings_for(sport?));
-    Context { settings: group.cloned().unwrap_or_default(), ..Context::of(profile, sport, indoor) }
-}
-
 impl Session {
     /// A workout from its text, whoever wrote that. Fails with its lint errors.
     pub fn written(
@@ -76,7 +66,7 @@ impl Session {
         name: &str,
         text: &str,
     ) -> Result<Self, Vec<Problem>> {
-        let context = context(profile, sport, indoor);
+        let context = Context::of(profile, sport, indoor);
         let checked = feedzone_workout::check(text, &context);
         if checked.has_errors() {
             return Err(checked.problems.into_iter().filter(Problem::is_error).collect());
@@ -90,7 +80,7 @@ impl Session {
             indoor,
             ..Self::bare(date, Some(sport), Some(name), checked.estimate.moving_time.map(f64::from))
         };
-        Ok(session.classified(zones::is_hard_plan(zones)))
+        Ok(session.classified(hard::is_hard_in_zones(zones)))
     }
 
     /// A workout that a request is about to write.
@@ -112,18 +102,16 @@ impl Session {
         let seconds =
             event.moving_time.or(read.as_ref().map(|read| f64::from(read.minutes) * 60.0));
         let zones = read.as_ref().map(|read| read.zones);
-        let is_hard = zones.map_or(event.intensity >= Some(HARD_INTENSITY), zones::is_hard_plan);
-        let seal = Seal::of(event);
         let mut session = Self {
-            source: if seal.is_some() { Source::Coach } else { Source::Athlete },
+            source: if Seal::of(event).is_some() { Source::Coach } else { Source::Athlete },
             load: event.load.or(read.and_then(|read| read.load)),
             zones: zones.unwrap_or_default(),
             event: event.id,
             indoor,
             ..Self::bare(event.date(), sport, event.name.as_deref(), seconds)
         }
-        .classified(is_hard);
-        if let Some(template) = seal.and_then(|seal| library::find(&seal.template?)) {
+        .classified(hard::is_hard_plan(profile, event));
+        if let Some(template) = hard::template_of(event) {
             (session.kind, session.session_template) = (template.kind, Some(template.id.clone()));
         }
         if event.is_race() {
@@ -132,25 +120,22 @@ impl Session {
         session
     }
 
-    /// It is what it was planned to be, unless it became hard or lost its hard part.
+    /// It has its plan's kind, unless it was cut to under half or an easy plan became hard.
     pub(crate) fn of_activity(inputs: &Inputs, activity: &Activity, plan: Option<&Event>) -> Self {
-        let measured = zones::of_activity(activity, inputs.options);
-        let felt_hard =
-            activity.intensity >= Some(HARD_INTENSITY) || activity.rpe >= Some(HARD_EFFORT);
+        let is_hard = hard::is_hard_activity(inputs, activity, plan) == Some(true);
         let (sport, name) = (activity.sport.as_deref(), activity.name.as_deref());
         let mut session = Self {
             source: Source::Done,
             load: activity.load,
-            zones: measured.map(|(zones, _)| zones).unwrap_or_default(),
+            zones: TimeInZones::of(activity, inputs.options).pooled(),
             indoor: activity.is_indoor(),
             ..Self::bare(activity.date(), sport, name, activity.moving_time)
         }
-        .classified(measured.map_or(felt_hard, |(_, is_hard)| is_hard));
-        if let Some(plan) = plan.map(|event| Self::of_event(&inputs.athlete.profile, event)) {
-            let was_mostly_done = session.minutes * 2 >= plan.minutes;
-            if plan.kind == Kind::Race
-                || (was_mostly_done && (plan.kind.is_hard() || !session.kind.is_hard()))
-            {
+        .classified(is_hard);
+        if let Some(event) = plan {
+            let plan = Self::of_event(&inputs.athlete.profile, event);
+            let is_followed = event.is_race() || hard::is_mostly_done(activity, event);
+            if is_followed && plan.kind.is_hard() == is_hard {
                 session.kind = plan.kind;
             }
             session.session_template = plan.session_template;

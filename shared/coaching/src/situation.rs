@@ -228,10 +228,8 @@ impl<'a> Situation<'a> {
     /// At the end of `last`, if `sessions` are all the training from today on. `None` if
     /// yesterday's are not known.
     pub(crate) fn levels_after(&self, sessions: &[Session], last: NaiveDate) -> Option<Levels> {
-        let yesterday = self.inputs.athlete.wellness_on(self.today().plus(-1))?;
-        let start = Levels::new(yesterday.ctl?, yesterday.atl?);
-        Some(Window::new(self.today(), last).dates().fold(start, |levels, date| {
-            levels.after(session::load(sessions.iter().filter(|session| session.date == date)))
-        }))
+        let load = |date| session::load(sessions.iter().filter(|session| session.date == date));
+        let loads = Window::new(self.today(), last).dates().map(load);
+        Some(Levels::yesterday(self.inputs)?.after_days(loads))
     }
 }

@@ -7,7 +7,7 @@ use serde_with::skip_serializing_none;
 use crate::{Family, LocalTime};
 
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Activity {
     pub id: Option<String>,
     pub start: LocalTime,
@@ -148,8 +148,7 @@ impl Activity {
 
     /// On a trainer, a treadmill or an ergometer.
     pub fn is_indoor(&self) -> bool {
-        self.trainer == Some(true)
-            || self.sport.as_deref().is_some_and(|sport| sport.starts_with("Virtual"))
+        crate::is_indoor(self.sport.as_deref(), self.trainer)
     }
 
     pub fn is_indoor_cycling(&self) -> bool {

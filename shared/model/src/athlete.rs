@@ -2,7 +2,8 @@
 
 use chrono::NaiveDate;
 
-use crate::{Activity, Busy, Category, Curves, DateExt, Event, Profile, Wellness, Window};
+use crate::pairing::mark_spare;
+use crate::{Activity, Busy, Curves, Event, Profile, Wellness, Window};
 
 /// The lists are always in one order, whatever order the source sent: activities newest first,
 /// wellness and events oldest first.
@@ -148,69 +149,13 @@ impl Athlete {
         self.wellness_in(Window::new(date, date)).first()
     }
 
-    /// The workout or race that the activity is paired with, as either of the two records tells it.
-    pub fn plan_of(&self, activity: &Activity) -> Option<&Event> {
-        let nearby = Window::new(activity.date().plus(-14), activity.date().plus(14));
-        self.events_in(nearby).iter().filter(|event| event.is_training()).find(|event| {
-            (event.id.is_some() && event.id == activity.paired_event_id)
-                || (activity.id.is_some() && event.paired_activity_id == activity.id)
-        })
-    }
-
     /// The events that start in the window, oldest first.
     pub fn events_in(&self, window: Window) -> &[Event] {
         ascending_within(&self.events, window, Event::date)
     }
 }
 
-/// An alternative stands in for the day's hardest workout, of its own sport if there is one. The one
-/// that was done counts, and until then the first choice. If both were done, both count.
-fn mark_spare(day: &mut [Event], activities: &[Activity]) {
-    day.iter_mut().for_each(|event| event.spare = false);
-    let Some(alternative) = day.iter().position(Event::is_alternative) else { return };
-    let rank = |at: &usize| {
-        (day[*at].family() == day[alternative].family(), day[*at].load.map(|load| load as u64))
-    };
-    let workouts = (0..day.len()).filter(|at| day[*at].category == Some(Category::Workout));
-    let Some(first) = workouts.filter(|at| *at != alternative).max_by_key(rank) else { return };
-    let is_done = |event: &Event| {
-        event.paired_activity_id.as_deref().is_some_and(|id| !id.is_empty())
-            || (event.id.is_some()
-                && activities.iter().any(|done| done.paired_event_id == event.id))
-    };
-    match (is_done(&day[first]), is_done(&day[alternative])) {
-        (true, true) => {}
-        (false, true) => day[first].spare = true,
-        (_, false) => day[alternative].spare = true,
-    }
-}
-
 fn ascending_within<T>(records: &[T], window: Window, date: impl Fn(&T) -> NaiveDate) -> &[T] {
     let rest = &records[records.partition_point(|record| date(record) < window.first)..];
     &rest[..rest.partition_point(|record| date(record) <= window.last)]
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-
-    #[test]
-    fn of_two_options_the_one_that_was_done_counts_or_else_the_first() {
-        let counted = |done: &[i64]| {
-            let event = |(id, name): (i64, &str)| {
-                let paired = done.contains(&id).then_some("i1");
-                json!({"id": id, "start": "2026-03-02T00:00:00", "category": "WORKOUT",
-                    "external_id": name, "paired_activity_id": paired})
-            };
-            let events = [(1, "feedzone-first"), (2, "feedzone-alternative")].map(event);
-            let events = serde_json::from_value(json!(events)).unwrap();
-            let athlete = Athlete::new(Profile::default(), Vec::new(), Vec::new(), events);
-            let training = athlete.events().iter().filter(|event| event.is_training());
-            training.filter_map(|event| event.id).collect::<Vec<_>>()
-        };
-        assert_eq!([counted(&[]), counted(&[1]), counted(&[2])], [[1], [1], [2]]);
-        assert_eq!(counted(&[1, 2]), [1, 2]);
-    }
 }

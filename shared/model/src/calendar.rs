@@ -116,6 +116,12 @@ impl LocalTime {
     }
 }
 
+impl Default for LocalTime {
+    fn default() -> Self {
+        Self::at(NaiveDate::default(), chrono::NaiveTime::MIN)
+    }
+}
+
 impl TryFrom<String> for LocalTime {
     type Error = &'static str;
 

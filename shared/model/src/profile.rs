@@ -1,5 +1,6 @@
 //! Who the athlete is, and their thresholds. No id, name, e-mail address or token is ever held.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Units;
@@ -28,7 +29,7 @@ pub struct Profile {
 }
 
 /// Thresholds shared by a group of activity types.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct SportSettings {
     pub sports: Vec<String>,
@@ -48,9 +49,16 @@ pub struct SportSettings {
     pub pace_zones: Vec<f64>,
 }
 
+impl SportSettings {
+    pub fn lists(&self, sport: &str) -> bool {
+        self.sports.iter().any(|each| each == sport)
+    }
+}
+
 impl Profile {
-    /// The group that covers this activity type.
+    /// The group that lists this very activity type, and that a change of its thresholds goes to.
+    /// To judge or plan a session, use [`Profile::thresholds`].
     pub fn settings_for(&self, sport: &str) -> Option<&SportSettings> {
-        self.sport_settings.iter().find(|group| group.sports.iter().any(|each| each == sport))
+        self.sport_settings.iter().find(|group| group.lists(sport))
     }
 }

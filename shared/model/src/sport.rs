@@ -67,3 +67,8 @@ impl Family {
         }
     }
 }
+
+/// Whether a session is indoors: it is marked so, or its activity type is a virtual one.
+pub fn is_indoor(sport: Option<&str>, marked: Option<bool>) -> bool {
+    marked == Some(true) || sport.is_some_and(|sport| sport.starts_with("Virtual"))
+}

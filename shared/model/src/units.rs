@@ -3,6 +3,17 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub const METRES_PER_MILE: f64 = 1609.344;
+pub const METRES_PER_YARD: f64 = 0.9144;
+/// The mile of workout text, as Intervals.icu reads it: 4 mm short.
+pub const METRES_PER_WORKOUT_MILE: f64 = 1609.34;
+
+// Section 11's rounded factors, which the `display` values of its files are made with.
+pub const MILES_PER_KM: f64 = 0.621371;
+pub const FEET_PER_METRE: f64 = 3.28084;
+pub const INCHES_PER_METRE: f64 = 39.3701;
+pub const POUNDS_PER_KG: f64 = 2.20462;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Units {
     pub wind: WindUnit,

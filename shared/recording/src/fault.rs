@@ -18,7 +18,7 @@ pub(crate) const TRACK_SECONDS_LIMIT: i64 = 5_000_000;
 pub(crate) const ENTRY_LIMIT: usize = 100_000;
 pub(crate) const ACTIVITY_LIMIT: usize = 25_000;
 /// Nearly six days at one a second.
-pub(crate) const POINT_LIMIT: usize = 500_000;
+pub const POINT_LIMIT: usize = 500_000;
 
 /// No message quotes a recording, which tells where the athlete lives.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

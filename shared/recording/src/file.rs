@@ -8,7 +8,7 @@ use crate::fault::{FILE_LIMIT, Fault};
 use crate::record::Imported;
 use crate::samples::Session;
 use crate::sport::sport_in;
-use crate::{fit, xml};
+use crate::{fit, tracks};
 
 pub(crate) fn read_within_limit(reader: impl Read) -> Result<Vec<u8>, Fault> {
     let mut bytes = Vec::new();
@@ -57,14 +57,14 @@ pub(crate) fn is_utf16(bytes: &[u8]) -> bool {
 
 /// At least one.
 pub(crate) fn activities(bytes: Vec<u8>, known: Known) -> Result<Vec<Imported>, Fault> {
-    let sessions = if bytes.get(8..12) == Some(b".FIT") {
+    let sessions = if fit::is_fit(&bytes) {
         fit::sessions(&bytes)?
     } else if is_binary(&bytes) {
         return Err(Fault::OtherKind);
     } else {
         let text = feedzone_model::text::decode(&bytes);
         match text.trim_start().chars().next() {
-            Some('<') => xml::sessions(&text)?,
+            Some('<') => tracks::sessions(&text)?,
             Some(_) => return Err(Fault::OtherKind),
             None => return Err(Fault::Empty),
         }

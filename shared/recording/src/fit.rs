@@ -159,3 +159,7 @@ fn sport_of(sport: u8, kind: u8) -> Option<&'static str> {
         _ => "Workout",
     })
 }
+
+pub(crate) fn is_fit(bytes: &[u8]) -> bool {
+    bytes.get(8..12) == Some(b".FIT")
+}

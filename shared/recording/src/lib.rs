@@ -1,6 +1,6 @@
-//! Activity files and account exports, read into the model.
+//! Activity files, account exports and route files, read into the model.
 //!
-//! Invariant: no network, clock or environment, and no coordinate leaves this crate. A recording is
+//! Invariant: no network, clock or environment. Only [`route`] gives out coordinates. An activity is
 //! kept as what was measured from it, which does not depend on the athlete's thresholds.
 
 mod archive;
@@ -10,10 +10,12 @@ mod fault;
 mod file;
 mod fit;
 mod record;
+pub mod route;
 mod samples;
 mod sport;
 mod strava;
 mod to_activity;
+mod tracks;
 mod xml;
 
 pub use bundle::{Harvest, is_importable};

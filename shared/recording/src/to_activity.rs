@@ -1,12 +1,11 @@
-//! Load, zones and intervals: what was measured, against the thresholds of its day.
+//! An imported record as an activity: its load, zones and intervals, by the thresholds of its day.
 
-use feedzone_model::{Activity, Family, Interval, LocalTime, Profile, SportSettings, ZoneTime};
+use feedzone_model::{
+    Activity, Family, Interval, LocalTime, Profile, Thresholds, ZoneTime, is_indoor,
+};
 
 use crate::record::{Histogram, Imported, Lap, Origin, SPEED_STEP};
 
-const USUAL_RESTING_HR: f64 = 60.0;
-/// Threshold heart rate, as a share of the maximum, where only that is set.
-const LTHR_OF_MAX: f64 = 0.9;
 /// Zones are counted from 1, and tempo is the first that is an effort.
 const FIRST_WORK_ZONE: usize = 3;
 
@@ -20,12 +19,23 @@ fn hundredths(value: f64) -> f64 {
 }
 
 /// Where each zone ends, in watts, beats a minute and metres a second.
-#[derive(Default)]
 struct Zones {
-    ftp: Option<f64>,
     watts: Vec<f64>,
     bpm: Vec<f64>,
     speed: Vec<f64>,
+}
+
+impl Zones {
+    fn of(thresholds: &Thresholds) -> Self {
+        let scaled = |threshold: Option<f64>, percents: &[f64]| {
+            percents.iter().filter_map(|percent| Some(threshold? * percent / 100.0)).collect()
+        };
+        Self {
+            watts: scaled(thresholds.ftp, &thresholds.power_zones),
+            bpm: thresholds.hr_zones.clone(),
+            speed: scaled(thresholds.threshold_pace, &thresholds.pace_zones),
+        }
+    }
 }
 
 /// Counted from 0. `None` without zones.
@@ -42,25 +52,9 @@ fn zone_times(histogram: Option<&Histogram>, step: f64, tops: &[f64]) -> Option<
 }
 
 impl Imported {
-    fn settings<'a>(&self, profile: &'a Profile) -> Option<&'a SportSettings> {
-        profile.settings_for(self.sport.as_deref().unwrap_or("Workout"))
-    }
-
-    fn zones(&self, profile: &Profile) -> Zones {
-        let Some(settings) = self.settings(profile) else { return Zones::default() };
-        let is_indoor = self.trainer == Some(true) || self.sport.as_deref() == Some("VirtualRide");
-        let ftp =
-            settings.indoor_ftp.filter(|_| is_indoor).or(settings.ftp).or(settings.indoor_ftp);
-        let ftp = ftp.filter(|ftp| *ftp > 0.0);
-        let scaled = |threshold: Option<f64>, percents: &[f64]| {
-            percents.iter().filter_map(|percent| Some(threshold? * percent / 100.0)).collect()
-        };
-        Zones {
-            ftp,
-            watts: scaled(ftp, &settings.power_zones),
-            bpm: settings.hr_zones.clone(),
-            speed: scaled(settings.threshold_pace, &settings.pace_zones),
-        }
+    fn thresholds(&self, profile: &Profile) -> Thresholds {
+        let sport = self.sport.as_deref();
+        profile.thresholds(sport.unwrap_or("Workout"), is_indoor(sport, self.trainer))
     }
 
     fn average_hr_of_the_whole(&self) -> Option<f64> {
@@ -68,28 +62,20 @@ impl Imported {
             .filter(|_| self.recording.as_ref().is_none_or(|it| it.bpm_is_partial.is_none()))
     }
 
-    /// The root mean square of the heart rate above rest, as a share of the threshold's.
-    fn heart_intensity(&self, profile: &Profile) -> Option<f64> {
-        let settings = self.settings(profile)?;
-        let rest = profile.resting_hr.unwrap_or(USUAL_RESTING_HR);
-        let lthr = settings.lthr.or(settings.max_hr.map(|max| max * LTHR_OF_MAX));
-        let reserve = lthr.filter(|lthr| *lthr > rest + 10.0)? - rest;
-        let bins: Vec<(f64, f64)> = match self.recording.as_ref().and_then(|it| it.bpm.as_ref()) {
-            Some(histogram) => histogram.bins().collect(),
-            None => vec![(self.average_hr_of_the_whole()?, 1.0)],
-        };
-        let squares: f64 =
-            bins.iter().map(|(bpm, time)| time * ((bpm - rest).max(0.0) / reserve).powi(2)).sum();
-        Some((squares / bins.iter().map(|(_, time)| time).sum::<f64>()).sqrt())
-            .filter(|intensity| intensity.is_finite())
+    fn heart_rate_intensity(&self, thresholds: &Thresholds) -> Option<f64> {
+        match self.recording.as_ref().and_then(|it| it.bpm.as_ref()) {
+            Some(histogram) => thresholds.heart_rate_intensity(histogram.bins()),
+            None => thresholds.heart_rate_intensity([(self.average_hr_of_the_whole()?, 1.0)]),
+        }
     }
 
     /// Its load is from power, else heart rate, else effort. An hour at threshold is 100.
-    pub fn activity(&self, id: &str, start: LocalTime, profile: &Profile) -> Option<Activity> {
-        let (settings, zones) = (self.settings(profile), self.zones(profile));
+    pub fn activity(&self, id: &str, start: LocalTime, profile: &Profile) -> Activity {
+        let thresholds = self.thresholds(profile);
+        let zones = Zones::of(&thresholds);
         let (recording, moving) = (self.recording.as_ref(), self.moving.or(self.elapsed));
-        let intensity = (self.normalized_watts.zip(zones.ftp).map(|(watts, ftp)| watts / ftp))
-            .or_else(|| self.heart_intensity(profile));
+        let intensity = (self.normalized_watts.zip(thresholds.ftp).map(|(watts, ftp)| watts / ftp))
+            .or_else(|| self.heart_rate_intensity(&thresholds));
         let load = moving.and_then(|seconds| match intensity {
             Some(intensity) => Some((seconds / 36.0 * intensity.powi(2)).round()),
             None => Some(effort_load(seconds, self.effort?)),
@@ -105,7 +91,8 @@ impl Imported {
             Origin::CheckIn => "CHECK_IN",
         };
         let sport = self.sport.clone().unwrap_or_else(|| "Workout".to_owned());
-        Some(Activity {
+        Activity {
+            start,
             id: Some(id.to_owned()),
             name: Some(self.name.clone().unwrap_or_else(|| sport.clone())),
             sport: Some(sport),
@@ -116,10 +103,10 @@ impl Imported {
             revision: self.revised.map(|time| time.to_rfc3339()),
             // The samples are not kept.
             stream_types: Some(Vec::new()),
-            ftp: zones.ftp,
-            lthr: settings.and_then(|it| it.lthr),
-            threshold_pace: settings.and_then(|it| it.threshold_pace),
-            power_zones: settings.and_then(|it| listed(&it.power_zones)),
+            ftp: thresholds.ftp,
+            lthr: thresholds.lthr,
+            threshold_pace: thresholds.threshold_pace,
+            power_zones: thresholds.ftp.and(listed(&thresholds.power_zones)),
             hr_zones: listed(&zones.bpm),
             weight: profile.weight,
             elapsed_time: self.elapsed.or(moving),
@@ -151,14 +138,15 @@ impl Imported {
                 SPEED_STEP,
                 &zones.speed,
             ),
-            ..serde_json::from_value(serde_json::json!({"start": start})).ok()?
-        })
+            ..Activity::default()
+        }
     }
 
     /// The laps. One is work from tempo up; without zones, if the device marks others as rests.
     pub fn intervals(&self, profile: &Profile) -> Vec<Interval> {
         let laps = self.recording.as_ref().map_or(&[][..], |recording| &recording.laps);
-        let (zones, has_rests) = (self.zones(profile), laps.iter().any(|lap| lap.rest.is_some()));
+        let (zones, has_rests) =
+            (Zones::of(&self.thresholds(profile)), laps.iter().any(|lap| lap.rest.is_some()));
         let wide = |value: Option<f32>| value.map(|value| (f64::from(value) * 10.0).round() / 10.0);
         let interval = |lap: &Lap| {
             let moving = f64::from(lap.moving.unwrap_or(lap.seconds));

@@ -3,7 +3,7 @@
 use feedzone_analysis::Inputs;
 use feedzone_analysis::details::forecast::{ForecastStatus, RouteWeatherSummary};
 use feedzone_analysis::display::DisplayValue;
-use feedzone_model::Event;
+use feedzone_model::{Event, format};
 
 use crate::words::{decimal, listed, number};
 
@@ -39,6 +39,6 @@ pub fn line(inputs: &Inputs, event: &Event) -> Option<String> {
         _ if summary.complete_distance_pct < 100.0 => "; has gaps",
         _ => "",
     };
-    let start = inputs.timezone.wall_clock(found.departure.at_utc).format("%H:%M");
+    let start = format::time_of_day(inputs.timezone.wall_clock(found.departure.at_utc));
     (!weather.is_empty()).then(|| format!("Forecast from {start}: {weather} (Open-Meteo{caveat})."))
 }

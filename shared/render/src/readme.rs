@@ -1,7 +1,7 @@
 //! feedzone's part of the data repository's README. The rest of that file is the athlete's.
 
 use chrono::{DateTime, Utc};
-use feedzone_model::Timezone;
+use feedzone_model::{Timezone, format};
 
 use crate::brief::Link;
 use crate::charts::{self, Chart};
@@ -37,7 +37,7 @@ pub fn prompt(brief_url: &str) -> String {
 
 impl Block<'_> {
     pub fn render(&self) -> String {
-        let clock = self.timezone.wall_clock(self.now).format("%a %-d %b %Y %H:%M");
+        let clock = format::moment(self.timezone.wall_clock(self.now));
         let mut text =
             format!("## Training status\n\nLast sync: {clock} ({})", self.timezone.name());
         if let Some(repository) = self.repository {

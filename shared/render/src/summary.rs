@@ -7,7 +7,7 @@ use feedzone_analysis::training::agenda::Period;
 use feedzone_analysis::{Assessment, Inputs, Source, StaleSource};
 
 use crate::text::counted;
-use crate::words::{day, number};
+use crate::words::{day, number, signed};
 
 pub(crate) const READINESS: &str = "Readiness";
 
@@ -27,7 +27,7 @@ impl Summary {
 
     pub fn lines(&self) -> Vec<String> {
         let rows = self.rows.iter().map(|(label, text)| format!("  {label:<13}{text}"));
-        let day = self.today.format("%A %-d %B %Y").to_string();
+        let day = feedzone_model::format::long_day(self.today);
         [day].into_iter().chain(rows).chain(stale(&self.stale)).collect()
     }
 }
@@ -42,7 +42,7 @@ fn rows(inputs: &Inputs, assessment: &Assessment) -> Vec<(&'static str, String)>
             Some(format!(
                 "{}, {}, load {}",
                 counted(week.count, "activity", "activities"),
-                feedzone_analysis::wording::duration(week.seconds.unwrap_or_default()),
+                feedzone_analysis::wording::total_duration(week.seconds.unwrap_or_default()),
                 number(week.load.unwrap_or_default())
             )),
         ),
@@ -101,8 +101,6 @@ fn readiness(verdict: &Verdict) -> String {
 
 fn fitness(assessment: &Assessment) -> Option<String> {
     let fitness = &assessment.fitness;
-    // Adding 0 turns a rounded -0 into 0.
-    let [ctl, atl, tsb] =
-        [fitness.ctl?, fitness.atl?, fitness.tsb?].map(|value| value.round() + 0.0);
-    Some(format!("{ctl}, fatigue {atl}, form {tsb:+}"))
+    let (ctl, atl, tsb) = (number(fitness.ctl?), number(fitness.atl?), signed(fitness.tsb?));
+    Some(format!("{ctl}, fatigue {atl}, form {tsb}"))
 }

@@ -1,6 +1,6 @@
 //! Dates, ratings and the athlete's own text, worded one way in everything that is written.
 
-use chrono::{Datelike, NaiveDate, NaiveDateTime};
+use chrono::{Datelike, NaiveDate};
 use feedzone_analysis::training::agenda::Totals;
 pub use feedzone_analysis::wording::Wording;
 pub use feedzone_analysis::wording::day;
@@ -8,14 +8,19 @@ pub use feedzone_analysis::wording::decimal;
 pub use feedzone_analysis::wording::duration;
 pub use feedzone_analysis::wording::number;
 pub use feedzone_analysis::wording::signed;
-pub use feedzone_analysis::wording::span;
+pub use feedzone_analysis::wording::{span, total_duration};
+pub use feedzone_model::format::moment;
 use feedzone_model::{Family, Window};
 
 const LONGEST_NAME: (usize, usize) = (48, 96);
 
 /// As `day`, with the year if that is not this one.
 pub fn dated(date: NaiveDate, today: NaiveDate) -> String {
-    if date.year() == today.year() { day(date) } else { format!("{} {}", day(date), date.year()) }
+    if date.year() == today.year() {
+        day(date)
+    } else {
+        feedzone_model::format::day_with_year(date)
+    }
 }
 
 /// `Mon 18 May to Sun 24 May`.
@@ -24,11 +29,6 @@ pub fn days(window: Window) -> String {
         return day(window.first);
     }
     format!("{} to {}", day(window.first), day(window.last))
-}
-
-/// `Thu 21 May 2026 19:40`.
-pub fn moment(clock: NaiveDateTime) -> String {
-    clock.format("%a %-d %b %Y %H:%M").to_string()
 }
 
 /// The text on one line, cut to so many characters and bytes.
@@ -121,12 +121,12 @@ pub fn totals(totals: Totals) -> String {
     } else {
         String::new()
     };
-    time_and_load(totals.seconds, totals.load).map(|text| text + &gap).unwrap_or_else(|| {
-        match totals.count {
+    time_and_load(totals.seconds.map(feedzone_model::format::whole_minutes), totals.load)
+        .map(|text| text + &gap)
+        .unwrap_or_else(|| match totals.count {
             0 => "nothing".to_owned(),
             count => crate::text::counted(count, "session", "sessions") + " of unknown length",
-        }
-    })
+        })
 }
 
 /// The parts that there are, with commas between them.

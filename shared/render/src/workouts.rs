@@ -113,7 +113,7 @@ impl<'a> Planned<'a> {
 /// `indoor FTP 276 W`, `threshold pace 4:15 /km`, `threshold HR 165 bpm`.
 pub fn threshold(scale: &Scale, wording: Wording, measure: Measure) -> Option<String> {
     let name = match measure {
-        Measure::Power if scale.indoor_ftp => "indoor FTP",
+        Measure::Power if scale.is_indoor_ftp() => "indoor FTP",
         Measure::Power => "FTP",
         Measure::Pace => "threshold pace",
         Measure::HeartRate => "threshold HR",

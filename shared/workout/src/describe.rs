@@ -1,7 +1,8 @@
 //! A workout in words, for previews. Time is in `min`, since `m` reads as metres.
 
-use crate::pace::{MILE, YARD, clock};
-use crate::print::time;
+use feedzone_model::format::{self, minutes_and_seconds};
+use feedzone_model::units::{METRES_PER_MILE, METRES_PER_YARD};
+
 use crate::tree::Kind;
 use crate::{
     Amount, Block, Context, Estimate, Intensity, Length, LengthUnit, PaceUnit, Scale, Step, Target,
@@ -22,8 +23,8 @@ impl Estimate {
     pub fn describe(&self, context: &Context) -> Option<String> {
         let distance = |metres: f64| match context.pace_unit() {
             PaceUnit::Kilometre => format!("{:.1} km", metres / 1000.0),
-            PaceUnit::Mile => format!("{:.1} mi", metres / MILE),
-            PaceUnit::Yards100 => format!("{:.0} yd", metres / YARD),
+            PaceUnit::Mile => format!("{:.1} mi", metres / METRES_PER_MILE),
+            PaceUnit::Yards100 => format!("{:.0} yd", metres / METRES_PER_YARD),
             _ => format!("{metres:.0} m"),
         };
         let mut parts = vec![describe_time(self.moving_time?)];
@@ -80,7 +81,7 @@ fn describe_step(step: &Step, context: &Context) -> String {
 }
 
 pub(crate) fn describe_time(seconds: u32) -> String {
-    time(seconds, [" h", " min", " s"], " ")
+    format::duration(seconds.into())
 }
 
 pub(crate) fn describe_length(length: Length) -> String {
@@ -108,7 +109,7 @@ fn describe_target(target: Target, ramp: bool, context: &Context) -> String {
         Kind::Pace => (amount.map(|speed| per.metres() / speed), format!("/{}", per.label())),
     };
     let show = |value: f64| match target.scale.kind() {
-        Kind::Pace => clock(value),
+        Kind::Pace => minutes_and_seconds(value),
         _ => value.round().to_string(),
     };
     let (low, high) = amount.sorted();

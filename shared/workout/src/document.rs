@@ -62,6 +62,36 @@ impl Workout {
     pub fn document(&self, context: &Context) -> Vec<DocumentStep> {
         self.blocks.iter().filter_map(|block| document_block(block, context)).collect()
     }
+
+    /// The steps as a calendar entry has them, for a calendar that reads no workout text itself.
+    pub fn event_steps(&self, context: &Context) -> Vec<feedzone_model::Step> {
+        self.document(context).into_iter().map(Into::into).collect()
+    }
+}
+
+impl From<DocumentStep> for feedzone_model::Step {
+    fn from(step: DocumentStep) -> Self {
+        Self {
+            steps: step.steps.map(|steps| steps.into_iter().map(Self::from).collect()),
+            reps: step.reps.map(f64::from),
+            duration: Some(step.duration as f64),
+            distance: step.distance.map(|metres| metres.0),
+            ramp: step.ramp.then_some(true),
+            warmup: step.warmup.then_some(true),
+            cooldown: step.cooldown.then_some(true),
+            power: step.power.map(Into::into),
+            hr: step.hr.map(Into::into),
+            pace: step.pace.map(Into::into),
+            ..Self::default()
+        }
+    }
+}
+
+impl From<DocumentTarget> for feedzone_model::Target {
+    fn from(target: DocumentTarget) -> Self {
+        let [value, start, end] = [target.value, target.start, target.end].map(|it| Some(it?.0));
+        Self { value, start, end, units: Some(target.units) }
+    }
 }
 
 fn document_block(block: &Block, context: &Context) -> Option<DocumentStep> {

@@ -10,8 +10,6 @@ const SECONDS_A_METRE_UNPACED: f64 = 0.12;
 /// Load is worked out second by second, so a longer workout gets none.
 const LOAD_SECONDS_LIMIT: u32 = 48 * 3600;
 const POWER_WINDOW: usize = 30;
-const TYPICAL_RESTING_HR: f64 = 60.0;
-
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Estimate {
     /// Seconds, with repeats expanded.
@@ -44,7 +42,7 @@ impl Workout {
         for (step, times) in self.counted() {
             let zone = step.effort().and_then(|target| {
                 let kind = target.scale.kind();
-                let in_beats = kind == Kind::HeartRate && !context.settings.hr_zones.is_empty();
+                let in_beats = kind == Kind::HeartRate && !context.thresholds.hr_zones.is_empty();
                 let whole =
                     if in_beats { context.or_typical(true).threshold(kind)? } else { 100.0 };
                 let level = context.share(target)? * whole;
@@ -75,7 +73,10 @@ impl Workout {
             let threshold = typical.threshold(kind)?;
             let share = match kind {
                 Kind::Power => (normalised_power(&samples) / threshold).powi(2),
-                Kind::HeartRate => heart_rate_share(&samples, threshold, &typical)?,
+                Kind::HeartRate => {
+                    let seconds = samples.iter().map(|beats| (*beats, 1.0));
+                    typical.thresholds.heart_rate_intensity(seconds)?.powi(2)
+                }
                 _ => pace_share(&samples, threshold, context),
             };
             *total.get_or_insert(0.0) += share * samples.len() as f64 / 36.0;
@@ -159,18 +160,6 @@ fn normalised_power(watts: &[f64]) -> f64 {
     let mean = (fourths.sum::<f64>() / watts.len() as f64).sqrt().sqrt();
     // A steady 386.5 W must round up, whatever the sums have lost.
     (mean + 1e-6).round()
-}
-
-/// Banister's training impulse, over that of the same time at LTHR.
-fn heart_rate_share(beats: &[f64], lthr: f64, context: &Context) -> Option<f64> {
-    let resting = context.resting_hr.filter(|resting| (20.0..lthr).contains(resting));
-    let resting = resting.unwrap_or(TYPICAL_RESTING_HR);
-    let reserve = context.max_hr()? - resting;
-    let impulse = |beats: f64| {
-        let used = ((beats - resting) / reserve).clamp(0.0, 1.0);
-        used * (1.92 * used).exp()
-    };
-    Some(beats.iter().copied().map(impulse).sum::<f64>() / beats.len() as f64 / impulse(lthr))
 }
 
 /// Mean speed over threshold speed, squared; cubed in water, where drag takes the power.

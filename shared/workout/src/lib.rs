@@ -73,3 +73,11 @@ pub fn check(text: &str, context: &Context) -> Checked {
     }
     Checked { text, workout: parsed.workout, problems, estimate }
 }
+
+/// Only reads a workout, which costs far less than [`check`]. `None` if the text cannot be read.
+pub fn read(text: &str, context: &Context) -> Option<Workout> {
+    let mut findings = Findings::default();
+    let text = parse::normalise(text, &mut findings)?;
+    let workout = parse::parse(&text, context, &mut findings).workout;
+    (!findings.has_errors()).then_some(workout)
+}

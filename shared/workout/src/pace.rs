@@ -1,9 +1,8 @@
 //! Pace as people write it, to and from metres a second.
 
+use feedzone_model::format::minutes_and_seconds;
+use feedzone_model::units::{METRES_PER_MILE, METRES_PER_YARD};
 use feedzone_model::{DistanceUnit, Family};
-
-pub(crate) const MILE: f64 = 1609.344;
-pub(crate) const YARD: f64 = 0.9144;
 
 /// The distance that a pace is the time for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,7 +63,9 @@ impl PaceUnit {
     /// `4:10/km` from metres a second. A speed of zero has no pace.
     pub fn format(self, speed: f64) -> Option<String> {
         let seconds = self.metres() / speed;
-        (1.0..360_000.0).contains(&seconds).then(|| format!("{}/{}", clock(seconds), self.label()))
+        (1.0..360_000.0)
+            .contains(&seconds)
+            .then(|| format!("{}/{}", minutes_and_seconds(seconds), self.label()))
     }
 
     /// Takes the spellings that people use, of which workout text allows only [`Self::label`].
@@ -85,9 +86,9 @@ impl PaceUnit {
     fn facts(self) -> (&'static str, &'static str, f64) {
         match self {
             Self::Kilometre => ("km", "MINS_KM", 1000.0),
-            Self::Mile => ("mi", "MINS_MILE", MILE),
+            Self::Mile => ("mi", "MINS_MILE", METRES_PER_MILE),
             Self::Metres100 => ("100m", "SECS_100M", 100.0),
-            Self::Yards100 => ("100y", "SECS_100Y", 100.0 * YARD),
+            Self::Yards100 => ("100y", "SECS_100Y", 100.0 * METRES_PER_YARD),
             Self::Metres250 => ("250m", "SECS_250M", 250.0),
             Self::Metres400 => ("400m", "SECS_400M", 400.0),
             Self::Metres500 => ("500m", "SECS_500M", 500.0),
@@ -119,10 +120,4 @@ pub(crate) fn parse_clock(text: &str) -> Option<f64> {
     }
     let seconds = seconds.parse::<f64>().ok().filter(|seconds| *seconds < 60.0)?;
     Some(f64::from(minutes.parse::<u16>().ok()?) * 60.0 + seconds)
-}
-
-/// `m:ss`, to the nearest second.
-pub(crate) fn clock(seconds: f64) -> String {
-    let seconds = seconds.round() as u64;
-    format!("{}:{:02}", seconds / 60, seconds % 60)
 }

@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::pace::clock;
+use feedzone_model::format::{compact_duration, minutes_and_seconds};
+
 use crate::{Block, Length, LengthUnit, Repeat, Scale, Step, Target, Workout};
 
 impl Display for Workout {
@@ -66,7 +67,7 @@ impl Display for Step {
 impl Display for Length {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::Seconds(seconds) => write!(out, "{}", time(seconds, ["h", "m", "s"], "")),
+            Self::Seconds(seconds) => write!(out, "{}", compact_duration(seconds.into())),
             Self::Distance(amount, LengthUnit::Metres) => write!(out, "{amount}mtr"),
             Self::Distance(amount, LengthUnit::Kilometres) => write!(out, "{amount}km"),
             Self::Distance(amount, LengthUnit::Miles) => write!(out, "{amount}mi"),
@@ -90,19 +91,11 @@ impl Display for Target {
             Scale::HrZone => write!(out, "{zone} HR"),
             Scale::PercentPace => write!(out, "{number}% Pace"),
             Scale::PaceZone => write!(out, "{zone} Pace"),
-            Scale::Pace(None) => write!(out, "{} Pace", self.amount.written(clock)),
+            Scale::Pace(None) => write!(out, "{} Pace", self.amount.written(minutes_and_seconds)),
             Scale::Pace(Some(unit)) => {
-                write!(out, "{}/{} Pace", self.amount.written(clock), unit.label())
+                write!(out, "{}/{} Pace", self.amount.written(minutes_and_seconds), unit.label())
             }
             Scale::Rpm => write!(out, "{number}rpm"),
         }
     }
-}
-
-/// Hours, minutes and seconds with these units, leaving out those that are zero.
-pub(crate) fn time(seconds: u32, units: [&str; 3], separator: &str) -> String {
-    let counts = [seconds / 3600, seconds / 60 % 60, seconds % 60];
-    let shown = [counts[0] > 0, counts[1] > 0, counts[2] > 0 || seconds == 0];
-    let parts = counts.into_iter().zip(units).zip(shown).filter(|(_, shown)| *shown);
-    parts.map(|((count, unit), _)| format!("{count}{unit}")).collect::<Vec<_>>().join(separator)
 }

@@ -1,7 +1,8 @@
 //! A workout as a value. `Display` gives its text.
 
+use feedzone_model::units::{METRES_PER_WORKOUT_MILE, METRES_PER_YARD};
+
 use crate::PaceUnit;
-use crate::pace::YARD;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Workout {
@@ -193,9 +194,8 @@ impl Length {
         let metres = match unit {
             LengthUnit::Metres => 1.0,
             LengthUnit::Kilometres => 1000.0,
-            // Intervals.icu's mile, 4 mm short.
-            LengthUnit::Miles => 1609.34,
-            LengthUnit::Yards => YARD,
+            LengthUnit::Miles => METRES_PER_WORKOUT_MILE,
+            LengthUnit::Yards => METRES_PER_YARD,
         };
         Some(amount * metres)
     }

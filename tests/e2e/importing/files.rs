@@ -10,23 +10,24 @@ use crate::rig::{Rig, recorded};
 fn load_zones_and_fitness_are_worked_out() {
     let rig = Rig::without_intervals();
     rig.write("files/ride.FIT", ride().fit());
-    // 23:30 UTC is the next day in Paris. (135 - 60) / (160 - 60) = 0.75, squared, for 80 min: 75.
+    // 23:30 UTC is the next day in Paris. Banister's impulse is 2.237 at 135 bpm and 4.512 at
+    // threshold, so 80 min are a load of 66.
     let run = Recording::new("2026-03-09T23:30:00Z", "Run", 80).bpm(135);
     rig.write("files/more/run.tcx.gz", gzipped(&run.tcx()));
     assert!(rig.run(&["import", "files"]).succeeded().stdout.contains("2 new"));
     assert_eq!(
         rig.recent(&["date", "type", "tss", "distance_km"]),
         json!([
-            ["2026-03-10T00:30:00", "Run", 75, 14.4],
+            ["2026-03-10T00:30:00", "Run", 66, 14.4],
             ["2026-03-09T10:00:07", "Ride", 64, 28.8]
         ])
     );
     let latest = rig.latest();
     let zones = &latest["recent_activities"][1]["zone_distribution"]["power_zones"];
     assert_eq!(whole(&zones["z3_time"]), 3600, "{zones}");
-    // By hand: 64 (1 - k) k + 75 (1 - k), with k = exp(-1/42), and with exp(-1/7).
+    // By hand: 64 (1 - k) k + 66 (1 - k), with k = exp(-1/42), and with exp(-1/7).
     let fitness = &latest["current_status"]["fitness"];
-    assert_eq!([&fitness["ctl"], &fitness["atl"]], [3.24, 17.37]);
+    assert_eq!([&fitness["ctl"], &fitness["atl"]], [3.02, 16.17]);
     assert_eq!(rig.service.take_requests().len(), 0);
 
     for (path, bytes) in rig.stored() {

@@ -52,11 +52,11 @@ fn a_second_workout_is_kept_and_a_repeat_adds_nothing() {
     [long, short, "--minutes 60 --effort 7"].iter().for_each(|words| log(&rig, words));
     assert!(rig.stored() == before);
 
-    // The recording is the long run's: (110 - 60)/(160 - 60), squared, for 84 minutes.
+    // The recording is the long run's: Banister's 0.986 / 4.512, for 84 minutes.
     rig.import(&Recording::new("2026-03-10T06:00:00Z", "Run", 84).bpm(110));
-    assert_eq!(loads(&rig), [35, 80]);
+    assert_eq!(loads(&rig), [31, 80]);
     log(&rig, "--minutes 60 --effort 0");
-    assert_eq!(loads(&rig), [35]);
+    assert_eq!(loads(&rig), [31]);
 }
 
 #[test]

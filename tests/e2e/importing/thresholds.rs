@@ -10,6 +10,7 @@ fn ride_on(day: &str) -> Recording {
     Recording::new(&format!("2026-03-{day}T09:00:07Z"), "Ride", 60).watts(200)
 }
 
+/// A load of 57 at a threshold of 160 bpm: Banister's impulse is 2.592 against 4.512.
 fn run_on(day: &str) -> Recording {
     Recording::new(&format!("2026-03-{day}T07:00:00Z"), "Run", 60).bpm(140)
 }
@@ -31,8 +32,8 @@ fn new_thresholds_leave_the_past_alone() {
     rig.import(&run_on("08"));
     rig.import(&Recording::new("2026-03-07T09:00:00Z", "Ride", 60).bpm(110));
     let before = judged(&rig);
-    // 200/250, (140 - 60)/(160 - 60), and (110 - 60)/(160 - 60).
-    assert_eq!(rig.recent(&["tss"]), json!([[64], [64], [25]]));
+    // 200/250, and Banister's impulse at 140 and 110 bpm against that at 160, from 60 to 190.
+    assert_eq!(rig.recent(&["tss"]), json!([[64], [60], [24]]));
 
     rig.write("store/feedzone.toml", new);
     rig.sync();
@@ -41,8 +42,8 @@ fn new_thresholds_leave_the_past_alone() {
 
     rig.wait_minutes(2 * 24 * 60);
     [ride_on("11"), run_on("11"), ride_on("02")].iter().for_each(|it| drop(rig.import(it)));
-    // 200/400 and (140 - 40)/(180 - 40) now, and the first FTP for the time before it.
-    assert_eq!(rig.recent(&["tss"]), json!([[25], [51], [64], [64], [25], [64]]));
+    // 200/400 and 140 bpm against 180 now, and the first FTP for the time before it.
+    assert_eq!(rig.recent(&["tss"]), json!([[25], [44], [64], [60], [24], [64]]));
 
     let warm = judged(&rig);
     std::fs::remove_file(rig.path("store/.feedzone/state.json")).unwrap();
@@ -61,13 +62,13 @@ fn earlier_values_can_be_given_with_their_dates() {
         [[thresholds.earlier]]\nuntil = '2026-03-01'\nftp = 400\n";
     rig.write("store/feedzone.toml", format!("{SETTINGS}{earlier}"));
     rig.sync();
-    assert_eq!(rig.recent(&["tss"]), json!([[64], [64], [100], [100], [25]]));
+    assert_eq!(rig.recent(&["tss"]), json!([[64], [57], [100], [100], [25]]));
 
     rig.write("store/feedzone.toml", SETTINGS);
     let log = json!({"outdoor": {"2026-03-02": 200, "2026-03-06": 250}});
     rig.write("store/ftp_history.json", log.to_string());
     rig.sync();
-    assert_eq!(rig.recent(&["tss"]), json!([[64], [64], [64], [100], [100]]));
+    assert_eq!(rig.recent(&["tss"]), json!([[64], [57], [57], [100], [100]]));
 
     rig.write("store/feedzone.toml", format!("{SETTINGS}[[thresholds.earlier]]\nftp = 200\n"));
     rig.run(&["sync"]).says(2, &["`until`", "until = 2025-12-31"]);
@@ -82,7 +83,7 @@ fn a_store_without_a_threshold_log_starts_one_from_its_last_sync() {
     rig.wait_minutes(3 * 24 * 60);
     rig.write("store/feedzone.toml", SETTINGS.replace("250", "300").replace("160", "175"));
     rig.sync();
-    assert_eq!(rig.recent(&["tss"]), json!([[64], [64]]));
+    assert_eq!(rig.recent(&["tss"]), json!([[64], [57]]));
 }
 
 #[test]
@@ -98,5 +99,5 @@ fn a_change_in_intervals_leaves_past_imports_alone() {
             json!([{"types": ["Ride"], "ftp": 400}, {"types": ["Run"], "lthr": 180}]);
     });
     rig.import(&ride_on("10"));
-    assert_eq!(rig.recent(&["tss"]), json!([[25], [64], [64]]));
+    assert_eq!(rig.recent(&["tss"]), json!([[25], [64], [57]]));
 }

@@ -3,7 +3,9 @@
 use chrono::TimeDelta;
 use serde_json::Value;
 
-use super::{ATHLETES, Asked, MORNINGS, is_of, is_race, sum, time, time_and_load};
+use super::{
+    ATHLETES, Asked, MORNINGS, is_of, is_race, sum, time, time_and_load, total_time_and_load,
+};
 use crate::brief::{clock, day, start};
 
 /// Each athlete's brief has a line with each of their texts.
@@ -264,13 +266,13 @@ fn q12_how_much_swim_bike_and_run_is_done_this_week_missed_and_left() {
                 let own: Vec<&Value> =
                     records.iter().copied().filter(|each| is_of(each, sport)).collect();
                 if !own.is_empty() {
-                    brief.has_line(&[label, &format!("{word} {}", time_and_load(&own))]);
+                    brief.has_line(&[label, &format!("{word} {}", total_time_and_load(&own))]);
                 }
             }
         }
         brief.has_line(&[
             "Last week",
-            &format!("done {}", time_and_load(&asked.done(asked.week(-1), 7))),
+            &format!("done {}", total_time_and_load(&asked.done(asked.week(-1), 7))),
         ]);
     }
 }
@@ -279,7 +281,7 @@ fn q12_how_much_swim_bike_and_run_is_done_this_week_missed_and_left() {
 fn q13_how_many_hours_are_planned_next_week_and_what_is_on_each_day() {
     for asked in &*ATHLETES {
         let next = asked.planned(asked.week(1), 7);
-        asked.brief.has_line(&["Next week", &format!("planned {}", time_and_load(&next))]);
+        asked.brief.has_line(&["Next week", &format!("planned {}", total_time_and_load(&next))]);
         for event in next {
             asked.brief.has_line(&[day(start(event)), event["name"].to_string()]);
         }

@@ -3,7 +3,7 @@
 use chrono::{Datelike, Months, TimeDelta};
 use serde_json::{Value, json};
 
-use super::{ATHLETES, Asked, is_of, is_race, sum, time_and_load};
+use super::{ATHLETES, Asked, is_of, is_race, sum, time_and_load, total_time_and_load};
 use crate::brief::{day, has_line, start};
 use crate::rig::row;
 
@@ -82,7 +82,7 @@ fn q18_how_did_last_week_go_day_by_day() {
         let (last, this) =
             asked.text("reports/week.md").split_once("\n# This week so far").unwrap();
         for (text, first) in [(last, asked.week(-1)), (this, asked.week(0))] {
-            has_line(text, &["- Done", &time_and_load(&asked.done(first, 7))]);
+            has_line(text, &["- Done", &total_time_and_load(&asked.done(first, 7))]);
             for date in first.iter_days().take(7) {
                 let (done, planned) = (asked.done(date, 1), asked.planned(date, 1));
                 let title = |record: &Value| format!("- {} {}", day(date), record["name"]);
@@ -145,7 +145,7 @@ fn q20_did_this_block_work() {
         assert!(now > then);
         asked.report_has("block", &["Yes: fitness"]);
         asked.report_has("block", &[format!("Fitness {then} to {now} ({:+}", now - then)]);
-        asked.report_has("block", &["- Done: ", &time_and_load(&asked.done(began, days))]);
+        asked.report_has("block", &["- Done: ", &total_time_and_load(&asked.done(began, days))]);
         let mut due = asked.planned(began, days);
         due.retain(|event| start(event) < today || !asked.is_open(event));
         let kept = due.iter().filter(|event| !asked.is_open(event)).count();
@@ -153,7 +153,7 @@ fn q20_did_this_block_work() {
         for first in began.iter_weeks().take_while(|first| *first <= today) {
             asked.report_has(
                 "block",
-                &[format!("- {} to ", day(first)), time_and_load(&asked.done(first, 7))],
+                &[format!("- {} to ", day(first)), total_time_and_load(&asked.done(first, 7))],
             );
         }
     }
@@ -202,7 +202,11 @@ fn q21_how_does_this_year_compare_with_last() {
             let [now, then] =
                 [0, 12].map(|ago| asked.done(first - Months::new(ago), (after - first).num_days()));
             let change = (sum(&now, "moving_time") / sum(&then, "moving_time") - 1.0) * 100.0;
-            let both = format!("{}; a year before {}", time_and_load(&now), time_and_load(&then));
+            let both = format!(
+                "{}; a year before {}",
+                total_time_and_load(&now),
+                total_time_and_load(&then)
+            );
             asked.report_has("season", &[label, both, format!("time {change:+.0}%")]);
         }
     }

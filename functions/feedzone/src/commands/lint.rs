@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use clap::Args;
 use feedzone_jobs::Failure;
-use feedzone_model::{SportSettings, text};
+use feedzone_model::{Thresholds, text};
 use feedzone_render::text::log_line;
 use feedzone_services::intervals::ACTIVITY_TYPES;
 use feedzone_workout::{
@@ -85,13 +85,13 @@ impl Lint {
     fn context(&self) -> Context {
         Context {
             sport: self.sport.clone(),
-            settings: SportSettings {
+            thresholds: Thresholds {
                 ftp: self.ftp,
                 lthr: self.lthr,
                 max_hr: self.max_hr,
                 threshold_pace: self.threshold_pace.map(|(speed, _)| speed),
                 pace_units: self.threshold_pace.map(|(_, unit)| unit.setting().to_owned()),
-                ..SportSettings::default()
+                ..Thresholds::default()
             },
             pool_length: self.pool_length,
             ..Context::default()

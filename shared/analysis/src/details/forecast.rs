@@ -111,14 +111,12 @@ pub fn outings(
     now: DateTime<Utc>,
 ) -> Vec<Outing> {
     let today = timezone.date(now);
-    let (pace, recent) =
-        (Pace::of(athlete, today), athlete.activities_in(Window::ending(today, 28)));
+    let pace = Pace::of(athlete, today);
     let is_wanted = |event: &&Event| {
         event.is_training()
             && event.indoor != Some(true)
             && matches!(event.sport.as_deref(), Some("Ride" | "GravelRide" | "MountainBikeRide"))
-            && event.paired_activity_id.as_deref().is_none_or(str::is_empty)
-            && !recent.iter().any(|done| done.paired_event_id == event.id)
+            && !athlete.has_done(event, today)
     };
     let outing = |event: &Event| {
         let departure = Departure::of(event, timezone, now);

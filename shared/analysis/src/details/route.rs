@@ -1,16 +1,14 @@
 //! The terrain of the GPX and TCX files that are attached to calendar events.
 
-mod file;
 #[cfg(test)]
 mod tests;
 
 use chrono::NaiveDate;
 use feedzone_model::{Athlete, Attachment, DateExt, Event, Units, Window};
+pub use feedzone_recording::route::SIZE_LIMIT;
+use feedzone_recording::route::{self, Fault};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-use file::Fault;
-pub use file::{DEPTH_LIMIT, POINT_LIMIT, SIZE_LIMIT};
 
 use feedzone_model::labels;
 
@@ -125,7 +123,7 @@ impl RouteStatus {
 impl Route {
     /// Measures a GPX or TCX file. The content decides the format, never the name.
     pub fn read(bytes: &[u8]) -> Self {
-        let points = match file::points(bytes) {
+        let points = match route::points(bytes) {
             Ok(points) => points,
             Err(fault) => return Self::Failed(fault.to_string()),
         };

@@ -11,12 +11,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
+use feedzone_recording::route::Point;
 pub use slopes::{ClimbCategory, Slope};
 pub use summary::{
     Climb, CourseCharacter, Descent, GradeDistribution, SlopeDisplay, Terrain, TerrainDisplay,
     TerrainSource, TerrainSummary, Totals,
 };
-pub use track::{Point, Track, Unmeasured};
+pub use track::{Track, Unmeasured};
 
 /// Latitude and longitude in degrees.
 pub type Coordinates = [f64; 2];

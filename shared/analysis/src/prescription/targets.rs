@@ -1,14 +1,10 @@
 //! What a step asks for, in watts, beats a minute or metres a second.
 
-use feedzone_model::{Activity, Event, Family, Profile, SportSettings, Step, Target};
+use feedzone_model::{
+    Activity, Event, Family, OPEN_ZONE, Profile, Step, Target, Thresholds, is_indoor,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-/// Upper bounds for an athlete who has set none: percent of FTP, and of threshold speed.
-const POWER_ZONES: [f64; 6] = [55.0, 75.0, 90.0, 105.0, 120.0, 150.0];
-const PACE_ZONES: [f64; 6] = [77.5, 87.7, 94.3, 100.0, 103.4, 111.5];
-/// The service's mark for a zone without an upper end.
-const OPEN_ZONE: f64 = 999.0;
 
 /// What an effort is set and judged by. Values are watts, metres a second or beats a minute, so
 /// more is always harder.
@@ -33,9 +29,7 @@ pub struct Goal {
 /// The thresholds and zones that apply to one session.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scale {
-    settings: SportSettings,
-    /// The FTP is the indoor setting.
-    pub indoor_ftp: bool,
+    thresholds: Thresholds,
     /// The service works targets out from today's thresholds, which an old session did not have.
     past: bool,
 }
@@ -87,41 +81,39 @@ pub fn plausible(value: f64) -> bool {
 
 impl Scale {
     pub fn of(profile: &Profile, sport: Option<&str>, indoor: bool) -> Self {
-        let sports = [sport, Family::of(sport).main_type()];
-        let group = sports.into_iter().flatten().find_map(|sport| profile.settings_for(sport));
-        let mut settings = group.cloned().unwrap_or_default();
-        let indoor_ftp = settings.indoor_ftp.filter(|ftp| indoor && plausible(*ftp));
-        settings.ftp = indoor_ftp.or(settings.ftp);
-        Self { settings, indoor_ftp: indoor_ftp.is_some(), past: false }
+        Self { thresholds: profile.thresholds(sport.unwrap_or_default(), indoor), past: false }
     }
 
     pub fn for_event(profile: &Profile, event: &Event) -> Self {
-        let is_virtual = event.sport.as_deref().is_some_and(|sport| sport.starts_with("Virtual"));
-        Self::of(profile, event.sport.as_deref(), is_virtual || event.indoor == Some(true))
+        Self::of(profile, event.sport.as_deref(), is_indoor(event.sport.as_deref(), event.indoor))
     }
 
     /// With the thresholds that the activity was done under, as far as it tells them.
     pub fn for_activity(profile: &Profile, activity: &Activity) -> Self {
         let mut scale = Self::of(profile, activity.sport.as_deref(), activity.is_indoor());
         let then = |value: Option<f64>| value.filter(|value| plausible(*value));
-        let settings = &mut scale.settings;
-        settings.ftp = then(activity.ftp).or(settings.ftp);
-        settings.lthr = then(activity.lthr).or(settings.lthr);
-        settings.threshold_pace = then(activity.threshold_pace).or(settings.threshold_pace);
+        let thresholds = &mut scale.thresholds;
+        thresholds.ftp = then(activity.ftp).or(thresholds.ftp);
+        thresholds.lthr = then(activity.lthr).or(thresholds.lthr);
+        thresholds.threshold_pace = then(activity.threshold_pace).or(thresholds.threshold_pace);
         Self { past: true, ..scale }
     }
 
     pub fn threshold(&self, measure: Measure) -> Option<f64> {
         let threshold = match measure {
-            Measure::Power => self.settings.ftp,
-            Measure::Pace => self.settings.threshold_pace,
-            Measure::HeartRate => self.settings.lthr,
+            Measure::Power => self.thresholds.ftp,
+            Measure::Pace => self.thresholds.threshold_pace,
+            Measure::HeartRate => self.thresholds.lthr,
         };
         threshold.filter(|value| plausible(*value))
     }
 
+    pub fn is_indoor_ftp(&self) -> bool {
+        self.thresholds.is_indoor_ftp
+    }
+
     pub fn max_hr(&self) -> Option<f64> {
-        self.settings.max_hr.filter(|value| plausible(*value))
+        self.thresholds.max_hr.filter(|value| plausible(*value))
     }
 
     /// The value as a percentage of its threshold.
@@ -168,13 +160,12 @@ impl Scale {
     /// Where a zone, counted from 1, ends.
     fn zone_top(&self, measure: Measure, zone: f64) -> Option<f64> {
         let Some(place) = (zone as usize).checked_sub(1) else { return Some(0.0) };
-        let (own, usual) = match measure {
-            Measure::Power => (&self.settings.power_zones, &POWER_ZONES),
-            Measure::Pace => (&self.settings.pace_zones, &PACE_ZONES),
-            Measure::HeartRate => return self.settings.hr_zones.get(place).copied(),
+        let zones = match measure {
+            Measure::Power => &self.thresholds.power_zones,
+            Measure::Pace => &self.thresholds.pace_zones,
+            Measure::HeartRate => return self.thresholds.hr_zones.get(place).copied(),
         };
-        let percent = if own.is_empty() { usual.get(place) } else { own.get(place) };
-        Some(percent.filter(|top| **top < OPEN_ZONE)? * self.threshold(measure)? / 100.0)
+        Some(zones.get(place).filter(|top| **top < OPEN_ZONE)? * self.threshold(measure)? / 100.0)
     }
 }
 

@@ -20,8 +20,6 @@ use crate::{Assessment, Inputs};
 pub struct Digest<'a> {
     pub period: Period,
     pub zones: Seiler,
-    /// `None` without any time in zones.
-    pub hard_days: Option<usize>,
     /// At the end of the day before the first.
     pub before: Option<Levels>,
     /// At the end of the last day, or now.
@@ -73,7 +71,6 @@ impl<'a> Digest<'a> {
         let zones = Seiler::of(span.zones());
         Self {
             period: Period::of(inputs, dates),
-            hard_days: zones.zone_basis.map(|_| span.hard_days().count()),
             zones,
             before: levels(dates.first.plus(-1)),
             after: levels(past.last),

@@ -95,17 +95,6 @@ impl<'a> SeasonReview<'a> {
         })
     }
 
-    /// In the first half of the weeks, and in the second.
-    pub fn hard_days_by_half(&self) -> Option<[usize; 2]> {
-        let (first, second) = self.weeks.split_at(self.weeks.len() / 2);
-        let sum = |weeks: &[Digest]| weeks.iter().filter_map(|week| week.hard_days).sum();
-        self.year.now.hard_days.filter(|_| !first.is_empty()).map(|_| [sum(first), sum(second)])
-    }
-
-    pub fn weeks_with_a_hard_day(&self) -> usize {
-        self.weeks.iter().filter(|week| week.hard_days > Some(0)).count()
-    }
-
     /// The month whose time differs most from a year before, if that is notable.
     pub fn deviation(&self) -> Option<&Comparison<'a>> {
         let gap = |month: &&Comparison| month.time_change().map(f64::abs);

@@ -1,13 +1,10 @@
 //! How one session is judged.
 
-use feedzone_model::{Activity, Event, labels};
+use feedzone_model::{Activity, labels};
 
 use crate::Inputs;
 use crate::numbers::Compare;
 use crate::training::zones::{Seconds, Seiler, TimeInZones, hr_seconds, power_seconds};
-
-/// A session that is this many percent longer or shorter than its plan counts as changed.
-const CHANGED_PERCENT: f64 = 20.0;
 
 labels!(Grade { Good = "good", Watch = "watch", High = "high" });
 
@@ -40,17 +37,9 @@ impl Grade {
     }
 }
 
-/// By time, or by load if either has no time.
-pub fn differs_from_plan(activity: &Activity, plan: &Event) -> bool {
-    let change = super::percent_change(plan.moving_time, activity.moving_time)
-        .or_else(|| super::percent_change(plan.load, activity.load));
-    change.map(f64::abs).above(CHANGED_PERCENT)
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct SessionZones {
     pub split: Seiler,
-    pub is_hard: Option<bool>,
     /// Percent of the time in each zone from 1 up, or nothing.
     pub power: Vec<f64>,
     pub heart_rate: Vec<f64>,
@@ -65,7 +54,6 @@ impl SessionZones {
         };
         Self {
             split: Seiler::of(time),
-            is_hard: time.is_hard(),
             power: activity
                 .power_zone_times
                 .as_deref()

@@ -4,7 +4,7 @@
 //! One sign makes the day easier. Rest takes illness, a very poor rating, or low recovery together
 //! with a second sign. Each sign can only make the answer stricter.
 
-use feedzone_model::{DateExt, HrvStatus, Wellness, labels};
+use feedzone_model::{HrvStatus, Wellness, labels};
 use serde::Deserialize;
 
 use crate::Inputs;
@@ -78,8 +78,7 @@ impl Sign {
 impl Verdict {
     pub fn judge(inputs: &Inputs, morning: &Morning) -> Self {
         let (today, record) = (inputs.today, inputs.athlete.wellness_on(inputs.today));
-        let yesterday = inputs.athlete.wellness_on(today.plus(-1));
-        let form = yesterday.and_then(|day| Some(Levels::new(day.ctl?, day.atl?).after(0.0).form));
+        let form = Levels::on_morning_of(inputs, today).map(|levels| levels.form);
         let is_race_day = inputs.planning.goals.contains(&today)
             || inputs.athlete.events_in(inputs.last(1)).iter().any(|event| event.is_race());
 

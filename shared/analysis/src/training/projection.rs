@@ -55,6 +55,36 @@ impl Levels {
     pub fn after(self, load: f64) -> Self {
         Self::new(step(self.fitness, load, CTL_DAYS), step(self.fatigue, load, ATL_DAYS))
     }
+
+    /// After one day for each of these loads.
+    pub fn after_days(self, loads: impl IntoIterator<Item = f64>) -> Self {
+        loads.into_iter().fold(self, Self::after)
+    }
+
+    /// On the next morning. That day counts without load, so that training on it changes nothing.
+    pub fn next_morning(self) -> Self {
+        self.after(0.0)
+    }
+
+    /// At the end of yesterday. Every projection starts there, because the service's figures for
+    /// today also count what is only planned.
+    pub fn yesterday(inputs: &Inputs) -> Option<Self> {
+        let record = inputs.athlete.wellness_on(inputs.today.plus(-1))?;
+        Some(Self::new(record.ctl?, record.atl?))
+    }
+
+    /// On the morning of `date`, if the calendar is followed until then.
+    pub fn on_morning_of(inputs: &Inputs, date: NaiveDate) -> Option<Self> {
+        let before = Window::new(inputs.today, date.plus(-1)).dates();
+        let loads = before.map(|date| expected_load(inputs, date));
+        Some(Self::yesterday(inputs)?.after_days(loads).next_morning())
+    }
+}
+
+/// The load of today or a later day: what is done, and what is still to do.
+fn expected_load(inputs: &Inputs, date: NaiveDate) -> f64 {
+    let done = if date == inputs.today { Day::on(date, inputs).load } else { 0.0 };
+    done + open_load(date, inputs)
 }
 
 impl Projection {
@@ -63,12 +93,10 @@ impl Projection {
         let sessions: Vec<&Event> =
             inputs.sessions(Window::new(today, today.plus(MOST_DAYS))).collect();
         let last = sessions.last().map_or(today, |event| event.date()).max(today.plus(FEWEST_DAYS));
-        let yesterday = inputs.athlete.wellness_on(today.plus(-1));
-        let start = yesterday.and_then(|record| Some(Levels::new(record.ctl?, record.atl?)));
+        let start = Levels::yesterday(inputs);
         let days: Vec<ProjectedDay> = (Window::new(today, last).dates())
             .scan(start, |levels, date| {
-                let done = if date == today { Day::on(date, inputs).load } else { 0.0 };
-                let load = done + open_load(date, inputs);
+                let load = expected_load(inputs, date);
                 *levels = levels.map(|levels| levels.after(load));
                 Some(ProjectedDay { date, load, levels: (*levels)? })
             })
@@ -85,7 +113,7 @@ impl Projection {
             ProjectedRace {
                 event: (*event).clone(),
                 days_to_go: event.date().days_since(today),
-                morning: eve.or(start).map(|levels| levels.after(0.0)),
+                morning: eve.or(start).map(Levels::next_morning),
                 plan_ends: last_workout(event.date()),
             }
         };

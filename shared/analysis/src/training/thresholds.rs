@@ -26,6 +26,9 @@ pub struct Thresholds {
     pub vo2max_date: Option<NaiveDate>,
     /// The athlete's own settings, by sport family.
     pub sports: IndexMap<Family, SportThresholds>,
+    /// Every group of settings with its zones. An activity type that none lists goes by the group
+    /// of its family's main type, such as `Ride`.
+    pub sport_settings: Vec<SportSettings>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
@@ -53,6 +56,7 @@ impl Thresholds {
             p_max: nonzero(model.p_max).map(round_to_i64),
             vo2max: vo2max.and_then(|record| record.vo2max),
             vo2max_date: vo2max.map(|record| record.date),
+            sport_settings: inputs.athlete.profile.sport_settings.clone(),
             sports: by_family(&inputs.athlete.profile.sport_settings),
         }
     }

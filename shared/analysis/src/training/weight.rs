@@ -1,13 +1,14 @@
 //! Body weight, its trend, and power for weight.
 
 use chrono::NaiveDate;
+use feedzone_model::units::POUNDS_PER_KG;
 use feedzone_model::{DateExt, WeightUnit, Window, labels};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 
 use crate::Inputs;
-use crate::display::{DisplayValue, POUNDS_PER_KG};
+use crate::display::DisplayValue;
 use crate::inputs::ftp::{FtpLog, Series};
 use crate::numbers::{difference, mean, nonzero, round, rounded, slope};
 use crate::training::thresholds::Thresholds;

@@ -70,7 +70,8 @@ impl TimeInZones {
         self.basis().map(|_| reaches(self.power, &HARD_BY_POWER) || reaches(self.hr, &HARD_BY_HR))
     }
 
-    fn pooled(self) -> Seconds {
+    /// Seconds in zones 1 to 7, on whichever basis.
+    pub fn pooled(self) -> Seconds {
         added(self.power, self.hr).unwrap_or_default()
     }
 
@@ -110,17 +111,6 @@ fn added(a: Option<Seconds>, b: Option<Seconds>) -> Option<Seconds> {
         (Some(a), Some(b)) => Some(std::array::from_fn(|zone| a[zone] + b[zone])),
         _ => a.or(b),
     }
-}
-
-/// An activity's seconds in zones 1 to 7, and whether they make a hard day. `None` without any.
-pub fn of_activity(activity: &Activity, options: &Options) -> Option<([f64; 7], bool)> {
-    let times = TimeInZones::of(activity, options);
-    Some((times.pooled(), times.is_hard()?))
-}
-
-/// Whether these planned seconds in zones 1 to 7 make a hard day.
-pub fn is_hard_plan(seconds: [f64; 7]) -> bool {
-    TimeInZones { power: Some(seconds), hr: None }.is_hard() == Some(true)
 }
 
 /// Other entries, such as sweet spot, overlap the seven zones.

@@ -1,5 +1,6 @@
 //! Plan against done: a finished workout as warm-up, reps, recoveries and cool-down, each judged.
 
+mod adherence;
 mod judging;
 mod matching;
 mod unplanned;
@@ -13,6 +14,7 @@ use crate::details::workout::{Lap, Remembered};
 use crate::prescription::targets::Measure;
 use crate::prescription::{PlannedStep, Prescription, Set};
 
+pub use adherence::Adherence;
 pub use judging::{Outcome, StepOutcome};
 
 #[derive(Clone, Debug, PartialEq)]

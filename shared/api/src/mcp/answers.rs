@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 use feedzone_jobs::write::remote::{self, Proposal, Standing};
-use feedzone_model::{DateExt, Window};
+use feedzone_model::{DateExt, Window, format};
 use feedzone_render::reports::{self, Template};
 use serde_json::Value;
 
@@ -47,8 +47,9 @@ pub(super) async fn latest(reader: &Reader) -> Result<Value, String> {
 
 /// Says how old the data is.
 fn dated(reader: &Reader, text: &str) -> String {
-    let moment =
-        reader.shelf.published_at.map(|at| format!("As of {}.\n", at.format("%Y-%m-%d %H:%M UTC")));
+    let moment = reader.shelf.published_at.map(|at| {
+        format!("As of {} {} UTC.\n", at.date_naive(), format::time_of_day(at.naive_utc()))
+    });
     let stale = reader.is_stale().then(|| format!("{STALE}\n"));
     let past_midnight = reader.shelf.past_midnight.map(|past| past.notice() + "\n");
     stale.into_iter().chain(moment).chain(past_midnight).collect::<String>() + text
@@ -143,7 +144,7 @@ fn finest_rows(history: &Value, range: Window, today: NaiveDate) -> (&'static st
     if age < 90 && range.last.min(today).days_since(range.first) < MOST_DAILY_ROWS {
         ("day", starting_in("daily_90d", "date", range))
     } else if let Some(months) = tiers.into_iter().find(|tier| age >= 180 && !tier.is_empty()) {
-        let [first, last] = [range.first, range.last].map(|date| date.format("%Y-%m").to_string());
+        let [first, last] = [range.first, range.last].map(format::iso_month);
         let is_within = |month: &str| (first.as_str()..=last.as_str()).contains(&month);
         let rows = months.iter().filter(|row| row["month"].as_str().is_some_and(is_within));
         ("whole month", rows.collect())

@@ -1,9 +1,9 @@
 //! Workout text, checked against the thresholds in the shared files.
 
-use feedzone_model::{Family, SportSettings};
+use feedzone_model::Profile;
 use feedzone_services::intervals::ACTIVITY_TYPES;
 use feedzone_workout::{Context, check};
-use serde_json::Value;
+use serde::Deserialize;
 
 use super::answers::{self, Answer};
 use super::rows::fitted;
@@ -20,27 +20,10 @@ pub(super) async fn answer(reader: &Reader, workout: &WorkoutText) -> Answer {
     }
     // Without thresholds the text can still be checked.
     let latest = answers::latest(reader).await.unwrap_or_default();
-    let context = Context {
-        sport: sport.to_owned(),
-        settings: settings(&latest, sport),
-        ..Context::default()
-    };
+    let groups = &latest["current_status"]["thresholds"]["sport_settings"];
+    let sport_settings = Vec::deserialize(groups).unwrap_or_default();
+    let context = Context::of(&Profile { sport_settings, ..Profile::default() }, sport, false);
     let checked = check(&workout.text, &context);
     let text = fitted(&feedzone_render::lint::lines(&checked, &context), "Check a shorter text.");
     if checked.has_errors() { Err(text) } else { Ok(text) }
-}
-
-fn settings(latest: &Value, sport: &str) -> SportSettings {
-    let family = serde_json::to_value(Family::of(Some(sport))).unwrap_or_default();
-    let thresholds =
-        &latest["current_status"]["thresholds"]["sports"][family.as_str().unwrap_or_default()];
-    SportSettings {
-        ftp: thresholds["ftp"].as_f64(),
-        indoor_ftp: thresholds["ftp_indoor"].as_f64(),
-        lthr: thresholds["lthr"].as_f64(),
-        max_hr: thresholds["max_hr"].as_f64(),
-        threshold_pace: thresholds["threshold_pace"].as_f64(),
-        pace_units: thresholds["pace_units"].as_str().map(str::to_owned),
-        ..SportSettings::default()
-    }
 }

@@ -8,6 +8,7 @@ use feedzone_jobs::Failure;
 use feedzone_jobs::settings::WRITE_TOKEN;
 use feedzone_jobs::write::remote::{self, Decision, Proposal, Standing};
 use feedzone_jobs::write::{self, Origin, Report, Withdrawal};
+use feedzone_model::format;
 use feedzone_render::changes::{OpenWrite, outdated_notice};
 use serde::Deserialize;
 
@@ -174,7 +175,7 @@ impl View<'_> {
                 } else {
                     "Only part of it was carried out, so ask your chat for it again."
                 };
-                let when = at.format("%a %-d %b %Y at %H:%M");
+                let when = format::moment(at.naive_utc());
                 let undo = self.undo_form(ticket);
                 let body =
                     format!("{notice}<p>This was approved on {when} UTC. {rest}</p>\n{undo}");

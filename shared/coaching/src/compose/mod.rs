@@ -76,7 +76,7 @@ impl Order {
         (short_cool_down, short_warm_up): (bool, bool),
     ) -> Option<Vec<Block>> {
         let template = self.template;
-        if short_warm_up && template.kind >= Kind::Vo2max {
+        if short_warm_up && template.kind.is_above_threshold() {
             return None;
         }
         let needs_priming = template.kind.is_hard() && !template.easy_first;
@@ -118,7 +118,7 @@ impl Order {
 fn primed(writer: &Writer, template: &Template) -> Vec<Block> {
     let rest = |seconds| writer.lasting("", Level::Rest, seconds);
     let primers = match writer.sport {
-        Sport::Bike if template.kind >= Kind::Vo2max => {
+        Sport::Bike if template.kind.is_above_threshold() => {
             (2, Step::timed("Brisk", Level::At(95.0), 45), 75)
         }
         Sport::Bike => (2, Step::timed("Brisk", Level::At(82.0), 60), 60),

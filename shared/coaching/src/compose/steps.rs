@@ -2,19 +2,16 @@
 
 use feedzone_analysis::prescription::targets::{Goal, Measure, Scale};
 use feedzone_analysis::wording::{Wording, number};
-use feedzone_model::DistanceUnit;
+use feedzone_model::units::METRES_PER_YARD;
+use feedzone_model::{DistanceUnit, PACE_ZONES, POWER_ZONES};
+use feedzone_workout::{self as workout, Amount, Intensity, Length, LengthUnit, PaceUnit, Target};
 
 use crate::Situation;
 use crate::library::{Kind, Template};
 use crate::preferences::{Equipment, Pool, Sport};
 
-const METRES_A_YARD: f64 = 0.9144;
-const METRES_A_MILE: f64 = 1609.344;
 /// For a swimmer whose pace is not known: 2:05 a hundred.
 const USUAL_SWIM_SPEED: f64 = 0.8;
-/// Where zones 1 to 4 end, in percent of FTP and of threshold speed.
-const POWER_TOPS: [f64; 4] = [55.0, 75.0, 90.0, 105.0];
-const PACE_TOPS: [f64; 4] = [77.5, 87.7, 94.3, 100.0];
 /// What stands for zones 1 to 5, in percent of threshold heart rate.
 const HEART_RATES: [(f64, f64); 5] =
     [(65.0, 78.0), (78.0, 87.0), (90.0, 93.0), (95.0, 99.0), (100.0, 103.0)];
@@ -115,14 +112,14 @@ impl Writer {
 
     /// The level as a range, in percent of the measure's threshold.
     pub(super) fn percent(&self, level: Level) -> (f64, f64) {
-        let tops = if self.sport == Sport::Bike { POWER_TOPS } else { PACE_TOPS };
+        let tops = if self.sport == Sport::Bike { POWER_ZONES } else { PACE_ZONES };
         let (low, high) = match (level, self.measure) {
             (Level::Exactly(value), _) => {
                 let percent = self.scale.percent(self.measure, value).unwrap_or(100.0);
                 return (percent, percent);
             }
             (Level::At(at), Measure::HeartRate) => {
-                return HEART_RATES[tops.iter().filter(|top| at > **top).count()];
+                return HEART_RATES[tops[..4].iter().filter(|top| at > **top).count()];
             }
             (Level::At(at), _) => return (at, at),
             (Level::Easy, Measure::HeartRate) => HEART_RATES[1],
@@ -194,7 +191,7 @@ impl Writer {
 
     /// Metres in one unit of a step's distance.
     pub(super) fn unit(&self) -> f64 {
-        if self.sport == Sport::Swim && self.pool.yards { METRES_A_YARD } else { 1.0 }
+        if self.sport == Sport::Swim && self.pool.yards { METRES_PER_YARD } else { 1.0 }
     }
 
     /// `4 min`, `200 m`.
@@ -234,49 +231,53 @@ impl Writer {
     }
 
     fn line(&self, step: &Step) -> String {
+        let unit = if self.unit() < 1.0 { LengthUnit::Yards } else { LengthUnit::Metres };
         let length = match step.distance {
-            Some(distance) => {
-                format!("{distance}{}", if self.unit() < 1.0 { "yrd" } else { "mtr" })
-            }
-            None => {
-                let parts = [
-                    (step.seconds / 3600, "h"),
-                    (step.seconds / 60 % 60, "m"),
-                    (step.seconds % 60, "s"),
-                ];
-                let parts = parts.into_iter().filter(|(count, _)| *count > 0);
-                let text: String = parts.map(|(count, unit)| format!("{count}{unit}")).collect();
-                // Beside distances, a bare `25m` would pass for metres.
-                if self.sport == Sport::Swim && text.ends_with('m') { text + "0s" } else { text }
-            }
+            Some(distance) => Length::Distance(distance.into(), unit),
+            None => Length::Seconds(step.seconds),
         };
-        let cadence =
-            step.cadence.map(|[low, high]| format!("{low}-{high}rpm")).unwrap_or_default();
-        let words = ["-", step.cue, &length, &self.target(step.level), &cadence];
-        words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+        let cadence = step.cadence.map(|[low, high]| Target {
+            amount: Amount::Range(low.into(), high.into()),
+            scale: workout::Scale::Rpm,
+        });
+        let line = workout::Step {
+            cue: step.cue.to_owned(),
+            ramp: step.level == Level::Rising && self.measure == Measure::Power,
+            targets: self.target(step.level).into_iter().chain(cadence).collect(),
+            intensity: (step.level == Level::Stop).then_some(Intensity::Rest),
+            ..workout::Step::new(length)
+        };
+        let (line, length) = (line.to_string(), length.to_string());
+        // Beside distances, a bare `25m` would pass for metres.
+        if self.sport == Sport::Swim && length.ends_with('m') {
+            return line.replacen(&length, &format!("{length}0s"), 1);
+        }
+        line
     }
 
-    fn target(&self, level: Level) -> String {
-        let (low, high) = self.percent(level);
-        let range =
-            if low == high { number(low) } else { format!("{}-{}", number(low), number(high)) };
-        match (level, self.measure) {
-            (Level::Stop, _) => "intensity=rest".to_owned(),
-            (Level::Exactly(watts), Measure::Power) => format!("{}w", number(watts)),
+    fn target(&self, level: Level) -> Option<Target> {
+        use workout::Scale::{Pace, PercentFtp, PercentLthr, PercentPace, Watts};
+        let whole = f64::round_ties_even;
+        let percent = match self.percent(level) {
+            (low, high) if low == high => Amount::Value(whole(low)),
+            (low, high) => Amount::Range(whole(low), whole(high)),
+        };
+        let (amount, scale) = match (level, self.measure) {
+            (Level::Stop, _) => return None,
+            (Level::Exactly(watts), Measure::Power) => (Amount::Value(whole(watts)), Watts),
             (Level::Exactly(speed), Measure::Pace) => {
-                let (metres, unit) = match self.sport {
-                    Sport::Swim if self.pool.yards => (100.0 * METRES_A_YARD, "100y"),
-                    Sport::Swim => (100.0, "100m"),
-                    _ if self.in_miles => (METRES_A_MILE, "mi"),
-                    _ => (1000.0, "km"),
+                let unit = match self.sport {
+                    Sport::Swim if self.pool.yards => PaceUnit::Yards100,
+                    Sport::Swim => PaceUnit::Metres100,
+                    _ if self.in_miles => PaceUnit::Mile,
+                    _ => PaceUnit::Kilometre,
                 };
-                let seconds = (metres / speed).round() as u32;
-                format!("{}:{:02}/{unit} Pace", seconds / 60, seconds % 60)
+                (Amount::Value(unit.metres() / speed), Pace(Some(unit)))
             }
-            (Level::Rising, Measure::Power) => format!("ramp {range}%"),
-            (_, Measure::Power) => format!("{range}%"),
-            (_, Measure::Pace) => format!("{range}% Pace"),
-            (_, Measure::HeartRate) => format!("{range}% LTHR"),
-        }
+            (_, Measure::Power) => (percent, PercentFtp),
+            (_, Measure::Pace) => (percent, PercentPace),
+            (_, Measure::HeartRate) => (percent, PercentLthr),
+        };
+        Some(Target { amount, scale })
     }
 }

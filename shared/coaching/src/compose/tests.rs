@@ -3,7 +3,6 @@ use feedzone_model::Profile;
 use super::*;
 use crate::library;
 use crate::preferences::Pool;
-use crate::session::context;
 use crate::testing::Case;
 
 #[test]
@@ -39,9 +38,10 @@ fn every_workout_passes_lint_and_fits_every_length_that_it_claims() {
                         "{} in {minutes}: {session:?}",
                         template.id
                     );
-                    let is_hard = feedzone_analysis::training::zones::is_hard_plan(session.zones);
+                    let is_hard = crate::hard::is_hard_in_zones(session.zones);
                     assert!(template.kind.is_hard() || !is_hard, "{} in {minutes}", template.id);
-                    let context = context(&case.profile, &session.sport, false);
+                    let context =
+                        feedzone_workout::Context::of(&case.profile, &session.sport, false);
                     let problems = feedzone_workout::check(&session.text, &context).problems;
                     assert!(
                         problems.iter().all(|problem| !problem.is_error() && !has_thresholds),

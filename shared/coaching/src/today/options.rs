@@ -2,7 +2,7 @@
 
 use chrono::Datelike;
 use feedzone_analysis::inputs::Phase;
-use feedzone_model::DateExt;
+use feedzone_model::{DateExt, format};
 
 use super::{APART, Ask, Offer, REDUCED, differ};
 use crate::checkin::Light;
@@ -22,7 +22,7 @@ impl Offer<'_> {
         if ask.minutes.is_none() && habits::prefers_shorter(log, date.weekday()) {
             self.plan.reasons.push(format!(
                 "You mostly take the shorter option on {}s, so both are shorter.",
-                date.format("%A")
+                format::weekday(date)
             ));
         }
         self.plan.reasons.extend(self.reason_for(&first));

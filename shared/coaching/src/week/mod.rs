@@ -8,7 +8,6 @@ mod sizes;
 use chrono::NaiveDate;
 use feedzone_analysis::inputs::Phase;
 use feedzone_analysis::season::stage::{Race, Stage, describe};
-use feedzone_analysis::training::projection::Levels;
 use feedzone_model::{DateExt, Event, Window};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -228,10 +227,10 @@ fn race_outlook(days: &Days, race: Race, new: &[Session], taper: Taper) -> Optio
             None => usual_day * taper.volume * 1.1,
         };
     let later = Window::new(week.last.plus(1), eve).dates();
-    let morning = later.fold(start, |levels: Levels, date| levels.after(expected(date))).after(0.0);
+    let morning = start.after_days(later.map(expected)).next_morning();
     Some(RaceOutlook {
         date: race.date,
-        form: morning.form.round(),
+        form: morning.form.round_ties_even(),
         least_form: race.form.0,
         most_form: race.form.1,
     })
@@ -276,8 +275,8 @@ impl Days<'_> {
             margins,
             breaches: self.limits.check(&all),
             cautions: cautions.into_iter().flatten().collect(),
-            fitness: levels.map(|levels| levels.fitness.round()),
-            form: levels.map(|levels| levels.form.round()),
+            fitness: levels.map(|levels| levels.fitness.round_ties_even()),
+            form: levels.map(|levels| levels.form.round_ties_even()),
             race,
         }
     }

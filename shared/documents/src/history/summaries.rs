@@ -25,6 +25,7 @@ pub struct Summaries {
     pub three_years: Option<MonthsSummary>,
 }
 
+/// The averages are over the days since the first activity, days off included.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct DaysSummary {
     pub avg_weekly_tss: Option<f64>,
@@ -65,7 +66,7 @@ impl Summaries {
         let [one_year, two_years, three_years] =
             months.each_ref().map(|rows| MonthsSummary::of(rows, earliest));
         Self {
-            days_90: DaysSummary::of(days),
+            days_90: DaysSummary::of(days, earliest),
             days_180: WeeksSummary::of(weeks, earliest),
             one_year,
             two_years,
@@ -75,10 +76,12 @@ impl Summaries {
 }
 
 impl DaysSummary {
-    fn of(days: &[DayRow]) -> Self {
+    fn of(days: &[DayRow], earliest: NaiveDate) -> Self {
+        // A week at least, or one ride on the first day would pass for seven a week.
+        let weeks = days.iter().filter(|day| day.date >= earliest).count().max(7) as f64 / 7.0;
         let per_week = |read: fn(&Volume) -> f64, decimals| {
             let sum = nonzero(Some(total(days.iter().map(|day| Some(read(&day.volume))))))?;
-            Some(round(sum / (days.len() as f64 / 7.0), decimals))
+            Some(round(sum / weeks, decimals))
         };
         Self {
             avg_weekly_tss: per_week(|volume| volume.total_tss, 0),

@@ -13,7 +13,7 @@ use super::timeline::Timeline;
 use super::{PlanReference, tolerance};
 
 /// Where endurance ends, in percent of FTP.
-const ENDURANCE_TOP: f64 = 75.0;
+const ENDURANCE_TOP: f64 = feedzone_model::POWER_ZONES[1];
 
 labels!(PlanStatus {
     AmbiguousPairing = "ambiguous_pairing",
@@ -66,7 +66,7 @@ pub(super) fn event_of<'a>(
     let names_another = |event: &Event| {
         event.paired_activity_id.as_ref().is_some_and(|id| !id.is_empty()) && !names_it(event)
     };
-    let mut linked = athlete.events().iter().filter(|event| is_named(event) || names_it(event));
+    let mut linked = athlete.events().iter().filter(|event| event.is_paired_with(activity));
     match (linked.next(), linked.next(), activity.paired_event_id) {
         (Some(_), Some(_), _) => Err(PlanStatus::AmbiguousPairing),
         (None, _, None) => Err(PlanStatus::NoPlan),

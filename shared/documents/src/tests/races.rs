@@ -39,7 +39,7 @@ fn the_length_of_the_race_sets_the_targets() {
         ("RACE_B", 10801, "long_endurance", 5, 20, true),
     ] {
         let week =
-            race_week(&trained().event(4, json!({"category": category, "moving_time": seconds})));
+            race_week(&trained().event(2, json!({"category": category, "moving_time": seconds})));
         let expected = json!({"event_duration_class": class, "tsb_target_range": {"min": min, "max": max},
             "carb_loading": {"active": carbs}});
         check(&week, expected);

@@ -20,7 +20,7 @@ use crate::accounts::{self, Book, Service};
 use crate::settings::SettingsFile;
 use crate::{Failure, Job};
 pub(crate) use error::CalendarError;
-pub(crate) use events::{event, pair};
+pub(crate) use events::event;
 pub(crate) use outside::Outside;
 
 pub(crate) const INTERVALS: &str = "Intervals.icu";

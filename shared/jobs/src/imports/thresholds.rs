@@ -7,7 +7,6 @@ use chrono::NaiveDate;
 use feedzone_analysis::inputs::ftp::{FtpLog, Series};
 use feedzone_model::{Profile, SportSettings};
 use feedzone_store::Store;
-use feedzone_workout::Context;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -73,9 +72,10 @@ impl ThresholdHistory {
     /// The thresholds of one sport on that day. The log must have noted today's profile.
     pub(crate) fn on(&self, day: NaiveDate, sport: &str) -> Profile {
         let groups = || {
-            self.log.sport_settings.iter().map(|(since, groups)| {
-                (*since, groups.iter().find(|it| it.sports.iter().any(|each| each == sport)))
-            })
+            self.log
+                .sport_settings
+                .iter()
+                .map(|(since, groups)| (*since, SportSettings::applying_to(sport, groups)))
         };
         // A threshold is taken together with its zones, from one entry.
         let having = |has: fn(&SportSettings) -> bool| {
@@ -108,7 +108,7 @@ impl ThresholdHistory {
         // The entry that ends soonest is applied last, and so wins.
         for (_, given) in self.earlier.iter().rev().filter(|(until, _)| day <= *until) {
             (resting_hr, weight) = (given.resting_hr.or(resting_hr), given.weight.or(weight));
-            if let Some(given) = given.settings_for(sport) {
+            if let Some(given) = SportSettings::applying_to(sport, &given.sport_settings) {
                 settings = overridden(settings, given);
             }
         }
@@ -151,7 +151,7 @@ fn overridden(logged: SportSettings, given: &SportSettings) -> SportSettings {
         threshold_pace: given.threshold_pace.or(logged.threshold_pace),
         ..logged
     };
-    let defaults = Context::with_default_zones(settings.clone());
+    let defaults = settings.clone().with_default_zones();
     if given.lthr.or(given.max_hr).is_some() {
         settings.hr_zones = defaults.hr_zones;
     }

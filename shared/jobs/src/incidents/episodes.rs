@@ -2,6 +2,7 @@
 //! commit of its own and a run with no news can still put the issues right.
 
 use chrono::{DateTime, TimeDelta, Utc};
+use feedzone_model::format;
 use feedzone_render::anomalies::{Finding, Kind, Verdict};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -69,7 +70,7 @@ impl Episodes {
         self.known().map(|episode| {
             let mut finding = episode.finding.clone();
             if let Some(time) = episode.clear_since {
-                let since = time.format("%a %-d %b %H:%M UTC");
+                let since = format::utc_moment(time);
                 finding.body.insert_str(
                     0,
                     &format!(

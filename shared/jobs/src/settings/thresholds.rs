@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use chrono::NaiveDate;
 use feedzone_model::{DistanceUnit, Family, Profile, SportSettings, Timezone, Units};
 use feedzone_services::intervals::ACTIVITY_TYPES;
-use feedzone_workout::{Context, PaceUnit, parse_pace};
+use feedzone_workout::{PaceUnit, parse_pace};
 use serde::Deserialize;
 
 use super::SettingsFile;
@@ -127,7 +127,7 @@ impl Table {
             weight: within("weight", self.weight, 25.0..=250.0)?,
             resting_hr: within("resting_hr", self.resting_hr, 25.0..=110.0)?,
             units: Units { distance, ..Units::default() },
-            sport_settings: groups.map(Context::with_default_zones).into(),
+            sport_settings: groups.map(SportSettings::with_default_zones).into(),
             ..Profile::default()
         })
     }

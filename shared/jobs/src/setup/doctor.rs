@@ -3,7 +3,7 @@
 
 use chrono::{NaiveDate, TimeDelta};
 use feedzone_http::Endpoint;
-use feedzone_model::{DateExt, Timezone, Window};
+use feedzone_model::{DateExt, Timezone, Window, format};
 use feedzone_render::readme::BRIEF;
 use feedzone_render::text::counted;
 use feedzone_store::{ContentId, GitHub, Repository, Store};
@@ -272,7 +272,7 @@ impl Doctor<'_> {
                 "Run `feedzone sync`, or start the workflow.",
             );
         };
-        let finding = format!("The files are from {} UTC", time.format("%a %-d %b %H:%M"));
+        let finding = format!("The files are from {}", format::utc_moment(time));
         if self.job.now - time > TimeDelta::hours(24) {
             let remedy = "Look at the workflow's newest run, under Actions. GitHub stops jobs when the month's minutes are used up.";
             self.flag(

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{NaiveDate, NaiveTime};
 use feedzone_analysis::training::capability::curve_windows;
-use feedzone_analysis::training::fitness::{ATL_DAYS, CTL_DAYS, step};
+use feedzone_analysis::training::projection::Levels;
 use feedzone_model::{
     Activity, Athlete, Curve, Curves, DateExt, Event, Family, Interval, LocalTime, Profile,
     Provenance, Timezone, Wellness, Window,
@@ -149,9 +149,9 @@ impl Own {
             |(id, it): (&String, &'_ Imported)| it.activity(id, start(it), &thresholds(it));
         let mut merged = Merged::new(activities, events);
         for (id, imported) in timed {
-            judged((id, imported)).into_iter().for_each(|own| merged.add_recording(own, imported));
+            merged.add_recording(judged((id, imported)), imported);
         }
-        let logged = logged.into_iter().filter_map(|(id, it)| Some((judged((id, it))?, it)));
+        let logged = logged.into_iter().map(|(id, it)| (judged((id, it)), it));
         merged.add_logged(logged.collect(), &wellness, self.today);
         let Merged { mut activities, events, added_loads: loads, .. } = merged;
         add_fitness(&mut wellness, &loads, kept, self.provenance.without_intervals);
@@ -170,7 +170,10 @@ impl Own {
             events.into_iter().partition(|event| event.id.is_none_or(|id| !taken.contains(&id)));
         open.iter_mut().for_each(|event| event.spare = false);
         let paired = [open.clone(), done.clone()].concat();
-        calendars::pair(&mut open, &Athlete::new(profile.clone(), own, Vec::new(), paired));
+        feedzone_model::pairing::pair(
+            &mut open,
+            &Athlete::new(profile.clone(), own, Vec::new(), paired),
+        );
         open.extend(done);
         (Athlete::new(profile, activities, wellness, open), laps)
     }
@@ -224,10 +227,11 @@ fn add_fitness(
     let Some(&first) = loads.keys().next() else { return };
     // Where the service has a gap, a figure of ours alone would be wrong.
     let is_alone = is_alone || wellness.iter().all(|day| day.ctl.is_none());
-    let (mut ctl, mut atl, mut earlier) = (0.0, 0.0, Vec::new());
+    let (mut levels, mut earlier) = (Levels::new(0.0, 0.0), Vec::new());
     for date in Window::new(first, kept.last).dates() {
         let load = loads.get(&date).copied().unwrap_or_default();
-        (ctl, atl) = (step(ctl, load, CTL_DAYS), step(atl, load, ATL_DAYS));
+        levels = levels.after(load);
+        let (ctl, atl) = (levels.fitness, levels.fatigue);
         let ramp = ctl - earlier.len().checked_sub(7).map_or(0.0, |at| earlier[at]);
         earlier.push(ctl);
         let at = match wellness.binary_search_by_key(&date, |day| day.date) {

@@ -200,7 +200,7 @@ impl Linked {
             return athlete;
         }
         let mut plan = self.plan.clone().unwrap_or_default();
-        calendars::pair(&mut plan, &athlete);
+        feedzone_model::pairing::pair(&mut plan, &athlete);
         let curves = athlete.curves.clone();
         let (profile, mut activities, mut wellness, mut events) = athlete.into_parts();
         if let Some(garmin) = &self.garmin {

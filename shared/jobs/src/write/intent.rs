@@ -4,6 +4,7 @@
 
 use std::time::Duration;
 
+use feedzone_model::format;
 use feedzone_store::Turn;
 
 use super::execute::{Attempt, Execution, Fate, execute};
@@ -59,7 +60,10 @@ impl Session<'_> {
                 Some(lease) if waited >= PATIENCE => {
                     return Err(Failure::run(
                         "Another run is writing to the calendar",
-                        format!("Try again after {} UTC.", lease.expires.format("%H:%M")),
+                        format!(
+                            "Try again after {} UTC.",
+                            format::time_of_day(lease.expires.naive_utc())
+                        ),
                     ));
                 }
                 Some(_) => {

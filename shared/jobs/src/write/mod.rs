@@ -24,7 +24,7 @@ mod survey;
 mod target;
 mod undo;
 
-use feedzone_model::{DateExt, Entry, Profile, Timezone, Window, parse_date};
+use feedzone_model::{DateExt, Entry, Profile, Timezone, Window, format, parse_date};
 use feedzone_render::text::counted;
 use feedzone_store::{FolderStore, Store, Turn};
 
@@ -211,7 +211,7 @@ pub(crate) async fn last_change(
     Ok(ledger.all_receipts().next().map(|receipt| {
         let what = if receipt.heading.undoes.is_some() { "undone" } else { "made" };
         let rest = if receipt.complete { "" } else { "; the rest of it was not" };
-        let when = timezone.wall_clock(receipt.at).format("%a %-d %b %Y %H:%M");
+        let when = format::moment(timezone.wall_clock(receipt.at));
         format!("{} {what} on {when}{rest}.", counted(receipt.steps.len(), "change", "changes"))
     }))
 }

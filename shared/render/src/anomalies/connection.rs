@@ -2,6 +2,7 @@
 
 use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use feedzone_analysis::{Inputs, Source};
+use feedzone_model::format::utc_moment;
 use feedzone_model::{DateExt, Wellness, Window};
 
 use super::{Finding, Level, Verdict, day, is_fresh};
@@ -18,10 +19,6 @@ const SECRETS: &str = "in this repository's Settings, under Secrets and variable
 const SERVICE_ADVICE: &str = "Check that the service opens in a browser. Every run tries again, so there is nothing to \
                               restart. The log of the newest run, under Actions, has the exact error.";
 
-fn moment(time: DateTime<Utc>) -> String {
-    time.format("%a %-d %b %H:%M UTC").to_string()
-}
-
 pub(super) fn failing_sources(inputs: &Inputs) -> Verdict {
     let lasting = inputs.stale.iter().filter(|stale| inputs.now - stale.failing_since >= PATIENCE);
     let seen: Vec<String> = lasting
@@ -29,7 +26,7 @@ pub(super) fn failing_sources(inputs: &Inputs) -> Verdict {
             format!(
                 "Your {} could not be read since {}.",
                 source_name(stale.source),
-                moment(stale.failing_since)
+                utc_moment(stale.failing_since)
             )
         })
         .collect();
@@ -49,7 +46,7 @@ pub(super) fn failing_sources(inputs: &Inputs) -> Verdict {
 
 /// No sync has worked since `last_sync`.
 pub fn outage(last_sync: DateTime<Utc>) -> Finding {
-    let seen = [format!("No sync has worked since {}.", moment(last_sync))];
+    let seen = [format!("No sync has worked since {}.", utc_moment(last_sync))];
     let usual = "The files are renewed at least every few hours, and count as stale after 24.";
     Finding::new(Level::Alarm, "Intervals.icu cannot be read", &seen, usual, SERVICE_ADVICE)
 }
@@ -125,7 +122,7 @@ pub(super) fn undelivered_workouts(inputs: &Inputs) -> Verdict {
 
 pub fn refused_key(last_sync: Option<DateTime<Utc>>) -> Finding {
     let usual = last_sync.map_or("No sync has worked yet.".into(), |time| {
-        format!("The files were last renewed on {}.", moment(time))
+        format!("The files were last renewed on {}.", utc_moment(time))
     });
     let advice = format!(
         "Copy the API key from Intervals.icu (Settings, Developer Settings) into the secret `INTERVALS_KEY`, {SECRETS}. \

@@ -6,7 +6,7 @@ use feedzone_analysis::body::sleep;
 use feedzone_model::Wellness;
 
 use super::Brief;
-use crate::words::{self, duration, number, signed};
+use crate::words::{self, number, signed, total_duration};
 
 const NOT_RECEIVED: &str = "not received yet";
 
@@ -44,12 +44,12 @@ pub(crate) fn lines(brief: &Brief) -> [Result<String, String>; 3] {
             sleep::VERY_SHORT_NIGHT..sleep::SHORT_NIGHT => "short",
             _ => "normal",
         };
-        let usual =
-            sleep::usual_sleep(inputs).map(|usual| format!(" (4-week mean {})", duration(usual)));
+        let usual = sleep::usual_sleep(inputs)
+            .map(|usual| format!(" (4-week mean {})", total_duration(usual)));
         let quality = record.and_then(|day| words::sleep_quality(day.sleep_quality?));
         let quality = quality.map(|word| format!(", quality {word}"));
         let [usual, quality] = [usual, quality].map(Option::unwrap_or_default);
-        format!("Sleep {}, {length}{usual}{quality}.", duration(seconds))
+        format!("Sleep {}, {length}{usual}{quality}.", total_duration(seconds))
     });
     [
         heart("HRV", Signal::Hrv),

@@ -6,7 +6,7 @@ use feedzone_analysis::training::agenda::{Period, UsualWeek};
 use feedzone_model::{DateExt, Family, Window};
 
 use super::{Brief, Section};
-use crate::words::{self, Wording, duration, number};
+use crate::words::{self, Wording, number, total_duration};
 use crate::workouts::threshold;
 
 pub(super) fn section(brief: &Brief) -> Section {
@@ -28,7 +28,7 @@ pub(super) fn section(brief: &Brief) -> Section {
     section.keep(available);
     section.keep(UsualWeek::of(inputs).map(|week| {
         let (dates, time, days) =
-            (words::days(week.dates), duration(week.seconds), number(week.days));
+            (words::days(week.dates), total_duration(week.seconds), number(week.days));
         format!("Usual week (mean of {dates}): {time} on {days} days.{ask}")
     }));
     section
@@ -39,7 +39,7 @@ fn sport(brief: &Brief, family: Family) -> Option<String> {
     let wording = Wording::of(profile, Some(name));
     let [outdoor, indoor] = [false, true].map(|indoor| Scale::of(profile, Some(name), indoor));
     let scales = Measure::for_family(family).iter().flat_map(|measure| {
-        let indoors = (*measure == Measure::Power && indoor.indoor_ftp).then_some(&indoor);
+        let indoors = (*measure == Measure::Power && indoor != outdoor).then_some(&indoor);
         [Some(&outdoor), indoors].into_iter().flatten().map(|scale| (scale, *measure))
     });
     let mut parts: Vec<String> = scales
@@ -63,7 +63,7 @@ fn sport(brief: &Brief, family: Family) -> Option<String> {
 
 /// The first entry of the log is only the day on which logging began.
 fn ftp_date(brief: &Brief, scale: &Scale) -> String {
-    let series = if scale.indoor_ftp { Series::Indoor } else { Series::Outdoor };
+    let series = if scale.is_indoor_ftp() { Series::Indoor } else { Series::Outdoor };
     match brief.assessment.ftp_log.last_change(series) {
         Some(date) => format!(" (changed {})", words::dated(date, brief.inputs.today)),
         None => " (date unknown)".to_owned(),

@@ -4,7 +4,9 @@ pub mod comment;
 mod operation;
 mod values;
 
+// A preview names the year, because chats get it wrong.
 use chrono::NaiveDate;
+pub use feedzone_model::format::{day_with_year as day, hours_and_minutes as hours};
 use feedzone_model::{Operation, Profile};
 
 use crate::text::counted;
@@ -144,20 +146,6 @@ pub fn section(heading: &str, rows: &[String]) -> Vec<String> {
     }
     let rows = rows.iter().map(|row| clipped(&format!("  {row}")));
     [String::new(), format!("{heading}:")].into_iter().chain(rows).collect()
-}
-
-/// `Thu 12 Mar 2026`. The year is there because chats get it wrong.
-pub fn day(date: NaiveDate) -> String {
-    date.format("%a %-d %b %Y").to_string()
-}
-
-/// `45m`, `1h05m`.
-pub fn hours(seconds: f64) -> String {
-    let minutes = (seconds / 60.0).round() as u64;
-    match minutes / 60 {
-        0 => format!("{minutes}m"),
-        hours => format!("{hours}h{:02}m", minutes % 60),
-    }
 }
 
 /// One line, so that a name cannot pass for a line of the preview.

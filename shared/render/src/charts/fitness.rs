@@ -3,10 +3,11 @@
 use chrono::NaiveDate;
 use feedzone_analysis::training::projection::{Levels, ProjectedRace};
 use feedzone_analysis::{Assessment, Inputs};
+use feedzone_model::format::day_and_month;
 use feedzone_model::{Category, DateExt, Window};
 
 use super::Drawing;
-use super::panel::{AXIS, Panel, day, is_plottable, short};
+use super::panel::{AXIS, Panel, day, is_plottable};
 use super::sheet::{MARGIN, Mark, Sheet, fitted};
 use crate::words::{number, signed};
 
@@ -56,8 +57,9 @@ pub(super) fn draw(inputs: &Inputs, assessment: &Assessment) -> Option<Drawing> 
     ];
     sheet.legend(legend.clone().map(|(class, words)| (Mark::Line, class, words)));
     let goal = races.iter().min_by_key(|race| priority(race)).map(|race| race_note(race));
-    let rest = (is_projected && plan_ends.plus(2) < window.last)
-        .then(|| format!("Faint: no workouts after {}, counted as rest.", short(plan_ends)));
+    let rest = (is_projected && plan_ends.plus(2) < window.last).then(|| {
+        format!("Faint: no workouts after {}, counted as rest.", day_and_month(plan_ends))
+    });
     sheet.notes([goal.clone(), rest.clone()]);
 
     let (top, bottom) = (sheet.top + 18.0, sheet.bottom - AXIS);
@@ -107,7 +109,7 @@ pub(super) fn draw(inputs: &Inputs, assessment: &Assessment) -> Option<Drawing> 
     }
     let numbers = legend.map(|(_, words)| words).join(", ");
     let notes = [goal, rest].into_iter().flatten().collect::<Vec<_>>().join(" ");
-    Some(sheet.finish(&format!("On {}: {numbers}. {notes}", short(latest_day))))
+    Some(sheet.finish(&format!("On {}: {numbers}. {notes}", day_and_month(latest_day))))
 }
 
 fn priority(race: &ProjectedRace) -> &'static str {
@@ -121,5 +123,10 @@ fn priority(race: &ProjectedRace) -> &'static str {
 fn race_note(race: &ProjectedRace) -> String {
     let name = fitted(race.event.name.as_deref().unwrap_or("Race"), 170.0);
     let form = race.morning.map(|levels| format!(", form {}", signed(levels.form)));
-    format!("{}: {name}, {}{}.", priority(race), short(race.event.date()), form.unwrap_or_default())
+    format!(
+        "{}: {name}, {}{}.",
+        priority(race),
+        day_and_month(race.event.date()),
+        form.unwrap_or_default()
+    )
 }

@@ -2,6 +2,7 @@
 
 use chrono::{Datelike, NaiveDate};
 use feedzone_model::Window;
+use feedzone_model::format::day_and_month;
 
 use super::sheet::{MARGIN, Sheet, Spot, WIDTH};
 
@@ -27,11 +28,6 @@ pub(super) fn is_plottable(value: &f64) -> bool {
 /// A date's place on an axis.
 pub(super) fn day(date: NaiveDate) -> f64 {
     date.num_days_from_ce().into()
-}
-
-/// `21 May`.
-pub(super) fn short(date: NaiveDate) -> String {
-    date.format("%-d %b").to_string()
 }
 
 impl Panel {
@@ -96,7 +92,7 @@ impl Panel {
     pub(super) fn dates(&self, sheet: &mut Sheet, window: Window, anchor: NaiveDate) {
         let every = 7 * window.dates().count().div_ceil(35).max(1) as i64;
         for date in window.dates().filter(|date| (*date - anchor).num_days() % every == 0) {
-            self.tick(sheet, day(date), &short(date));
+            self.tick(sheet, day(date), &day_and_month(date));
         }
     }
 }

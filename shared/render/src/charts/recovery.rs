@@ -3,9 +3,10 @@
 use feedzone_analysis::body::mornings::{Morning, Reading};
 use feedzone_analysis::body::normal_range::Signal;
 use feedzone_analysis::{Assessment, Inputs};
+use feedzone_model::format::day_and_month;
 
 use super::Drawing;
-use super::panel::{AXIS, Panel, day, is_plottable, short};
+use super::panel::{AXIS, Panel, day, is_plottable};
 use super::sheet::{MARGIN, Mark, Sheet};
 use crate::words::number;
 
@@ -34,7 +35,7 @@ impl Series {
         let when = if last.date == inputs.today {
             "today".to_owned()
         } else {
-            format!("on {}", short(last.date))
+            format!("on {}", day_and_month(last.date))
         };
         let range = last
             .range

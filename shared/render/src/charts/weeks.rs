@@ -6,12 +6,13 @@ use chrono::NaiveDate;
 use feedzone_analysis::training::agenda::Period;
 use feedzone_analysis::{Assessment, Inputs};
 use feedzone_model::Family;
+use feedzone_model::format::day_and_month;
 
 use super::Drawing;
-use super::panel::{AXIS, Panel, is_plottable, short};
+use super::panel::{AXIS, Panel, is_plottable};
 use super::sheet::{Mark, Sheet};
 use crate::text::counted;
-use crate::words::{self, decimal, duration, number};
+use crate::words::{self, decimal, number, total_duration};
 
 const WEEKS: usize = 12;
 /// One for each sport that has its own. All other sports are grey.
@@ -32,7 +33,7 @@ fn stack(sheet: &mut Sheet, bars: &[Bar], highest: f64, unit: &str) -> Panel {
             base += size;
         }
         if (bars.len() - 1 - place).is_multiple_of(3) {
-            panel.tick(sheet, across, &short(*first_day));
+            panel.tick(sheet, across, &day_and_month(*first_day));
         }
     }
     panel
@@ -80,7 +81,8 @@ pub(super) fn hours(inputs: &Inputs, _: &Assessment) -> Option<Drawing> {
         let (x, y) = panel.at(place as f64, *total);
         sheet.text((x, y - 4.0), "middle", "small halo", &decimal(*total, 1));
     }
-    let [last, this] = [WEEKS - 2, WEEKS - 1].map(|place| duration(totals[place] * 3600.0));
+    let [last, this] =
+        [WEEKS - 2, WEEKS - 1].map(|place| total_duration((totals[place] * 3600.0).round()));
     let names = legend.iter().map(|(_, name)| *name).collect::<Vec<_>>().join(", ");
     Some(
         sheet.finish(&format!(

@@ -4,9 +4,10 @@ use feedzone_analysis::prescription::targets::Measure;
 use feedzone_analysis::workouts::execution::Outcome;
 use feedzone_analysis::workouts::key_workouts::{KeyWorkout, Session};
 use feedzone_analysis::{Assessment, Inputs};
+use feedzone_model::format::day_and_month;
 
 use super::Drawing;
-use super::panel::{AXIS, Panel, short};
+use super::panel::{AXIS, Panel};
 use super::sheet::{Mark, Sheet};
 use crate::words::{self, Wording};
 
@@ -105,7 +106,7 @@ pub(super) fn draw(inputs: &Inputs, assessment: &Assessment) -> Option<Drawing> 
         }
         sheet.dot(if is_off(session) { "blue ring" } else { "blue" }, (x, y), 3.5);
         if (sessions.len() - 1 - place).is_multiple_of(sessions.len().div_ceil(5)) {
-            panel.tick(&mut sheet, place as f64, &short(session.execution.date));
+            panel.tick(&mut sheet, place as f64, &day_and_month(session.execution.date));
         }
     }
     if let Some(next) = next {

@@ -7,7 +7,7 @@ use feedzone_analysis::workouts::execution::Outcome;
 use feedzone_coaching::preferences::{Detail, Preferences};
 use feedzone_coaching::week::{Caution, WeekPlan};
 use feedzone_coaching::{Kind, Session, Situation};
-use feedzone_model::{DateExt, Window};
+use feedzone_model::{DateExt, Window, format};
 
 use super::{described, minutes};
 use crate::text::counted;
@@ -154,7 +154,7 @@ pub fn week_note(plan: &WeekPlan) -> (String, String) {
     let is_key = |session: &&Session| session.kind.is_hard() || session.kind == Kind::Long;
     let key = plan.sessions.iter().filter(is_key);
     let key = words::listed(key.map(|each| {
-        Some(format!("{} {}", each.date.format("%a"), words::quoted(Some(&each.name))))
+        Some(format!("{} {}", format::short_weekday(each.date), words::quoted(Some(&each.name))))
     }));
     let key = if key.is_empty() { key } else { format!("\nKey sessions: {key}.") };
     (format!("Week plan: {}", plan.stage()), format!("{aim}{key}\n{}", totals(plan)))

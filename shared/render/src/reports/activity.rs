@@ -4,11 +4,12 @@ use feedzone_analysis::details::terrain::TerrainSummary;
 use feedzone_analysis::details::workout::Lap;
 use feedzone_analysis::display::DisplayValue;
 use feedzone_analysis::prescription::targets::Measure;
-use feedzone_analysis::review::{Grade, SessionZones, differs_from_plan};
+use feedzone_analysis::review::{Grade, SessionZones};
 use feedzone_analysis::training::agenda::AgendaDay;
 use feedzone_analysis::workouts::execution::{
     Execution, Outcome, Role, StepOutcome, Stretch, Work,
 };
+use feedzone_coaching::hard;
 use feedzone_documents::latest::activities::{
     self, EffortResponse, RecentActivity, WeatherSummary,
 };
@@ -40,8 +41,8 @@ pub(super) struct Session {
     climbing: Text,
     was_planned: bool,
     planned: Text,
-    /// Over a fifth longer or shorter than planned.
-    is_changed: bool,
+    /// Over a fifth longer than planned.
+    is_longer: bool,
     /// The plan's main set, or its longest step.
     target: Text,
     outcome: Option<Outcome>,
@@ -101,16 +102,6 @@ struct Step {
     outcome: Option<StepOutcome>,
 }
 
-pub(super) fn execution<'a>(facts: &Brief<'a>, activity: &Activity) -> Option<&'a Execution> {
-    let remembered = facts.assessment.key_workouts.iter().flat_map(|kind| &kind.sessions);
-    facts
-        .assessment
-        .executions
-        .iter()
-        .chain(remembered)
-        .find(|done| activity.id.as_ref() == Some(&done.activity_id))
-}
-
 pub(super) fn terrain(summary: &TerrainSummary) -> String {
     let climbs = summary.climbs.len();
     words::listed([
@@ -149,7 +140,8 @@ impl Session {
         let row = activities::row(inputs, done);
         let row = row.as_ref();
         let zones = SessionZones::of(inputs, done);
-        let execution = execution(facts, done);
+        let execution = facts.assessment.execution_of(done);
+        let adherence = facts.assessment.adherence(done, plan);
         let work = execution.and_then(|execution| execution.work.as_ref());
         let mut steps = execution.map(|each| Step::all(each, wording)).unwrap_or_default();
         let steps_left_out = steps.len().saturating_sub(MOST_STEPS);
@@ -169,10 +161,9 @@ impl Session {
                 .map(|metres| shown(DisplayValue::elevation(metres, inputs.units()))),
             was_planned: plan.is_some(),
             planned: planned.as_ref().and_then(Planned::size),
-            is_changed: plan.is_some_and(|plan| differs_from_plan(done, plan)),
+            is_longer: adherence.is_longer,
             target: planned.as_ref().and_then(Planned::main_part),
-            outcome: (execution.map(|each| each.outcome))
-                .filter(|outcome| !matches!(outcome, Outcome::NoPlan | Outcome::NotJudged)),
+            outcome: adherence.outcome,
             power: positive(done.average_watts).map(watts),
             normalized_power: positive(done.normalized_watts).map(watts),
             intensity: positive(done.intensity).map(percent),
@@ -188,7 +179,7 @@ impl Session {
             power_zones: shares(&zones.power, |at| ZONES[at].to_owned()),
             hr_zones: shares(&zones.heart_rate, |at| hr_zone(facts, done, at)),
             zones: Zones::of(&zones.split),
-            is_hard: zones.is_hard,
+            is_hard: hard::is_hard_activity(inputs, done, plan),
             decoupling: done.decoupling.map(|value| {
                 graded(fine_percent(value), Grade::of_decoupling(done).filter(|_| work.is_none()))
             }),
@@ -220,9 +211,9 @@ fn shares(percents: &[f64], name: impl Fn(usize) -> String) -> Text {
 
 /// Heart-rate zones have no names that athletes agree on.
 fn hr_zone(facts: &Brief, done: &Activity, at: usize) -> String {
-    let settings =
-        facts.inputs.athlete.profile.settings_for(done.sport.as_deref().unwrap_or_default());
-    let top = settings.and_then(|settings| settings.hr_zones.get(at));
+    let sport = done.sport.as_deref().unwrap_or_default();
+    let zones = facts.inputs.athlete.profile.thresholds(sport, done.is_indoor()).hr_zones;
+    let top = zones.get(at);
     format!("zone {}{}", at + 1, top.map(|top| format!(" (to {})", bpm(*top))).unwrap_or_default())
 }
 

@@ -6,6 +6,7 @@ use feedzone_analysis::review::{
 use feedzone_analysis::training::capability::{EstimatedWatts, MarkerEstimate};
 use feedzone_analysis::training::projection::ProjectedDay;
 use feedzone_analysis::workouts::key_workouts::{KeyWorkout, Session};
+use feedzone_model::units::METRES_PER_YARD;
 use feedzone_model::{DateExt, Family, Window};
 use serde::Serialize;
 
@@ -294,7 +295,7 @@ impl Sport {
                         format!("{} metres a heartbeat", decimal(value, 2))
                     }
                     feedzone_model::DistanceUnit::Imperial => {
-                        format!("{} yards a heartbeat", decimal(value / 0.9144, 2))
+                        format!("{} yards a heartbeat", decimal(value / METRES_PER_YARD, 2))
                     }
                 },
             }),

@@ -130,7 +130,8 @@ impl Post {
         let day = so_far.first().map(|newest| Window::new(newest.date(), newest.date()));
         let done = day.map(|day| inputs.athlete.activities_in(day)).unwrap_or_default();
         let has_reps = |done: &&_| {
-            activity::execution(facts, done)
+            assessment
+                .execution_of(done)
                 .and_then(|each| each.work.as_ref())
                 .is_some_and(|work| work.reps.len() > 1)
         };

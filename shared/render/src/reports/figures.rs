@@ -3,12 +3,13 @@
 use feedzone_analysis::display::DisplayValue;
 use feedzone_analysis::review::{Balance, Digest, FlagKind, Grade, percent_change};
 use feedzone_analysis::training::zones::{Seiler, ZoneBasis};
+use feedzone_coaching::hard;
 use feedzone_model::Window;
 use serde::Serialize;
 
 use crate::brief::Brief;
 use crate::text::counted;
-use crate::words::{self, decimal, duration, number, signed};
+use crate::words::{self, decimal, duration, number, signed, total_duration};
 
 /// A finished value with its unit, if it is known.
 pub(super) type Text = Option<String>;
@@ -162,12 +163,14 @@ impl Figures {
             done: words::totals(tally.done),
             planned: some(tally.planned),
         };
+        // A day's time stands beside that of its sessions, and is rounded as theirs is.
+        let is_one_day = period.dates.first == period.dates.last;
         Self {
             dates: dates(facts, period.dates),
             sessions: activities(period.all.done.count),
-            time: digest.seconds().map(duration),
+            time: digest.seconds().map(if is_one_day { duration } else { total_duration }),
             load: digest.load().map(number),
-            weekly_time: digest.weekly_seconds().map(duration),
+            weekly_time: digest.weekly_seconds().map(total_duration),
             planned: some(period.all.planned),
             left: some(period.all.left),
             kept: digest.kept().map(|(done, due)| format!("{done} of {due}")),
@@ -176,7 +179,7 @@ impl Figures {
             sports: period.sports.iter().map(sport).collect(),
             zones: Zones::of(&digest.zones),
             balance: digest.balance(),
-            hard_days: digest.hard_days,
+            hard_days: hard::hard_days(facts.inputs, period.dates),
             fitness: ends.map(|(from, to)| from_to(number(from.fitness), number(to.fitness))),
             fatigue: ends.map(|(from, to)| from_to(number(from.fatigue), number(to.fatigue))),
             form: ends.map(|(from, to)| from_to(signed(from.form), signed(to.form))),
@@ -186,7 +189,7 @@ impl Figures {
             ramp: digest.ramp(today).map(|ramp| signed_decimal(ramp, 1)),
             hrv: digest.hrv.map(milliseconds),
             resting_hr: digest.resting_hr.map(bpm),
-            sleep: digest.sleep.map(duration),
+            sleep: digest.sleep.map(total_duration),
             weight: digest.weight.map(|kg| shown(DisplayValue::weight(kg, facts.inputs.units()))),
             feel: digest.feel.map(feel),
             effort: digest.effort.map(effort),
@@ -241,7 +244,7 @@ impl Moves {
         Self {
             hrv: moved(then.hrv, now.hrv, milliseconds, up_or_down),
             resting_hr: moved(then.resting_hr, now.resting_hr, bpm, up_or_down),
-            sleep: moved(then.sleep, now.sleep, duration, up_or_down),
+            sleep: moved(then.sleep, now.sleep, total_duration, up_or_down),
             feel: moved(then.feel, now.feel, feel, ["before, they"; 2]),
             effort: moved(then.effort, now.effort, effort, up_or_down),
         }

@@ -2,7 +2,8 @@
 
 use feedzone_analysis::review::{Comparison, SeasonReview};
 use feedzone_analysis::season::time_of_year::TimeOfYear;
-use feedzone_model::{Category, Window};
+use feedzone_coaching::hard;
+use feedzone_model::{Category, Window, format};
 use serde::Serialize;
 
 use super::block::ftp_changes;
@@ -89,7 +90,7 @@ impl Record {
     fn of(facts: &Brief, review: &SeasonReview) -> Self {
         let inputs = facts.inputs;
         let compared = |comparison: &Comparison| Compared {
-            month: comparison.now.period.dates.first.format("%b %Y").to_string(),
+            month: format::month(comparison.now.period.dates.first),
             now: Figures::of(facts, &comparison.now),
             then: comparison.then.as_ref().map(|then| Figures::of(facts, then)),
             time_change: comparison.time_change().map(change),
@@ -102,6 +103,9 @@ impl Record {
                 let title = Planned::of(race, &inputs.athlete.profile).title();
                 format!("{title}, {}", words::dated(race.date(), inputs.today))
             });
+        let hard_days: Vec<_> =
+            review.weeks.iter().map(|week| hard::hard_days(inputs, week.period.dates)).collect();
+        let (first_half, second_half) = hard_days.split_at(hard_days.len() / 2);
         Self {
             year: compared(&review.year),
             weeks: review.weeks.len(),
@@ -111,8 +115,9 @@ impl Record {
             older_month: review.older_month.as_ref().map(|month| Figures::of(facts, month)),
             deviation: review.deviation().map(compared),
             ratio_bands: Some(review.ratio_bands).filter(|bands| *bands != [0; 4]),
-            hard_days_by_half: review.hard_days_by_half(),
-            weeks_with_a_hard_day: review.weeks_with_a_hard_day(),
+            hard_days_by_half: (!first_half.is_empty() && hard_days.iter().any(Option::is_some))
+                .then(|| [first_half, second_half].map(|weeks| weeks.iter().flatten().sum())),
+            weeks_with_a_hard_day: hard_days.iter().filter(|days| **days > Some(0)).count(),
             biggest_week: review.biggest_week().map(|week| Figures::of(facts, week)),
             ftp_changes: ftp_changes(facts, so_far),
             breaks: review.breaks.iter().take(MOST_NAMED).map(|days| dates(facts, *days)).collect(),

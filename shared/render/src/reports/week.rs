@@ -1,13 +1,13 @@
 //! Last week day by day, this week so far, and the next.
 
 use chrono::NaiveDate;
-use feedzone_analysis::review::{Digest, differs_from_plan, percent_change};
+use feedzone_analysis::review::{Digest, percent_change};
 use feedzone_analysis::training::agenda::{AgendaDay, Period, Progress};
 use feedzone_analysis::training::capability::CurveDelta;
 use feedzone_model::{Activity, DateExt, Event, Window};
 use serde::Serialize;
 
-use super::activity::{Session, execution};
+use super::activity::Session;
 use super::figures::{
     Figures, Flag, Moves, Text, Zones, bpm, change, dates, shown, signed_decimal, watts,
 };
@@ -153,7 +153,9 @@ impl Week {
 
 /// Workouts with reps first, then by load. Of a week that has reps, the heaviest session too.
 fn key_sessions(facts: &Brief, dates: Window) -> Vec<Session> {
-    let has_reps = |done: &Activity| execution(facts, done).is_some_and(|each| each.work.is_some());
+    let has_reps = |done: &Activity| {
+        facts.assessment.execution_of(done).is_some_and(|each| each.work.is_some())
+    };
     let mut done: Vec<&Activity> =
         facts.inputs.athlete.activities_in(dates).iter().filter(|done| !done.is_stub()).collect();
     done.sort_by_key(|done| std::cmp::Reverse(done.load.map(|load| load as i64)));
@@ -188,22 +190,20 @@ impl Day {
 
 impl Entry {
     fn done(facts: &Brief, done: &Activity, plan: Option<&Event>) -> Self {
-        use feedzone_analysis::workouts::execution::Outcome::NoPlan;
-        use feedzone_analysis::workouts::execution::Outcome::NotJudged;
         let sport = words::sport(done.sport.as_deref(), done.is_indoor());
-        let with_reps = execution(facts, done).filter(|each| each.work.is_some());
+        let adherence = facts.assessment.adherence(done, plan);
+        let has_reps = facts.assessment.execution_of(done).is_some_and(|each| each.work.is_some());
         Self {
             state: match plan {
                 _ if done.is_stub() => "hidden",
-                Some(plan) if differs_from_plan(done, plan) => "changed",
+                Some(_) if adherence.is_changed() => "changed",
                 Some(_) => "done",
                 None => "extra",
             },
             title: format!("{} ({sport})", words::quoted(done.name.as_deref())),
             done: words::time_and_load(done.moving_time, done.load),
             planned: plan.and_then(|plan| words::time_and_load(plan.moving_time, plan.load)),
-            outcome: (with_reps.filter(|each| !matches!(each.outcome, NoPlan | NotJudged)))
-                .map(|each| each.outcome.to_string()),
+            outcome: adherence.outcome.filter(|_| has_reps).map(|outcome| outcome.to_string()),
             effort: done.rpe.and_then(words::effort),
             feel: done.feel.and_then(words::feel),
         }

@@ -7,17 +7,17 @@ mod properties;
 mod reading;
 mod recorded;
 
-use feedzone_model::SportSettings;
+use feedzone_model::Thresholds;
 use feedzone_workout::Context;
 
 /// FTP 250 W on the bike, 4:10/km on foot, 1:20/100m in a 25 m pool.
 fn athlete(sport: &str) -> Context {
-    let settings = SportSettings {
+    let thresholds = Thresholds {
         ftp: sport.ends_with("Ride").then_some(250.0),
         lthr: Some(170.0),
         max_hr: Some(190.0),
         threshold_pace: Some(if sport == "Swim" { 1.25 } else { 4.0 }),
-        ..SportSettings::default()
+        ..Thresholds::default()
     };
-    Context { sport: sport.into(), settings, pool_length: Some(25.0), ..Context::default() }
+    Context { sport: sport.into(), thresholds, pool_length: Some(25.0), ..Context::default() }
 }

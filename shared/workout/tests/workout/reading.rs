@@ -46,14 +46,6 @@ fn what_cannot_be_known_is_absent() {
 }
 
 #[test]
-fn indoors_uses_the_indoor_ftp() {
-    let mut context = athlete("Ride");
-    context.settings.indoor_ftp = Some(200.0);
-    estimates(&context, "- 1h 200w", 3600, Some(64.0), None);
-    estimates(&Context { indoor: true, ..context }, "- 1h 200w", 3600, Some(100.0), None);
-}
-
-#[test]
 fn previews_are_in_the_athletes_units() {
     let describe = |context: &Context, text| check(text, context).workout.describe(context);
     assert_eq!(

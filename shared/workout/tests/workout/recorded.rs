@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use feedzone_model::SportSettings;
+use feedzone_model::Thresholds;
 use feedzone_workout::{Checked, Context, check};
 use serde_json::Value;
 
@@ -17,8 +17,8 @@ fn recorded(name: &str) -> Option<Value> {
 }
 
 fn with_ftp(ftp: &Value) -> Context {
-    let settings = SportSettings { ftp: ftp.as_f64(), ..SportSettings::default() };
-    Context { settings, ..Context::default() }
+    let thresholds = Thresholds { ftp: ftp.as_f64(), ..Thresholds::default() };
+    Context { thresholds, ..Context::default() }
 }
 
 /// Without resolved values, which start with `_`, and the zero distance that some repeats have.
@@ -68,8 +68,8 @@ fn power_heart_rate_and_pace_events_agree() {
     for event in events.as_array().unwrap().iter().filter(|event| event["description"] != "") {
         let document = &event["workout_doc"];
         let mut context = with_ftp(&document["ftp"]);
-        context.settings.lthr = document["lthr"].as_f64();
-        context.settings.threshold_pace = document["threshold_pace"].as_f64();
+        context.thresholds.lthr = document["lthr"].as_f64();
+        context.thresholds.threshold_pace = document["threshold_pace"].as_f64();
         let checked = same_steps(event, context);
         let error = checked.estimate.load.unwrap() - event["icu_training_load"].as_f64().unwrap();
         let metres = checked.estimate.distance.unwrap_or(0.0) - event["distance"].as_f64().unwrap();

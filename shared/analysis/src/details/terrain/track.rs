@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
+use feedzone_recording::route::Point;
+
 use super::Coordinates;
 use crate::numbers::round;
 
-const EARTH_RADIUS: f64 = 6_371_000.0;
-/// Devices write huge numbers for "unknown", and sums of those overflow.
-const GREATEST_ELEVATION: f64 = 100_000.0;
 const SHORTEST_TRACK: f64 = 100.0;
 const SMOOTHING_RADIUS: f64 = 25.0;
 /// Additions spent on smoothing one track: several times what a long ride with long stops needs.
@@ -15,15 +14,6 @@ const SMOOTHING_BUDGET: usize = 500_000_000;
 const POLYLINE_SPACING: f64 = 500.0;
 /// The stretch over which a grade means something.
 pub(super) const CHUNK_LENGTH: f64 = 200.0;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Point {
-    latitude: f64,
-    longitude: f64,
-    elevation: Option<f64>,
-    /// The gap from the point before counts for nothing.
-    pub starts_piece: bool,
-}
 
 /// At least 100 m long. All vectors have an element for each point.
 pub struct Track<'a> {
@@ -38,26 +28,6 @@ pub struct Track<'a> {
 pub enum Unmeasured {
     NoElevation { metres: f64 },
     TooShort,
-}
-
-impl Point {
-    /// `None` unless the coordinates are on the globe.
-    pub fn new(latitude: f64, longitude: f64, elevation: Option<f64>) -> Option<Self> {
-        let elevation = elevation.filter(|metres| metres.abs() <= GREATEST_ELEVATION);
-        let point = Self { latitude, longitude, elevation, starts_piece: false };
-        (latitude.abs() <= 90.0 && longitude.abs() <= 180.0).then_some(point)
-    }
-
-    /// The haversine formula.
-    fn metres_to(&self, other: &Self) -> f64 {
-        let haversine = |degrees: f64| (degrees.to_radians() / 2.0).sin().powi(2);
-        let narrowing = self.latitude.to_radians().cos() * other.latitude.to_radians().cos();
-        let arc = haversine(other.latitude - self.latitude)
-            + narrowing * haversine(other.longitude - self.longitude);
-        // Between antipodes, rounding can take it past 1.
-        let arc = arc.min(1.0);
-        2.0 * EARTH_RADIUS * arc.sqrt().atan2((1.0 - arc).sqrt())
-    }
 }
 
 impl<'a> Track<'a> {

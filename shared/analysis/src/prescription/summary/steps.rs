@@ -1,5 +1,6 @@
 //! A workout's steps, reduced to what a summary needs: their text and how hard they are.
 
+use feedzone_model::format::minutes_and_seconds;
 use feedzone_model::{Family, Step, Target};
 
 use crate::display::duration;
@@ -147,8 +148,7 @@ impl Kind {
         };
         let write = |number: &f64| {
             if self == Self::Speed {
-                let seconds = round_to_i64(metres / number);
-                format!("{}:{:02}", seconds / 60, seconds % 60)
+                minutes_and_seconds((metres / number).round_ties_even())
             } else {
                 round_to_i64(*number).to_string()
             }

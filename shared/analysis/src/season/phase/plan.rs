@@ -65,7 +65,7 @@ impl Plan {
         let usual_count = round(exact_mean(counts).unwrap_or(0.0), 0).max(1.0);
         let coverage = |sessions: usize| round(sessions as f64 / usual_count, 2);
 
-        let hard_planned = open.iter().filter(|event| is_hard(event)).count();
+        let hard_planned = open.iter().filter(|event| is_hard_for_section_11(event)).count();
         let hard_done = so_far.hard_days().count();
         let features = PlannedWeeks {
             planned_tss_delta: ratio(measure.done(so_far) + measure.planned(&open))
@@ -148,7 +148,8 @@ impl Measure {
     }
 }
 
-fn is_hard(session: &Event) -> bool {
+/// Section 11's rule, which gives the figures of `phase_detection` and nothing else.
+fn is_hard_for_section_11(session: &Event) -> bool {
     let easy = nonzero(session.intensity).below(65.0);
     session.is_race()
         || (!easy

@@ -70,7 +70,12 @@ pub fn form_target(seconds: Option<f64>, priority: Priority) -> Bounds<i64> {
 }
 
 impl RaceWeekDay {
-    pub(super) fn of(days_until: i64, class: DurationClass, ctl: Option<f64>) -> Self {
+    pub(super) fn of(
+        days_until: i64,
+        class: DurationClass,
+        ctl: Option<f64>,
+        is_carb_loading: bool,
+    ) -> Self {
         let keeps_moving = class == DurationClass::LongEndurance && matches!(days_until, 3 | 4);
         let (label, shares_of_ctl) = match days_until {
             7.. => (DayLabel::LastKeySession, (0.75, 1.0)),
@@ -82,8 +87,12 @@ impl RaceWeekDay {
             ..=0 => (DayLabel::RaceDay, (0.0, 0.0)),
         };
         let (zones, purpose) = session(days_until, class);
-        let addition =
-            if keeps_moving { " An easy session is better than a full day off." } else { "" };
+        let addition = match days_until {
+            _ if keeps_moving => " An easy session is better than a full day off.",
+            2 if is_carb_loading => " Start carb loading.",
+            1 if is_carb_loading => " Go on with carb loading.",
+            _ => "",
+        };
         Self {
             label,
             load_target_tss: Bounds::shares(ctl, shares_of_ctl),
@@ -101,7 +110,7 @@ fn session(days_until: i64, class: DurationClass) -> (&'static str, &'static str
         }
         (6, _) => ("Z1-Z2 only", "Move gently to recover."),
         (5, _) => ("Z1-Z2 + 2-3 race-pace touches", "Stay sharp without getting tired."),
-        (4, _) => ("Z1-Z2 only", "Cut the volume, and start carb loading if it applies."),
+        (4, _) => ("Z1-Z2 only", "Cut the volume, and eat as usual."),
         (3, _) => {
             ("Z1-Z2 only", "Feeling flat from D-4 to D-2 is normal; no fitness has been lost.")
         }

@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::{DurationClass, OpenerIntensity, Priority, Race, RaceWeekDay};
 use crate::Inputs;
 use crate::numbers::{round, round_to_i64, rounded};
-use crate::training::days::{Days, open_load};
-use crate::training::fitness::{ATL_DAYS, CTL_DAYS, step};
+use crate::training::days::Days;
+use crate::training::projection::Levels;
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct RaceWeek {
@@ -91,8 +91,10 @@ impl RaceWeek {
         let shares = if race.category == Priority::A { (0.40, 0.55) } else { (0.50, 0.65) };
         let budget = Bounds::shares(normal_week, shares);
         let spent = round_to_i64(days.within(Window::ending(race.date.plus(-1), 7)).load());
-        let projection = projected_form(race.date, inputs, days);
+        let projection =
+            Levels::on_morning_of(inputs, race.date).map(|levels| round(levels.form, 1));
         let target = class.form_target(race.category);
+        let carb_loading = CarbLoading::before(race, class);
         Self {
             event_name: race.name.clone(),
             event_date: race.date,
@@ -109,8 +111,8 @@ impl RaceWeek {
             race_week_tss_remaining: budget.less(spent),
             projected_race_day_tsb: projection,
             tsb_target_range: target,
-            today: RaceWeekDay::of(race.days_until, class, ctl),
-            carb_loading: CarbLoading::before(race, class),
+            today: RaceWeekDay::of(race.days_until, class, ctl, carb_loading.active),
+            carb_loading,
             opener: Opener {
                 day: "D-2",
                 date: race.date.plus(-2),
@@ -121,19 +123,7 @@ impl RaceWeek {
     }
 }
 
-/// Race day counts without load, so that finishing the race does not change the projection.
-fn projected_form(race_day: NaiveDate, inputs: &Inputs, days: &Days) -> Option<f64> {
-    let yesterday = inputs.athlete.wellness_on(inputs.today.plus(-1))?;
-    let (mut ctl, mut atl) = (yesterday.ctl?, yesterday.atl?);
-    let dates = Window::new(inputs.today, race_day.plus(-1)).dates();
-    let loads =
-        dates.map(|date| days.within(Window::new(date, date)).load() + open_load(date, inputs));
-    for load in loads.chain([0.0]) {
-        (ctl, atl) = (step(ctl, load, CTL_DAYS), step(atl, load, ATL_DAYS));
-    }
-    Some(round(ctl - atl, 1))
-}
-
+/// Loading takes 36 to 48 hours (ACSM 2016). Section 11 starts it four days out.
 impl CarbLoading {
     fn before(race: &Race, class: DurationClass) -> Self {
         let applicable = match class {
@@ -143,11 +133,12 @@ impl CarbLoading {
         };
         Self {
             applicable,
-            active: applicable && race.days_until <= 4,
-            starts: "D-4",
-            start_date: race.date.plus(-4),
+            active: applicable && race.days_until <= 2,
+            starts: "D-2",
+            start_date: race.date.plus(-2),
             note: applicable.then_some(
-                "Eat 10-12 g of carbohydrate per kg of body weight a day. No depletion is needed first.",
+                "Eat 10-12 g of carbohydrate per kg of body weight a day on the two days before \
+                 the race. No depletion is needed first.",
             ),
         }
     }

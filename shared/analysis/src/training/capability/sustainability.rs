@@ -13,16 +13,11 @@ use crate::inputs::ftp::Series;
 use crate::numbers::{first_largest, nonzero, round, round_to_i64, rounded};
 use crate::{Inputs, Source};
 
-/// The share of FTP that can be held for so many seconds (Allen & Coggan, 3rd edition).
-const COGGAN_FACTORS: [(u32, f64); 7] = [
-    (300, 1.06),
-    (600, 0.97),
-    (1200, 0.93),
-    (1800, 0.90),
-    (3600, 0.86),
-    (5400, 0.82),
-    (7200, 0.78),
-];
+/// The share of FTP that can be held for so many seconds. By Allen and Coggan, FTP is the power of
+/// an hour and 95% of the best 20 minutes; the rest are rules of thumb within their training
+/// levels. Section 11's table, with the hour at 86%, is too low throughout.
+const COGGAN_FACTORS: [(u32, f64); 7] =
+    [(300, 1.15), (600, 1.10), (1200, 1.05), (1800, 1.03), (3600, 1.0), (5400, 0.94), (7200, 0.90)];
 const ERGOMETER_DURATIONS: [u32; 6] = [60, 120, 300, 600, 1200, 1800];
 
 /// The families that have a profile, each with its outdoor and its virtual activity type.

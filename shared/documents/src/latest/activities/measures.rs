@@ -6,6 +6,7 @@ use feedzone_analysis::Inputs;
 use feedzone_analysis::display::{DisplayValue, duration};
 use feedzone_analysis::numbers::{hours, nonzero, round};
 use feedzone_analysis::training::zones::{TimeInZones, ZoneBasis};
+use feedzone_model::format::nearest_minute;
 use feedzone_model::{Activity, DistanceUnit, Family, TemperatureUnit, Units, labels};
 use feedzone_workout::PaceUnit;
 use schemars::JsonSchema;
@@ -72,7 +73,7 @@ fn number(value: Option<f64>) -> Option<f64> {
 }
 
 fn to_the_minute(seconds: f64) -> String {
-    if seconds < 30.0 { "0m".to_owned() } else { duration((seconds / 60.0).round() * 60.0) }
+    if seconds < 30.0 { "0m".to_owned() } else { duration(nearest_minute(seconds)) }
 }
 
 impl Measures {

@@ -7,6 +7,7 @@ use feedzone_coaching::rules::{Breach, MOST_HARD_SHARE};
 use feedzone_coaching::today::{self, Advice, Offer};
 use feedzone_coaching::week::{self, Planned, RaceOutlook};
 use feedzone_coaching::{Session, Situation};
+use feedzone_model::format;
 use serde_json::Value;
 
 use super::proposal::{Choice, Proposal};
@@ -200,7 +201,7 @@ fn limits(week: &Planned) -> String {
     let day = |date: NaiveDate| {
         let room = limits.room.get(&date).copied().unwrap_or_default();
         let easy = if limits.easy_only.contains(&date) { ", easy only" } else { "" };
-        format!("{} {date}: at most {room} min{easy}\n", date.format("%a"))
+        format!("{} {date}: at most {room} min{easy}\n", format::short_weekday(date))
     };
     format!(
         "DAYS TO PLAN\n{}The whole week: {} to {} min, at most {} hard days with an easy day between, \

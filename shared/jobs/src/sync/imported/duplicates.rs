@@ -105,10 +105,7 @@ impl Merged {
     fn hidden_load(&self, day: NaiveDate, wellness: &[Wellness], today: NaiveDate) -> Option<f64> {
         let total = wellness.iter().rfind(|record| record.date == day)?.atl_load?;
         let shown = || self.activities.iter().filter(|it| it.date() == day);
-        let is_open = |event: &&Event| {
-            event.paired_activity_id.is_none()
-                && shown().all(|it| it.paired_event_id.is_none_or(|id| Some(id) != event.id))
-        };
+        let is_open = |event: &&Event| !event.is_done(shown());
         // Today's figure also counts what is only planned.
         let planned = self.events.iter().filter(|it| day == today && it.date() == day);
         let planned = planned.filter(|it| it.is_training()).filter(is_open).map(|it| it.load);

@@ -1,7 +1,7 @@
 //! Checks each item, and says which change it asks for.
 
 use chrono::{NaiveDate, NaiveTime, Weekday};
-use feedzone_model::{DateExt, Fields, Profile, Record, Values, Window};
+use feedzone_model::{DateExt, Fields, Profile, Record, Values, Window, format};
 use serde_json::Value;
 
 use super::item::{Checked, Item, required};
@@ -183,7 +183,7 @@ fn week(item: &Item<'_>, athlete: &Athlete) -> Checked<Window> {
             return Err(format!(
                 "your weeks start on {}, so give {start} as `date`, or add the last day to \
                  replace as `end_date`",
-                start.format("%A")
+                format::weekday(start)
             ));
         }
     };

@@ -1,0 +1,136 @@
+//! The points of a route in a GPX or TCX file, and the distance between two points.
+
+use feedzone_model::text;
+
+pub use crate::fault::POINT_LIMIT;
+pub use crate::xml::DEPTH_LIMIT;
+use crate::xml::{self, Item, Line};
+
+/// The largest route file, in bytes.
+pub const SIZE_LIMIT: usize = 32 * 1024 * 1024;
+const EARTH_RADIUS: f64 = 6_371_000.0;
+/// Devices write huge numbers for "unknown", and sums of those overflow.
+const GREATEST_ELEVATION: f64 = 100_000.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Point {
+    pub latitude: f64,
+    pub longitude: f64,
+    pub elevation: Option<f64>,
+    /// The gap from the point before counts for nothing.
+    pub starts_piece: bool,
+}
+
+impl Point {
+    /// `None` unless the coordinates are on the globe.
+    pub fn new(latitude: f64, longitude: f64, elevation: Option<f64>) -> Option<Self> {
+        let elevation = elevation.filter(|metres| metres.abs() <= GREATEST_ELEVATION);
+        let point = Self { latitude, longitude, elevation, starts_piece: false };
+        (latitude.abs() <= 90.0 && longitude.abs() <= 180.0).then_some(point)
+    }
+
+    pub fn metres_to(&self, other: &Self) -> f64 {
+        metres_between((self.latitude, self.longitude), (other.latitude, other.longitude))
+    }
+}
+
+/// The haversine formula, for positions as latitude and longitude.
+pub(crate) fn metres_between(from: (f64, f64), to: (f64, f64)) -> f64 {
+    let haversine = |degrees: f64| (degrees.to_radians() / 2.0).sin().powi(2);
+    let narrowing = from.0.to_radians().cos() * to.0.to_radians().cos();
+    // Between antipodes, rounding can take it past 1.
+    let arc = (haversine(to.0 - from.0) + narrowing * haversine(to.1 - from.1)).clamp(0.0, 1.0);
+    2.0 * EARTH_RADIUS * arc.sqrt().atan2((1.0 - arc).sqrt())
+}
+
+/// No message quotes the file: messages are shared, and the file tells where the athlete lives.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Fault {
+    #[error("The file is empty. Export the route again as GPX or TCX.")]
+    Empty,
+    #[error(
+        "The file is larger than {} MB. Export it as a route, without sensor data, or split it.",
+        SIZE_LIMIT >> 20
+    )]
+    TooLarge,
+    #[error("The file has more than {POINT_LIMIT} points. Simplify the route or split it.")]
+    TooManyPoints,
+    #[error(
+        "The file nests its XML more than {DEPTH_LIMIT} levels deep. Export the route again as \
+         GPX or TCX."
+    )]
+    TooDeep,
+    #[error("This is a FIT file, and only GPX and TCX are read. Export the route as one of those.")]
+    Fit,
+    #[error(
+        "This is XML of another kind, and only GPX and TCX are read. Export the route as one of those."
+    )]
+    OtherXml,
+    #[error("The file is not well-formed XML (line {line}). Export the route again as GPX or TCX.")]
+    Malformed { line: usize },
+    #[error(
+        "The file is cut short: its XML ends with elements still open. Export the route again."
+    )]
+    CutShort,
+    #[error(
+        "The file has fewer than 2 track or route points. Export the route itself, not only its \
+         waypoints."
+    )]
+    TooFewPoints,
+}
+
+impl From<xml::Error> for Fault {
+    fn from(error: xml::Error) -> Self {
+        match error {
+            xml::Error::OtherRoot => Self::OtherXml,
+            xml::Error::Malformed { line } | xml::Error::TagTooLong { line } => {
+                Self::Malformed { line }
+            }
+            xml::Error::CutShort { .. } => Self::CutShort,
+            xml::Error::TooDeep => Self::TooDeep,
+            xml::Error::TooManyPoints => Self::TooManyPoints,
+        }
+    }
+}
+
+#[derive(Default)]
+struct Collected {
+    points: Vec<Point>,
+    at_new_piece: bool,
+}
+
+/// At least two points, with the first of each piece marked. A GPX file's route points count only
+/// if it has no track.
+pub fn points(bytes: &[u8]) -> Result<Vec<Point>, Fault> {
+    if bytes.len() > SIZE_LIMIT {
+        return Err(Fault::TooLarge);
+    }
+    if crate::fit::is_fit(bytes) {
+        return Err(Fault::Fit);
+    }
+    let text = text::decode(bytes);
+    if text.trim().is_empty() {
+        return Err(Fault::Empty);
+    }
+    let mut track_and_route: [Collected; 2] = Default::default();
+    let index = |line| usize::from(line == Line::Route);
+    xml::read(&text, |item| {
+        match item {
+            Item::Segment(line) => track_and_route[index(line)].at_new_piece = true,
+            Item::Point(found) => {
+                let collected = &mut track_and_route[index(found.line)];
+                if let Some((latitude, longitude)) = found.latitude.zip(found.longitude)
+                    && let Some(point) = Point::new(latitude, longitude, found.elevation)
+                {
+                    let starts_piece = std::mem::take(&mut collected.at_new_piece);
+                    collected.points.push(Point { starts_piece, ..point });
+                }
+            }
+            Item::Irregular(at) => return Err(Fault::Malformed { line: xml::line_at(&text, at) }),
+            _ => {}
+        }
+        Ok(())
+    })?;
+    let mut lines = track_and_route.into_iter().map(|collected| collected.points);
+    lines.find(|points| points.len() >= 2).ok_or(Fault::TooFewPoints)
+}
