@@ -1,7 +1,7 @@
 //! The brief as one Google Doc, overwritten in place, for chats that open no address.
 
 use feedzone_render::readme::BRIEF;
-use feedzone_services::google::{Drive, Edition, OWN_FILES};
+use feedzone_services::google::{Drive, OWN_FILES, Revision};
 use feedzone_store::Store;
 
 use crate::accounts::{self, Book, Service};
@@ -65,7 +65,7 @@ async fn write(
         return Ok(());
     };
     let (name, text) = (format!("feedzone {label}"), String::from_utf8_lossy(&bytes));
-    let edition = Edition { label: &label, name: &name, version: &version, text: &text };
+    let edition = Revision { label: &label, name: &name, version: &version, text: &text };
     drive.write(found.first(), &edition).await.map_err(failed)
 }
 

@@ -62,7 +62,7 @@ impl Athlete {
         }
     }
 
-    /// For an entry that is no workout, and so no day's spare option.
+    /// Only for entries other than workouts: it does not decide again which option of a day counts.
     pub fn add_event(&mut self, event: Event) {
         let at = self.events.partition_point(|it| (&it.start, it.id) <= (&event.start, event.id));
         self.events.insert(at, event);

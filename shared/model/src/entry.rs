@@ -109,7 +109,7 @@ impl Fields {
         }
     }
 
-    /// Equal but for time, load, ids and details. A field cannot be cleared, only emptied, so an
+    /// Whether both are equal, apart from time, load, ids and details. A field cannot be cleared, only emptied, so an
     /// empty one equals a missing one. Calendars differ in how they end a line.
     pub fn reads_like(&self, other: &Self) -> bool {
         let lines =

@@ -95,7 +95,7 @@ pub enum Datum {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ChatMessage {
-    /// A later message has a higher one.
+    /// A later message has a higher id.
     pub id: i64,
     pub text: String,
 }
@@ -132,7 +132,7 @@ impl Datum {
 }
 
 impl Operation {
-    /// The calendar entry that it replaces.
+    /// The calendar entry as it is before this operation.
     pub fn entry_before(&self) -> Option<&Entry> {
         match self {
             Self::Put { before, .. } => before.as_ref(),
@@ -141,7 +141,7 @@ impl Operation {
         }
     }
 
-    /// The calendar entry that it leaves.
+    /// The calendar entry as it is after this operation.
     pub fn fields_after(&self) -> Option<Fields> {
         match self {
             Self::Put { before: Some(before), fields, .. } => Some(fields.over(&before.fields)),
@@ -150,7 +150,7 @@ impl Operation {
         }
     }
 
-    /// The entry that it leaves is of no use without steps.
+    /// The write has failed unless the service reads steps from the entry's text.
     pub fn needs_steps(&self) -> bool {
         matches!(self, Self::Put { needs_steps: true, .. } | Self::Update { needs_steps: true, .. })
     }

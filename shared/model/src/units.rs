@@ -44,7 +44,7 @@ unit!(WeightUnit { Kilograms = "kg", Pounds = "lb" });
 unit!(HeightUnit { Centimetres = "cm", Inches = "in" });
 
 impl WeightUnit {
-    /// The weight of one of it.
+    /// The kilograms in one of this unit.
     pub fn kilograms(self) -> f64 {
         match self {
             Self::Kilograms => 1.0,

@@ -11,7 +11,7 @@ use crate::fault::{
     ACTIVITY_LIMIT, ARCHIVE_LIMIT, ENTRY_LIMIT, FILE_LIMIT, Fault, Problem, TABLE_LIMIT,
     UPLOAD_UNPACKED_LIMIT,
 };
-use crate::file::{self, Known, read_within_limit};
+use crate::file::{self, Hints, read_within_limit};
 use crate::record::Imported;
 use crate::{archive, strava};
 
@@ -61,7 +61,7 @@ struct Bundle<'a> {
 }
 
 impl Bundle<'_> {
-    fn activities(&mut self, known: Known) -> Result<Vec<Imported>, Fault> {
+    fn activities(&mut self, known: Hints) -> Result<Vec<Imported>, Fault> {
         let bytes = (self.read)(known.path).and_then(file::unpacked);
         self.unpacked += match &bytes {
             Ok(bytes) => bytes.len() as u64,
@@ -72,8 +72,8 @@ impl Bundle<'_> {
     }
 }
 
-/// All that has been read so far.
-pub struct Harvest<'a> {
+/// Reads files, and collects their activities and problems.
+pub struct Importer<'a> {
     pub activities: Vec<Imported>,
     pub problems: Vec<Problem>,
     now: DateTime<Utc>,
@@ -82,7 +82,7 @@ pub struct Harvest<'a> {
     progress: &'a (dyn Fn(usize, usize) + Sync),
 }
 
-impl<'a> Harvest<'a> {
+impl<'a> Importer<'a> {
     /// `sport` is for files that name none. `progress` is told how many of how many are done.
     pub fn new(
         now: DateTime<Utc>,
@@ -102,43 +102,43 @@ impl<'a> Harvest<'a> {
     /// A recording, an archive, a folder, or an export's `activities.csv`.
     pub fn add_path(&mut self, path: &Path) {
         let name = path.display().to_string();
-        self.whole(&name, |harvest| {
+        self.all_or_nothing(&name, |importer| {
             if path.is_dir() {
                 let mut names = BTreeSet::new();
                 list(path, "", &mut names)?;
-                return harvest.folder(path, names, None);
+                return importer.folder(path, names, None);
             }
             if has_kind(&name, &["csv"]) {
                 let (folder, mut names) = (path.parent().unwrap_or(path), BTreeSet::new());
                 if folder.join("activities").is_dir() {
                     list(folder, "activities/", &mut names)?;
                 }
-                return harvest.folder(folder, names, path.file_name().and_then(|it| it.to_str()));
+                return importer.folder(folder, names, path.file_name().and_then(|it| it.to_str()));
             }
             let file = File::open(path)?;
             if file.metadata()?.len() > ARCHIVE_LIMIT {
                 return Err(Fault::ArchiveTooLarge);
             }
-            harvest.file(&name, BufReader::new(file))
+            importer.file(&name, BufReader::new(file))
         });
     }
 
     /// The same for an upload that is in memory.
     pub fn add_bytes(&mut self, name: &str, bytes: &[u8]) {
         self.is_upload = true;
-        self.whole(name, |harvest| {
+        self.all_or_nothing(name, |importer| {
             if !has_kind(name, &["csv"]) {
-                return harvest.file(name, Cursor::new(bytes));
+                return importer.file(name, Cursor::new(bytes));
             }
             for row in strava::rows(bytes)? {
-                harvest.take(name, row.map(|row| vec![row.activity]));
+                importer.take(name, row.map(|row| vec![row.activity]));
             }
             Ok(())
         });
     }
 
-    /// What is refused leaves nothing behind.
-    fn whole(&mut self, name: &str, read: impl FnOnce(&mut Self) -> Result<(), Fault>) {
+    /// Rolls back the activities that `read` added, if it then fails.
+    fn all_or_nothing(&mut self, name: &str, read: impl FnOnce(&mut Self) -> Result<(), Fault>) {
         let before = self.activities.len();
         if let Err(fault) = read(self) {
             self.activities.truncate(before);
@@ -176,7 +176,7 @@ impl<'a> Harvest<'a> {
         reader.by_ref().take(2).read_to_end(&mut start)?;
         reader.rewind()?;
         if start != b"PK" {
-            let known = Known { path: name, sport: self.sport, row: None };
+            let known = Hints { path: name, sport: self.sport, row: None };
             let found = file::activities(file::unpacked(read_within_limit(reader)?)?, known);
             self.take(name, found);
             return Ok(());
@@ -284,13 +284,13 @@ impl<'a> Harvest<'a> {
         file: Option<String>,
         row: Option<(String, Imported)>,
     ) {
-        let known = Known { path: "", sport: self.sport, row: row.as_ref().map(|(_, row)| row) };
+        let known = Hints { path: "", sport: self.sport, row: row.as_ref().map(|(_, row)| row) };
         let mut found = Vec::new();
         if let Some(name) = file {
             let listed = names_of(&name).into_iter().find(|name| bundle.names.contains(*name));
             let read = listed
                 .ok_or(Fault::Missing)
-                .and_then(|path| bundle.activities(Known { path, ..known }));
+                .and_then(|path| bundle.activities(Hints { path, ..known }));
             match read.and_then(|read| self.dated(read)) {
                 Ok(read) => found = read,
                 Err(fault) => self.take(&format!("{}{name}", bundle.label), Err(fault)),
@@ -307,7 +307,8 @@ impl<'a> Harvest<'a> {
     }
 }
 
-/// Of a row that several tables have with the same file. Each is a table, a file and a row.
+/// Drops all but the last copy of a row that several tables list with the same file. An element
+/// is a table's name, a file's name and a row.
 fn keep_the_last_copy(rows: &mut Vec<(String, Option<String>, Imported)>) {
     let key = |(_, file, row): &(_, Option<String>, Imported)| {
         Some((row.strava_id.clone()?, row.start.date_naive(), file.clone()))

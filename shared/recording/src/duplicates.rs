@@ -1,4 +1,4 @@
-//! Which records tell of one activity, and the one record that they make.
+//! Finds duplicate records of one activity, and merges them.
 
 use feedzone_model::Family;
 
@@ -6,10 +6,10 @@ use crate::record::{Imported, Origin};
 
 /// Seconds by which the clocks of two devices, and the hands that start them, may differ.
 const SLACK: i64 = 120;
-/// Seconds. Nobody is back from one outing and off on another sooner.
+/// The least seconds between two separate outings.
 const TURNAROUND: i64 = 600;
 
-/// When something was done, on any one clock.
+/// When an activity took place. Spans that are compared must be on the same clock.
 #[derive(Clone, Copy, Debug)]
 pub struct Span<'a> {
     pub start: i64,
@@ -60,14 +60,14 @@ impl Imported {
         }
     }
 
-    /// Whatever the athlete changed in it between two exports.
+    /// Both are the same Strava activity, even if the athlete edited it between two exports.
     fn is_row_of(&self, other: &Self) -> bool {
         self.strava_id.is_some()
             && self.strava_id == other.strava_id
             && (self.start - other.start).num_days() == 0
     }
 
-    /// Whether both tell of one activity. Logged workouts are one only if they are told alike.
+    /// Whether both are records of one activity. Two logged workouts are only if they were logged alike.
     pub fn is_same_as(&self, other: &Self) -> bool {
         if self.day.is_some() || other.day.is_some() {
             let told = |it: &Self| (it.day, it.elapsed, it.effort);
@@ -102,14 +102,15 @@ impl Imported {
             && (self.sport_is_guessed.is_some() || self.sport == logged.sport)
     }
 
-    /// The other is the same activity, and stands for more of it.
+    /// `whole` is the same activity, and covers more of its time.
     pub fn is_part_of(&self, whole: &Self) -> bool {
         (whole.recording.is_some() || self.is_fragment_of(whole))
             && self.is_same_as(whole)
             && self.span().seconds < whole.span().seconds
     }
 
-    /// As when a device died, and the athlete then typed in the whole.
+    /// This recording covers only part of `row`, as when a device died and the athlete typed in
+    /// the whole activity.
     fn is_fragment_of(&self, row: &Self) -> bool {
         let seconds = self.span().seconds.zip(row.span().seconds);
         row.recording.is_none()
@@ -145,7 +146,7 @@ impl Imported {
         (self.sport.is_some(), self.sport_is_guessed.is_none())
     }
 
-    /// The same file again, with its sport or under a name with another.
+    /// This is the file of `held` imported again, now with a sport, or renamed to another sport.
     fn corrects_the_sport_of(&self, held: &Self) -> bool {
         let is_renamed = self.sport_is_guessed.and(held.sport_is_guessed).is_some();
         (self.start, self.elapsed) == (held.start, held.elapsed)
@@ -185,12 +186,12 @@ impl Imported {
         self.made_of(order(is_fuller), words)
     }
 
-    /// With the row of the export that names its file.
+    /// Merges this recording with the export's row that names its file.
     pub(crate) fn with_row(&self, row: &Self) -> Self {
         self.made_of([self, row], [row, self])
     }
 
-    /// Of each pair, the second only fills the gaps of the first.
+    /// Merges two records. In each pair the first wins, and the second only fills its gaps.
     fn made_of(&self, [full, spare]: [&Self; 2], [named, other]: [&Self; 2]) -> Self {
         let either = |value: fn(&Self) -> Option<f64>| value(full).or(value(spare));
         let text =

@@ -24,16 +24,16 @@ pub(crate) fn unpacked(bytes: Vec<u8>) -> Result<Vec<u8>, Fault> {
     }
 }
 
-/// What is known of a file from outside it.
+/// Hints about a file that come from outside its contents.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Known<'a> {
+pub(crate) struct Hints<'a> {
     pub(crate) path: &'a str,
     /// For a file that names none.
     pub(crate) sport: Option<&'a str>,
     pub(crate) row: Option<&'a Imported>,
 }
 
-impl Known<'_> {
+impl Hints<'_> {
     fn give_sport(self, stated: &mut Imported) {
         let told = self.row.and_then(|row| row.sport.as_deref()).or(self.sport);
         stated.sport = stated.sport.take().or(told.map(str::to_owned));
@@ -56,7 +56,7 @@ pub(crate) fn is_utf16(bytes: &[u8]) -> bool {
 }
 
 /// At least one.
-pub(crate) fn activities(bytes: Vec<u8>, known: Known) -> Result<Vec<Imported>, Fault> {
+pub(crate) fn activities(bytes: Vec<u8>, hints: Hints) -> Result<Vec<Imported>, Fault> {
     let sessions = if fit::is_fit(&bytes) {
         fit::sessions(&bytes)?
     } else if is_binary(&bytes) {
@@ -70,9 +70,9 @@ pub(crate) fn activities(bytes: Vec<u8>, known: Known) -> Result<Vec<Imported>, 
         }
     };
     drop(bytes);
-    let row = known.row.filter(|_| sessions.len() == 1);
+    let row = hints.row.filter(|_| sessions.len() == 1);
     let measured = sessions.into_iter().map(|mut session: Session| {
-        known.give_sport(&mut session.stated);
+        hints.give_sport(&mut session.stated);
         match row {
             Some(row) => session.measure_as_in(row),
             None => session.measure(),
@@ -98,7 +98,7 @@ mod tests {
 
     #[test]
     fn a_track_gives_its_numbers_and_no_place() {
-        let run = activities(GPX.into(), Known { sport: Some("Ride"), ..Known::default() })
+        let run = activities(GPX.into(), Hints { sport: Some("Ride"), ..Hints::default() })
             .unwrap()
             .remove(0);
         assert_eq!(run.start.to_rfc3339(), "2026-03-01T08:00:00+00:00");
@@ -125,7 +125,7 @@ mod tests {
 
         #[test]
         fn a_file_that_is_cut_short_is_never_read(end in 0..GPX.len()) {
-            prop_assert!(activities(GPX.as_bytes()[..end].to_vec(), Known::default()).is_err());
+            prop_assert!(activities(GPX.as_bytes()[..end].to_vec(), Hints::default()).is_err());
         }
     }
 }

@@ -18,7 +18,7 @@ mod to_activity;
 mod tracks;
 mod xml;
 
-pub use bundle::{Harvest, is_importable};
+pub use bundle::{Importer, is_importable};
 pub use duplicates::Span;
 pub use fault::{Fault, Problem};
 pub use record::{Imported, Origin};

@@ -25,7 +25,7 @@ pub struct Imported {
     pub day: Option<NaiveDate>,
     #[serde(default)]
     pub origin: Origin,
-    /// When it was imported, or last learnt something.
+    /// When it was imported, or last changed by a later import.
     pub revised: Option<DateTime<Utc>>,
     pub strava_id: Option<String>,
     /// Its row of the export names a file, so its times were not typed in.
@@ -70,7 +70,7 @@ pub struct Recording {
     pub best_watts: Option<Curve>,
     pub best_bpm: Option<Curve>,
     pub(crate) laps: Vec<Lap>,
-    /// The long ones, from and to, in seconds after the start.
+    /// Long pauses, from and to, in seconds after the start.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) pauses: Vec<[u32; 2]>,
     /// The seconds of its whole file, if it is only the part that the athlete kept.

@@ -14,17 +14,17 @@ use crate::ServiceError;
 
 pub(crate) type Result<T, E = ServiceError> = std::result::Result<T, E>;
 
-/// A list that goes on for longer is a service going round in circles.
+/// More pages than this mean that the service's paging is in a loop.
 pub(crate) const MOST_PAGES: usize = 200;
 pub(crate) const ENDLESS: ServiceError = ServiceError::Shape("a list that ends");
 
 /// Google refuses for the rate with a 403 that has no `Retry-After`.
 const RATE_PAUSES: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(2)];
 
-/// Where access tokens come from.
+/// Gives and refreshes access tokens.
 #[async_trait]
 pub trait Tokens: Send + Sync {
-    /// One that should work, and is not the one that the service has just `refused`.
+    /// A valid access token, refreshed if the service has just `refused` the current one.
     async fn access(&self, refused: Option<&Secret>) -> Result<Secret>;
 }
 
@@ -51,7 +51,7 @@ impl Call {
         Self { method, address, headers: Vec::new(), body: Bytes::new(), repeat }
     }
 
-    /// It may be sent twice, though it is no `GET`.
+    /// The request is idempotent, and so may be retried although it is no `GET`.
     pub(crate) fn harmless(self) -> Self {
         Self { repeat: Repeat::Safe, ..self }
     }

@@ -55,7 +55,7 @@ pub trait ExternalCalendar: Send + Sync {
     async fn create(&self, calendar: &str, keys: &IdempotencyKeys, new: &Appointment)
     -> Result<()>;
 
-    /// What an appointment has no place for, such as a reminder, stays.
+    /// Fields that an `Appointment` lacks, such as a reminder, are left as they are.
     async fn rewrite(&self, calendar: &str, handle: &Handle, new: &Appointment) -> Result<()>;
 
     async fn remove(&self, calendar: &str, handle: &Handle) -> Result<()>;

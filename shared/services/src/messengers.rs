@@ -26,10 +26,10 @@ pub enum Messenger {
 /// Neither holds the address or the reply, which can quote the token.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Undelivered {
-    /// It is known not to have gone out.
+    /// The message was certainly not delivered.
     #[error("{0}")]
     Refused(String),
-    /// It may have gone out.
+    /// The message may have been delivered.
     #[error("{0}")]
     InDoubt(String),
 }

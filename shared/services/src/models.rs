@@ -24,7 +24,7 @@ const PAUSES: [Duration; 2] = [Duration::from_millis(500), Duration::from_millis
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
 /// The library reads the whole body of a refusal before it reports the status.
 const ERROR_BODY_TIME: Duration = Duration::from_secs(3);
-/// Reasoning counts too.
+/// The model's reasoning counts towards this limit too.
 const MOST_TOKENS: u32 = 8000;
 const MOST_BYTES: usize = 128 * 1024;
 
@@ -78,11 +78,11 @@ pub enum ModelError {
     Http(#[from] HttpError),
 }
 
-/// Is given each piece of an answer as it arrives.
+/// A callback for each piece of a streamed answer.
 pub type Listener<'a> = &'a mut (dyn FnMut(&str) + Send);
 
 impl Model {
-    /// The whole answer. A passing fault is tried again, unless `listener` has heard something.
+    /// The whole answer. A transient error is retried, unless `listener` has had part of it.
     pub async fn answer(
         &self,
         prompt: &Prompt,
@@ -153,7 +153,7 @@ impl Model {
         Err(ModelError::Cut)
     }
 
-    /// Says everything, so that the library looks up no variable and guesses no provider.
+    /// Names provider, address and key, so that the library reads no environment variable.
     fn target(&self) -> ServiceTarget {
         let (kind, base) = match self.provider {
             Provider::Anthropic if self.base.as_str().trim_end_matches('/').ends_with("/v1") => {

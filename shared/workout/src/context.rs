@@ -90,7 +90,7 @@ impl Context {
         Some(typical.resolve(target)?.middle() / typical.threshold(target.scale.kind())?)
     }
 
-    /// With typical values for missing thresholds, if `relative`. The share of the threshold that
+    /// This context with typical values for missing thresholds, if `relative`. The share of the threshold that
     /// a percentage or a zone comes to hardly depends on them.
     pub(crate) fn or_typical(&self, relative: bool) -> Self {
         let mut typical = self.clone();

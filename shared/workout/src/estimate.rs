@@ -127,7 +127,7 @@ impl Step {
         seconds.saturating_add(self.added_rest)
     }
 
-    /// Its time rests on a speed that suits only a bicycle.
+    /// The step is a distance without a pace, so Intervals.icu times it at a cyclist's speed.
     pub(crate) fn has_false_time(&self, context: &Context) -> bool {
         self.length.metres().is_some()
             && self.speed(context).is_none()

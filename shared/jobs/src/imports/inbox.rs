@@ -1,7 +1,7 @@
 //! Files that the athlete uploads to `inbox/`. Each is moved out by the commit that imports it, so
 //! it is read once, and a quiet run has only a listing to look at.
 
-use feedzone_recording::{Harvest, Imported, is_importable};
+use feedzone_recording::{Imported, Importer, is_importable};
 use feedzone_store::{Change, ContentId, FILE_LIMIT, Store};
 
 use super::{attempts, shards};
@@ -115,7 +115,7 @@ async fn import(job: &Job, store: &dyn Store, waiting: &[&str]) -> Result<(), Fa
 
 /// The upload's activities, and a line for each thing that was left out.
 fn read(job: &Job, path: &str, bytes: &[u8]) -> (Vec<Imported>, Vec<String>) {
-    let mut harvest = Harvest::new(job.now, None, &|_, _| ());
+    let mut harvest = Importer::new(job.now, None, &|_, _| ());
     harvest.add_bytes(path, bytes);
     let remedy = format!("Upload {path} again under a name with its sport, such as run.gpx.");
     super::warn_of_unknown_sports(&harvest.activities, &remedy);

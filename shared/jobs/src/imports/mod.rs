@@ -7,7 +7,7 @@ pub(crate) mod thresholds;
 
 use std::path::PathBuf;
 
-use feedzone_recording::{Harvest, Imported};
+use feedzone_recording::{Imported, Importer};
 use feedzone_store::{Change, Store};
 use serde::Serialize;
 
@@ -72,9 +72,9 @@ pub async fn import(
         ));
     }
     sync::owner::check_key(job, store.as_ref(), &stored).await?;
-    let mut harvest = Harvest::new(job.now, sport, progress);
+    let mut harvest = Importer::new(job.now, sport, progress);
     paths.iter().for_each(|path| harvest.add_path(path));
-    let Harvest { activities, problems, .. } = harvest;
+    let Importer { activities, problems, .. } = harvest;
     warn_of_unknown_sports(&activities, "Import them again with --sport.");
     let mut tally = Tally::default();
     if !activities.is_empty() {

@@ -10,9 +10,9 @@ const WHICH_DATE: &str = "may have the day or the month first: use Strava's own 
 const WHICH_NUMBER: &str =
     "may be in thousands or have decimals: save it without thousands separators";
 
-/// What the table's plain cells tell about its doubtful ones.
+/// The table's date order and decimal mark, as its unambiguous cells show them.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Habits {
+pub(super) struct Locale {
     day_first: Option<bool>,
     decimal_mark: Option<char>,
 }
@@ -35,7 +35,7 @@ fn decimal_mark(text: &str) -> Option<char> {
     (!may_be_thousands).then_some(mark)
 }
 
-impl Habits {
+impl Locale {
     pub(super) fn of(dates: &[&str], numbers: &[&str]) -> Self {
         let order = |text: &&str| {
             let reads = |it| Self { day_first: Some(it), decimal_mark: None }.instant(text).is_ok();
@@ -113,7 +113,7 @@ mod tests {
     #[test]
     fn a_date_is_read_in_any_spelling_or_refused() {
         let read = |text: &str, beside: &str| {
-            Habits::of(&[text, beside], &[]).instant(text).map(|time| time.to_string())
+            Locale::of(&[text, beside], &[]).instant(text).map(|time| time.to_string())
         };
         for (text, beside) in [
             ("Sep 8, 2026, 6:10:00\u{202f}PM", ""),
@@ -134,7 +134,7 @@ mod tests {
 
     #[test]
     fn a_number_follows_the_table_or_is_refused() {
-        let read = |text: &str, beside: &str| Habits::of(&[], &[text, beside]).number(text);
+        let read = |text: &str, beside: &str| Locale::of(&[], &[text, beside]).number(text);
         for (text, beside) in [
             ("3600.0", ""),
             ("3.600,0", ""),

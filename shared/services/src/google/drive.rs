@@ -13,8 +13,8 @@ const DOCUMENT: &str = "application/vnd.google-apps.document";
 
 pub struct Drive<'a>(pub Api<'a>);
 
-/// One writing of a document. `label` and `version` are letters, digits, `-` and `_`.
-pub struct Edition<'a> {
+/// One version of a document. `label` and `version` are letters, digits, `-` and `_`.
+pub struct Revision<'a> {
     /// Finds the document again, whatever the athlete renames it to.
     pub label: &'a str,
     pub name: &'a str,
@@ -68,15 +68,15 @@ impl Drive<'_> {
     }
 
     /// Writes over the document, which keeps its id, or makes one. Text and version go together.
-    pub async fn write(&self, over: Option<&Document>, edition: &Edition<'_>) -> Result<()> {
-        let Edition { label, name, version, text } = edition;
+    pub async fn write(&self, over: Option<&Document>, revision: &Revision<'_>) -> Result<()> {
+        let Revision { label, name, version, text } = revision;
         let mut facts = json!({"appProperties": {"feedzone": label, "version": version}});
         let mut path = vec!["upload", "drive", "v3", "files"];
         match over {
             Some(document) => path.push(&document.id),
             None => (facts["name"], facts["mimeType"]) = (json!(name), json!(DOCUMENT)),
         }
-        // No text holds its own hash, so that can part the two.
+        // A text cannot contain its own hash, which makes that a safe multipart boundary.
         let boundary = format!("part-{version}");
         let body = format!(
             "--{boundary}\r\nContent-Type: application/json; charset=UTF-8\r\n\r\n{facts}\r\n\
@@ -88,7 +88,7 @@ impl Drive<'_> {
         self.0.send(call).await.map(drop)
     }
 
-    /// For good, with its revisions.
+    /// Deletes the document permanently, with its revisions.
     pub async fn delete(&self, document: &Document) -> Result<()> {
         let address = self.0.base.at(&["drive", "v3", "files", &document.id], &[]);
         match self.0.send(Call::new(Method::DELETE, address).harmless()).await {

@@ -70,7 +70,7 @@ impl Intervals {
             join_all(ids.iter().map(|id| async move {
                 match together.as_ref().map(|found| found.get(*id)) {
                     Ok(Some(intervals)) => Ok(intervals.clone()),
-                    // More requests would only make these worse.
+                    // Asking for each activity alone would only worsen a timeout or a rate limit.
                     Err(
                         error @ IntervalsError::Http(
                             HttpError::Timeout | HttpError::RateLimited { .. },

@@ -44,7 +44,7 @@ fn optional_list<'de, D: Deserializer<'de>, Wire: Deserialize<'de> + Into<T>, T>
     Ok(elements.map(|elements| elements.into_iter().flatten().map(Into::into).collect()))
 }
 
-/// The same, and a null list is an empty one.
+/// As `optional_list`, with null read as an empty list.
 fn list<'de, D: Deserializer<'de>, Wire: Deserialize<'de> + Into<T>, T>(
     deserializer: D,
 ) -> Result<Vec<T>, D::Error> {
