@@ -13,9 +13,9 @@ fn a_block_may_be_declared() {
     rig.write("store/feedzone.toml", "[block]\nstart = 2026-08-02\nweeks = 3\nname = \"Peak\"\n");
     let read = Read::after_sync(&rig, "2026-08-11");
     read.has_line(&["Phase: peak, week 2 of 3."]);
-    read.has_line(&[
-        "Block \"Peak\": began Sun 2 Aug (declared). Next easy week: Sun 16 Aug to Sat 22 Aug",
-    ]);
+    read.has_line(&["Block \"Peak\": began Sun 2 Aug (declared)."]);
+    // Its last week falls in the taper for the A race, which takes the easy week's place.
+    assert!(!read.text.contains("Next easy week"));
 
     for (table, word) in
         [("start = \"soon\"", "`start`"), ("start = 2026-08-02\nweeks = 0", "`weeks`")]

@@ -44,4 +44,5 @@ mod sharing;
 mod slow_replies;
 mod snapshots;
 mod stored_data;
+mod structure;
 mod writes;

@@ -1,5 +1,9 @@
 //! Where the athlete stands: each question answered once, for every file, page and reply.
 
+mod adherence;
+
+pub use adherence::Adherence;
+
 use chrono::NaiveDate;
 
 use crate::Inputs;

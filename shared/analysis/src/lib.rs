@@ -21,7 +21,7 @@ pub mod training;
 pub mod wording;
 pub mod workouts;
 
-pub use assessment::{Assessment, assess};
+pub use assessment::{Adherence, Assessment, assess};
 pub use inputs::{Basis, Inputs, Options, Source, StaleSource};
 
 /// The version that the documents name as their producer's.

@@ -1,9 +1,11 @@
 //! Everything that is known of one athlete.
 
+pub mod pairing;
+
 use chrono::NaiveDate;
 
-use crate::pairing::mark_spare;
 use crate::{Activity, Busy, Curves, Event, Profile, Wellness, Window};
+use pairing::mark_spare;
 
 /// The lists are always in one order, whatever order the source sent: activities newest first,
 /// wellness and events oldest first.

@@ -7,11 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_with::skip_serializing_none;
 
-use crate::event::last_day;
+use crate::event::{OWN_PREFIX, last_day};
 use crate::{Category, LocalTime};
-
-/// Starts the `external_id` of each entry that feedzone names.
-pub const OWN_PREFIX: &str = "feedzone-";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {

@@ -4,7 +4,6 @@ use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use crate::entry::OWN_PREFIX;
 use crate::{DateExt, Family, LocalTime, parse_date};
 
 #[skip_serializing_none]
@@ -47,6 +46,9 @@ pub struct Event {
     #[serde(skip)]
     pub spare: bool,
 }
+
+/// Starts the `external_id` of each entry that feedzone names.
+pub const OWN_PREFIX: &str = "feedzone-";
 
 /// Ends the `external_id` of a workout that is to be done instead of the day's other one.
 pub const ALTERNATIVE_SUFFIX: &str = "-alternative";

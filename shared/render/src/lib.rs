@@ -12,6 +12,7 @@ pub mod forecast;
 pub mod ics;
 pub mod lint;
 pub mod past_midnight;
+mod progression;
 pub mod readme;
 pub mod reports;
 pub mod summary;

@@ -7,8 +7,10 @@ mod content_id;
 mod error;
 mod folder;
 mod github;
+mod github_error;
 pub mod path;
 mod prefixed;
+mod repository;
 #[cfg(any(test, feature = "suite"))]
 pub mod suite;
 #[cfg(test)]
@@ -22,10 +24,11 @@ pub use content_id::ContentId;
 pub use error::StoreError;
 pub use folder::{FolderStore, Turn};
 pub use github::{
-    BadRepository, Comment, Gist, Gists, GitHub, GitHubError, GitHubStore, Issue, Issues, Mirrored,
-    Repository, RepositoryFacts,
+    Comment, Gist, Gists, GitHub, GitHubStore, Issue, Issues, Mirrored, RepositoryFacts,
 };
+pub use github_error::GitHubError;
 pub use prefixed::Prefixed;
+pub use repository::{BadRepository, Repository};
 
 /// No store reads or writes a file of more bytes than this.
 pub const FILE_LIMIT: usize = 32 * feedzone_http::MEGABYTE;

@@ -4,16 +4,20 @@ use crate::StoreError;
 
 const PUBLISHED_KINDS: [&str; 5] = ["json", "txt", "md", "toml", "ics"];
 
-/// Accepts what names the same place inside the store on every system.
+/// Accepts what names a place inside the store.
 pub(crate) fn check(path: &str) -> Result<(), StoreError> {
+    // Exports name their files by the time, as `2026-01-05T07:00:00.fit`. Only Windows reads a colon
+    // there as something else, but a drive letter is refused everywhere.
+    let has_bad_colon =
+        if cfg!(windows) { path.contains(':') } else { path.get(1..2) == Some(":") };
     let is_plain = |part: &str| {
         // Windows drops the dots and spaces that end a name.
         !part.is_empty()
             && !part.ends_with(['.', ' '])
             && !part.eq_ignore_ascii_case(".git")
-            && !part.contains(|letter: char| letter.is_control() || "\\:".contains(letter))
+            && !part.contains(|letter: char| letter.is_control() || letter == '\\')
     };
-    if path.split('/').all(is_plain) {
+    if !has_bad_colon && path.split('/').all(is_plain) {
         Ok(())
     } else {
         Err(StoreError::BadPath { path: path.to_owned() })

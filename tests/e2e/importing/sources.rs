@@ -104,3 +104,13 @@ fn init_doctor_and_the_brief_tell_what_is_missing_until_it_is_added() {
     rig.import(&ride());
     assert_eq!(limits.map(|limit| text("brief.txt").contains(limit)), [true, false, false]);
 }
+
+#[test]
+fn an_upload_named_by_its_time_is_imported() {
+    let mut rig = Rig::without_intervals();
+    let github = rig.in_actions();
+    github.commit_from_outside("inbox/2026-03-09T07:00:00+00:00_1.fit", Some(&ride().fit()));
+    rig.sync();
+    let latest = parse(&github.file("latest.json").unwrap());
+    assert_eq!(latest["recent_activities"][0]["type"], "Ride");
+}

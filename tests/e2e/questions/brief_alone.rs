@@ -96,7 +96,11 @@ fn q05_are_my_hrv_resting_hr_and_sleep_normal_for_me() {
             let nights = earlier.rev().filter_map(|day| day[key].as_f64());
             let mut nights: Vec<f64> = nights.take(60).collect();
             nights.sort_by(f64::total_cmp);
-            let baseline = nights[(nights.len() - 1) / 2].midpoint(nights[nights.len() / 2]);
+            let baseline = {
+                let (below, above) = (nights[(nights.len() - 1) / 2], nights[nights.len() / 2]);
+                // HRV is compared by ratio, so the middle of two readings is their geometric mean.
+                if key == "hrv" { (below * above).sqrt() } else { below.midpoint(above) }
+            };
             brief.has_line(&[
                 format!("{label} {:.0} {unit}, {word}", today[key].as_f64().unwrap()),
                 format!("baseline {baseline:.0} {unit}"),

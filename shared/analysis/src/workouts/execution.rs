@@ -1,6 +1,5 @@
 //! Plan against done: a finished workout as warm-up, reps, recoveries and cool-down, each judged.
 
-mod adherence;
 mod judging;
 mod matching;
 mod unplanned;
@@ -14,7 +13,7 @@ use crate::details::workout::{Lap, Remembered};
 use crate::prescription::targets::Measure;
 use crate::prescription::{PlannedStep, Prescription, Set};
 
-pub use adherence::Adherence;
+pub(crate) use judging::FINISHED;
 pub use judging::{Outcome, StepOutcome};
 
 #[derive(Clone, Debug, PartialEq)]

@@ -2,11 +2,12 @@
 
 use feedzone_analysis::prescription::targets::Measure;
 use feedzone_analysis::workouts::execution::Outcome;
-use feedzone_analysis::workouts::key_workouts::{KeyWorkout, NextTarget, Session};
+use feedzone_analysis::workouts::key_workouts::{KeyWorkout, Session};
 use feedzone_model::Family;
 
 use super::{Brief, Section};
-use crate::words::{self, Wording, number};
+use crate::progression::{changes, place, target};
+use crate::words::{self, Wording};
 
 const MOST_KINDS: usize = 3;
 /// So many more kinds have their next target alone.
@@ -78,10 +79,6 @@ fn in_full(brief: &Brief, workout: &KeyWorkout, last: Session, wording: Wording)
     lines.into_iter().flatten().map(|line| format!("  {line}.")).collect::<Vec<_>>().join("\n")
 }
 
-fn place(indoor: bool) -> &'static str {
-    if indoor { "indoors" } else { "outdoors" }
-}
-
 fn session(
     brief: &Brief,
     Session { execution, work }: Session,
@@ -127,29 +124,4 @@ fn session(
         readings.unwrap_or_default(),
         words::listed([Some(verdict), execution.effort.and_then(words::effort)]),
     )
-}
-
-pub(crate) fn changes(last: Session, before: Session, wording: Wording) -> Option<String> {
-    let change = |label: &str, measure| {
-        let [then, now] = [before, last].map(|session| session.work.total.mean.get(measure));
-        Some(format!("{label} {}", wording.change(measure, then?, now?)))
-    };
-    let output = last.output_measure();
-    let label = if output == Measure::Pace { "mean pace" } else { "mean power" };
-    let changes = [
-        change(label, output).filter(|_| output != Measure::HeartRate),
-        change("avg HR", Measure::HeartRate),
-    ];
-    Some(words::listed(changes)).filter(|text| !text.is_empty())
-}
-
-pub(crate) fn target(next: &NextTarget, wording: Wording) -> String {
-    let places = match next.watts_elsewhere {
-        Some(watts) if watts == next.value => " indoors or out".to_owned(),
-        Some(watts) => {
-            format!(" {}, {} W {}", place(next.indoor), number(watts), place(!next.indoor))
-        }
-        None => String::new(),
-    };
-    wording.set(&next.set) + &places
 }

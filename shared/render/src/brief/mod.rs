@@ -1,7 +1,7 @@
 //! `brief.txt`: what a chat reads first, and often all that it reads.
 
 mod days;
-pub(crate) mod key_workouts;
+mod key_workouts;
 mod layout;
 mod load;
 mod more;

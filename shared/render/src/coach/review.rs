@@ -7,7 +7,7 @@ use feedzone_coaching::Situation;
 use feedzone_coaching::preferences::Detail;
 use feedzone_coaching::review::Review;
 
-use crate::brief::key_workouts::{changes, target};
+use crate::progression::{changes, target};
 use crate::words::{self, Wording, decimal, number, span};
 
 /// More reps than this are summed up.

@@ -8,7 +8,7 @@ use crate::prescription::PlannedStep;
 use crate::prescription::targets::{Goal, Measure};
 
 /// A step is finished from this share of its length: detected intervals are seldom exact.
-pub(super) const FINISHED: f64 = 0.9;
+pub(crate) const FINISHED: f64 = 0.9;
 /// The share of its reps that a workout must have on target.
 const ADHERENCE: f64 = 0.95;
 /// Heart rate needs this many seconds to follow an effort.

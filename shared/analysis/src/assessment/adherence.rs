@@ -2,9 +2,8 @@
 
 use feedzone_model::{Activity, Event};
 
-use super::judging::FINISHED;
-use super::{Execution, Outcome};
-use crate::Assessment;
+use super::Assessment;
+use crate::workouts::execution::{Execution, FINISHED, Outcome};
 
 /// From this share of its planned length, a session without reps is another session.
 const MUCH_LONGER: f64 = 1.2;

@@ -19,13 +19,13 @@ pub enum GitHubError {
 }
 
 impl GitHubError {
-    pub(super) fn status(status: StatusCode, message: &str) -> Self {
+    pub(crate) fn status(status: StatusCode, message: &str) -> Self {
         let is_web_page = message.starts_with('<');
         let message = if is_web_page { status.canonical_reason().unwrap_or("") } else { message };
         Self::Status { status, message: one_line(message) }
     }
 
-    pub(super) fn unusable(reason: impl ToString) -> Self {
+    pub(crate) fn unusable(reason: impl ToString) -> Self {
         Self::Unusable(one_line(&reason.to_string()))
     }
 
@@ -43,7 +43,7 @@ impl GitHubError {
     }
 
     /// Whether the request may have been carried out all the same.
-    pub(super) fn leaves_doubt(&self) -> bool {
+    pub(crate) fn leaves_doubt(&self) -> bool {
         match self {
             Self::Status { status, .. } => {
                 status.is_server_error() || *status == StatusCode::REQUEST_TIMEOUT

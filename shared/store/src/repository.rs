@@ -23,7 +23,7 @@ impl Repository {
     }
 
     /// A REST route below this repository.
-    pub(super) fn route<'a>(&'a self, rest: &[&'a str]) -> Vec<&'a str> {
+    pub(crate) fn route<'a>(&'a self, rest: &[&'a str]) -> Vec<&'a str> {
         [&["repos", &self.owner, &self.name], rest].concat()
     }
 }
