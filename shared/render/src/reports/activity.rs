@@ -17,7 +17,8 @@ use feedzone_model::{Activity, Family, TemperatureUnit, WindUnit};
 use serde::Serialize;
 
 use super::figures::{Text, Zones, bpm, fine_percent, graded, percent, shown, watts};
-use crate::brief::{Brief, key_workouts};
+use crate::brief::Brief;
+use crate::progression;
 use crate::text::counted;
 use crate::words::{self, Wording, decimal, duration, number, signed, span};
 use crate::workouts::Planned;
@@ -288,10 +289,10 @@ impl Reps {
             previous_day: pair
                 .map(|(_, before)| words::dated(before.execution.date, facts.inputs.today)),
             against_previous: pair
-                .and_then(|(this, before)| key_workouts::changes(this, before, wording)),
+                .and_then(|(this, before)| progression::changes(this, before, wording)),
             next_target: place.filter(|(_, at)| *at == 0).map(|(kind, _)| {
                 let next = &kind.next;
-                format!("{}; {}: {}", key_workouts::target(next, wording), next.decision, next.rule)
+                format!("{}; {}: {}", progression::target(next, wording), next.decision, next.rule)
             }),
         }
     }

@@ -15,7 +15,8 @@ use super::figures::{
 };
 use super::status::Status;
 use super::week::{Shift, anchor_length};
-use crate::brief::{Brief, key_workouts, outlook};
+use crate::brief::{Brief, outlook};
+use crate::progression;
 use crate::words::{self, Wording, decimal, duration};
 use crate::workouts::threshold;
 
@@ -268,10 +269,10 @@ impl Kind {
             ),
             first: has_two.then(|| text(first)),
             last: text(last),
-            change: key_workouts::changes(last, first, wording).filter(|_| has_two),
+            change: progression::changes(last, first, wording).filter(|_| has_two),
             next_target: format!(
                 "{} ({})",
-                key_workouts::target(&kind.next, wording),
+                progression::target(&kind.next, wording),
                 kind.next.decision
             ),
         }
