@@ -7,7 +7,7 @@ use async_trait::async_trait;
 use chrono::{DateTime, TimeDelta, Utc};
 use feedzone_demo::Account;
 use feedzone_http::{HttpError, Request, Response, Transport};
-use feedzone_jobs::settings::{Flags, Sources};
+use feedzone_jobs::settings::{ConfigSources, Flags};
 use feedzone_jobs::{Connections, Job, sync};
 use feedzone_standins::github::{GIST_TOKEN, Options};
 use serde_json::{Value, json};
@@ -65,19 +65,22 @@ impl Club {
 
     /// The ids of the athletes that were asked about, in order, and the number of requests.
     fn sync(&self, now: DateTime<Utc>) -> (Vec<String>, usize) {
-        let sources = Sources {
+        let sources = ConfigSources {
             flags: Flags {
                 intervals_key: Some(KEY.into()),
                 folder: Some(self.folder.path().into()),
                 ..Flags::default()
             },
             variables: [("FEEDZONE_NOW".into(), now.to_rfc3339())].into(),
-            ..Sources::default()
+            ..ConfigSources::default()
         };
         let job = Job::new(sources, Connections::in_process(self.service.clone())).unwrap();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         assert!(
-            runtime.block_on(sync::sync(&job, &sync::Request::default())).unwrap().is_success()
+            runtime
+                .block_on(feedzone_jobs::command::sync(&job, &sync::Request::default()))
+                .unwrap()
+                .is_success()
         );
         let mut asked = std::mem::take(&mut *self.service.requests.lock().unwrap());
         let requests = asked.len();

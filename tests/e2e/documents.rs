@@ -62,7 +62,7 @@ fn schema_path(document: &str) -> std::path::PathBuf {
 }
 
 pub(crate) fn check_against_schemas(rig: &Rig) {
-    let mut plans = feedzone_jobs::coach::schemas();
+    let mut plans = feedzone_jobs::sync::schemas();
     plans.retain(|(name, _)| rig.path("store").join(name).exists());
     for (name, schema) in [feedzone_documents::schemas(), plans].concat() {
         let (mut compiler, mut schemas) = (boon::Compiler::new(), boon::Schemas::new());
@@ -123,8 +123,7 @@ fn an_athlete_in_race_week_gets_section_11s_numbers() {
 
 #[test]
 fn the_published_schemas_are_current() {
-    for (name, schema) in [feedzone_documents::schemas(), feedzone_jobs::coach::schemas()].concat()
-    {
+    for (name, schema) in [feedzone_documents::schemas(), feedzone_jobs::sync::schemas()].concat() {
         let generated = feedzone_documents::json::to_bytes(&schema).unwrap();
         if std::env::var_os("UPDATE_SCHEMAS").is_some() {
             fs::write(schema_path(name), &generated).unwrap();

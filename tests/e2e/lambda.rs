@@ -209,6 +209,10 @@ fn the_write_function_asks_the_coach() {
     let chat = write.invoke(&json!({"coach": {"chat": {"message": "My fitness?"}}}));
     assert!(chat["text"].to_string().contains("LOAD"), "{chat}");
     assert_eq!(write.invoke(&json!({"coach": {"week": {"huors": 6}}}))["success"], false);
+
+    let workout = json!({"checkin": {"minutes": 45, "effort": 6, "sport": "run"}});
+    assert_eq!(write.invoke(&json!({"coach": workout, "confirm": true}))["success"], true);
+    assert!(cloud.aws.object(".feedzone/imports/2026-03.json").is_some());
 }
 
 #[test]

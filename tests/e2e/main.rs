@@ -44,4 +44,5 @@ mod sharing;
 mod slow_replies;
 mod snapshots;
 mod stored_data;
+mod ways_in;
 mod writes;

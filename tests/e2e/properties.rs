@@ -7,7 +7,7 @@ use std::sync::Arc;
 use chrono::{DateTime, TimeDelta, Utc};
 use fastrand::Rng;
 use feedzone_demo::Account;
-use feedzone_jobs::settings::{Flags, Sources};
+use feedzone_jobs::settings::{ConfigSources, Flags};
 use feedzone_jobs::sync::{Outcome, Request};
 use feedzone_jobs::{Connections, Job};
 use serde_json::{Value, json};
@@ -23,19 +23,19 @@ pub(crate) fn sync_in_process(
     now: DateTime<Utc>,
     folder: &Path,
 ) -> (Files, String) {
-    let sources = Sources {
+    let sources = ConfigSources {
         flags: Flags {
             intervals_key: Some("key".into()),
             folder: Some(folder.into()),
             ..Flags::default()
         },
         variables: [("FEEDZONE_NOW".into(), now.to_rfc3339())].into(),
-        ..Sources::default()
+        ..ConfigSources::default()
     };
     let job = Job::new(sources, Connections::in_process(Arc::new(account.clone()))).unwrap();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     let outcome: Outcome =
-        runtime.block_on(feedzone_jobs::sync::sync(&job, &Request::default())).unwrap().outcome;
+        runtime.block_on(feedzone_jobs::command::sync(&job, &Request::default())).unwrap().outcome;
     let mut files = files_under(folder);
     files.retain(|path, _| !path.starts_with(".feedzone/"));
     (files, format!("{outcome:?}"))

@@ -352,10 +352,10 @@ fn in_a_club_the_token_picks_the_athlete() {
 fn a_token_that_changes_while_it_runs_holds_at_once() {
     use std::sync::{Arc, Mutex};
 
-    use feedzone_jobs::settings::Sources;
+    use feedzone_jobs::settings::ConfigSources;
     use feedzone_jobs::{Connections, Failure, Job};
 
-    struct Changing(Mutex<Sources>);
+    struct Changing(Mutex<ConfigSources>);
 
     #[async_trait::async_trait]
     impl feedzone_api::Site for Changing {

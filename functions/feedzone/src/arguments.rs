@@ -1,8 +1,9 @@
 //! The commands and their flags.
 
 pub(crate) mod calendar;
-pub(crate) mod coach;
-pub(crate) mod typed;
+pub(crate) mod common;
+pub(crate) mod data;
+pub(crate) mod lint;
 
 use std::path::PathBuf;
 
@@ -64,21 +65,21 @@ pub(crate) enum Command {
     /// Fetch your data, work out the numbers and publish the files
     Sync(Sync),
     /// Import FIT, GPX and TCX files, or a Strava account export
-    Import(crate::commands::import::Import),
+    Import(data::Import),
     /// Print a report of the last sync as Markdown, or its template
-    Report(crate::commands::report::Report),
-    /// Check in, and plan today, the week and the block
-    Coach(coach::Coach),
+    Report(data::Report),
+    #[command(flatten)]
+    Common(common::Common),
     #[command(flatten)]
     Calendar(calendar::Calendar),
     /// Check workout text offline, and estimate its time and load
-    Lint(crate::commands::lint::Lint),
+    Lint(lint::Lint),
     /// Print the stable addresses for your chat, or replace or withdraw them
     Share(Share),
     /// Sign in to WHOOP, Garmin, Google or Outlook, or out again
     ///
     /// It needs FEEDZONE_KEY, which encrypts what is stored.
-    Connect(crate::commands::connect::Connect),
+    Connect(data::Connect),
     /// Analyse a GPX or TCX file, and print its terrain summary as JSON
     Route {
         file: PathBuf,
@@ -206,9 +207,4 @@ pub(crate) struct Sync {
     /// Print the result as JSON
     #[arg(long)]
     pub(crate) json: bool,
-}
-
-/// With a decimal point or comma. JSON has no NaN, so that would count as not given.
-fn number(text: &str) -> Result<f64, &'static str> {
-    feedzone_model::text::number(text).ok_or("it must be a number, such as 6, 6.5 or 6,5")
 }

@@ -7,7 +7,7 @@ mod terminal;
 use std::process::ExitCode;
 
 use clap::Parser;
-use feedzone_jobs::{Blame, Failure};
+use feedzone_jobs::Failure;
 
 use arguments::Arguments;
 
@@ -24,13 +24,6 @@ fn main() -> ExitCode {
         .and_then(|runtime| runtime.block_on(commands::run(arguments)));
     outcome.unwrap_or_else(|failure| {
         terminal::report(&failure);
-        exit_code(&failure)
+        ExitCode::from(failure.exit_code())
     })
-}
-
-fn exit_code(failure: &Failure) -> ExitCode {
-    match failure.blame {
-        Blame::Run => ExitCode::FAILURE,
-        Blame::Settings | Blame::Key => ExitCode::from(2),
-    }
 }

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use feedzone_aws::{Function, log};
-use feedzone_jobs::{Failure, club, sync};
+use feedzone_jobs::command::{self, club};
+use feedzone_jobs::{Failure, sync};
 use lambda_runtime::{Error, LambdaEvent, service_fn};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -58,7 +59,7 @@ async fn queued(function: &Function, messages: &[Value]) -> Value {
 }
 
 async fn run(function: &Function, athletes: Option<Vec<String>>) -> Result<Value, Failure> {
-    let report = sync::sync(
+    let report = command::sync(
         &function.job().await?,
         &sync::Request { athletes, scheduled: true, ..sync::Request::default() },
     )

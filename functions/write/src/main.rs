@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use feedzone_aws::{Function, log};
 use feedzone_jobs::Failure;
-use feedzone_jobs::write::call::{self, Call};
+use feedzone_jobs::command::call::{self, Call};
+use feedzone_jobs::command::{self, Caller, Way};
+use feedzone_jobs::write::Origin;
 use lambda_runtime::{Error, LambdaEvent, service_fn};
 use serde_json::{Value, json};
 
@@ -25,5 +27,11 @@ async fn main() -> Result<(), Error> {
 
 /// Lambda repeats an event under the same `request_id`, by which the repeat is known.
 async fn answer(function: &Function, event: Value, request_id: &str) -> Result<Value, Failure> {
-    call::answer(function.job().await?, Call::read(event)?, request_id).await
+    let (job, Call { athlete, command, confirm }) = (function.job().await?, Call::read(event)?);
+    let job = match athlete {
+        Some(name) => job.of_athlete(&name).await?,
+        None => job,
+    };
+    let origin = Origin { idempotency_key: Some(request_id.to_owned()), ..Origin::default() };
+    Ok(command::run(&job, command, &Caller { way: Way::Lambda, origin, confirm }).await?.json())
 }

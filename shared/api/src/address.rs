@@ -45,3 +45,6 @@ fn scheme(host: &str) -> Option<&'static str> {
     let labels: Vec<&str> = host.split('.').collect();
     (is_plain && matches!(labels.as_slice(), [_, "lambda-url", _, "on", "aws"])).then_some("https")
 }
+
+/// `at/<any number>/` before a name changes nothing, but is an address that no cache has seen.
+pub(crate) const FRESH: &str = "at/";

@@ -4,14 +4,17 @@ use std::sync::Arc;
 
 use axum::Json;
 use axum::body::Bytes;
-use axum::extract::{FromRequestParts, Query};
+use axum::extract::{FromRequestParts, Path, Query};
 use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use feedzone_jobs::command::call::{self, Call};
+use feedzone_jobs::command::{self, Caller, Command, Reply, Way};
 use feedzone_jobs::settings::WRITE_TOKEN;
-use feedzone_jobs::write::{self, Order, Origin, Outcome, Request};
-use feedzone_jobs::{Blame, Failure, Job, sync};
+use feedzone_jobs::write::Request;
+use feedzone_jobs::{ErrorKind, Failure, Job, coach, sync};
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use crate::reader::unavailable;
 use crate::tokens::Tokens;
@@ -70,13 +73,6 @@ pub(crate) struct Named {
 }
 
 #[derive(Serialize)]
-#[serde(tag = "mode", rename_all = "snake_case")]
-enum Written {
-    Preview { success: bool, preview: Vec<String> },
-    Write { success: bool, outcome: Outcome, receipt: Option<String>, report: Vec<String> },
-}
-
-#[derive(Serialize)]
 struct Failed {
     success: bool,
     error: String,
@@ -84,10 +80,7 @@ struct Failed {
 }
 
 pub(crate) async fn sync_now(Writer(job): Writer) -> Response {
-    match worker::run(async move || sync::sync(&job, &sync::Request::default()).await).await {
-        Ok(report) => (status_of(report.is_success()), Json(report.facts())).into_response(),
-        Err(failure) => stopped(failure),
-    }
+    answer(job, Ok(Command::Sync(sync::Request::default())), false, short_form).await
 }
 
 pub(crate) async fn write(
@@ -95,47 +88,97 @@ pub(crate) async fn write(
     Query(options): Query<Options>,
     body: Bytes,
 ) -> Response {
-    match Request::read(&body) {
-        Ok(request) => carry(job, Order::Changes(request), options.confirm).await,
+    answer(job, Request::read(&body).map(Command::change), options.confirm, short_form).await
+}
+
+pub(crate) async fn undo(Writer(job): Writer, Query(named): Query<Named>) -> Response {
+    answer(job, Ok(Command::Undo(named.id)), named.confirm, short_form).await
+}
+
+pub(crate) async fn discard(Writer(job): Writer, Query(named): Query<Named>) -> Response {
+    answer(job, Ok(Command::Discard(named.id)), false, short_form).await
+}
+
+/// The body holds the task's fields, and may be empty.
+pub(crate) async fn coach(
+    Writer(job): Writer,
+    Path(task): Path<String>,
+    Query(options): Query<Options>,
+    body: Bytes,
+) -> Response {
+    let task = object(&body)
+        .and_then(|fields| serde_json::from_value(json!({task: fields})).map_err(call::unreadable));
+    answer(
+        job,
+        task.map(|task| Command::Coach(coach::Request::Task(task))),
+        options.confirm,
+        Reply::json,
+    )
+    .await
+}
+
+/// The body is what the Lambda function for writes takes.
+pub(crate) async fn any_command(
+    Writer(job): Writer,
+    Query(options): Query<Options>,
+    body: Bytes,
+) -> Response {
+    match object(&body).and_then(Call::read) {
+        Ok(Call { athlete: None, command, confirm }) => {
+            answer(job, Ok(command), confirm || options.confirm, Reply::json).await
+        }
+        Ok(_) => stopped(Failure::usage(
+            "`athlete` cannot be given here",
+            "Leave it out: the token tells whose it is.",
+        )),
         Err(failure) => failed(StatusCode::UNPROCESSABLE_ENTITY, failure),
     }
 }
 
-pub(crate) async fn undo(Writer(job): Writer, Query(named): Query<Named>) -> Response {
-    carry(job, Order::Undo(named.id), named.confirm).await
+fn object(body: &[u8]) -> Result<Value, Failure> {
+    let text = feedzone_model::text::decode(body);
+    if text.trim().is_empty() {
+        Ok(json!({}))
+    } else {
+        serde_json::from_str(&text).map_err(call::unreadable)
+    }
 }
 
-pub(crate) async fn discard(Writer(job): Writer, Query(named): Query<Named>) -> Response {
-    let discarding =
-        async move || write::discard(&job, named.id.as_deref(), &Origin::default()).await;
-    match worker::run(discarding).await {
-        Ok(report) => Json(serde_json::json!({"success": true, "report": report})).into_response(),
+async fn answer(
+    job: Job,
+    command: Result<Command, Failure>,
+    confirm: bool,
+    shape: fn(&Reply) -> Value,
+) -> Response {
+    let command = match command {
+        Ok(command) => command,
+        Err(failure) => return failed(StatusCode::UNPROCESSABLE_ENTITY, failure),
+    };
+    match worker::run(async move || {
+        command::run(&job, command, &Caller::new(Way::Http, confirm)).await
+    })
+    .await
+    {
+        Ok(reply @ (Reply::Outdated { .. } | Reply::Replanned(_))) => {
+            (StatusCode::CONFLICT, Json(shape(&reply))).into_response()
+        }
+        Ok(reply) => (status_of(reply.exit_code() == 0), Json(shape(&reply))).into_response(),
         Err(failure) => stopped(failure),
     }
 }
 
-async fn carry(job: Job, order: Order, confirm: bool) -> Response {
-    let written = worker::run(async move || {
-        if !confirm {
-            let plan = match &order {
-                Order::Changes(request) => write::preview_correction(&job, request).await?,
-                Order::Undo(_) => write::preview(&job, &order).await?,
-            };
-            return Ok(Written::Preview { success: true, preview: plan.lines });
+/// The reply of a route that has one command of its own.
+fn short_form(reply: &Reply) -> Value {
+    match reply {
+        Reply::Synced(report) => json!(report.facts()),
+        Reply::Previewed { plan, .. } => {
+            json!({"mode": "preview", "success": true, "preview": plan.lines})
         }
-        let report = write::apply(&job, order, &Origin::default()).await?;
-        Ok(Written::Write {
-            success: report.is_success(),
-            outcome: report.outcome,
-            report: report.lines(),
-            receipt: report.receipt,
-        })
-    });
-    match written.await {
-        Ok(written @ (Written::Preview { success, .. } | Written::Write { success, .. })) => {
-            (status_of(success), Json(written)).into_response()
-        }
-        Err(failure) => stopped(failure),
+        Reply::Applied(report) => json!({
+            "mode": "write", "success": report.is_success(), "outcome": report.outcome,
+            "receipt": report.receipt, "report": report.lines(),
+        }),
+        other => other.json(),
     }
 }
 
@@ -144,11 +187,10 @@ fn status_of(success: bool) -> StatusCode {
 }
 
 pub(crate) fn stopped(failure: Failure) -> Response {
-    let status = match failure.blame {
-        // A rejected request has its remedies among its problems.
-        Blame::Run if failure.remedy.is_empty() => StatusCode::UNPROCESSABLE_ENTITY,
-        Blame::Run | Blame::Key => StatusCode::BAD_GATEWAY,
-        Blame::Settings => StatusCode::INTERNAL_SERVER_ERROR,
+    let status = match failure.kind {
+        ErrorKind::Usage | ErrorKind::InvalidRequest(_) => StatusCode::UNPROCESSABLE_ENTITY,
+        ErrorKind::Run | ErrorKind::Key => StatusCode::BAD_GATEWAY,
+        ErrorKind::Settings => StatusCode::INTERNAL_SERVER_ERROR,
     };
     failed(status, failure)
 }

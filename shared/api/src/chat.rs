@@ -6,7 +6,9 @@ use axum::body::{Body, Bytes};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use feedzone_jobs::Failure;
-use feedzone_jobs::coach::chat::{self, Question};
+use feedzone_jobs::coach::Request;
+use feedzone_jobs::coach::chat::Question;
+use feedzone_jobs::command::{self, Caller, Command, Way};
 use feedzone_render::text::log_line;
 use futures_util::{StreamExt, stream};
 use tokio::sync::mpsc;
@@ -25,7 +27,8 @@ pub(crate) async fn post(Writer(job): Writer, body: Bytes) -> Response {
     tokio::spawn(async move {
         let answered = worker::run(async move || {
             let mut show = |line: &str| drop(lines.send(Ok(log_line(line))));
-            chat::answer(&job, &question, None, &mut show).await
+            let command = Command::Coach(Request::Chat(question));
+            command::run_showing(&job, command, &Caller::new(Way::Http, false), &mut show).await
         });
         if let Err(failure) = answered.await {
             drop(sender.send(Err(failure)));
@@ -47,15 +50,14 @@ pub(crate) async fn post(Writer(job): Writer, body: Bytes) -> Response {
 /// A JSON object, or the message itself.
 fn read(body: &[u8]) -> Result<Question, Failure> {
     let text = feedzone_model::text::decode(body);
-    let question = if text.trim_start().starts_with('{') {
+    if text.trim_start().starts_with('{') {
         serde_json::from_str(&text).map_err(|error| {
             Failure::run(
                 format!("The question cannot be read: {error}"),
                 r#"Send plain text, or {"message": "...", "new": false}."#,
             )
-        })?
+        })
     } else {
-        Question { message: text.into_owned(), new: false }
-    };
-    question.check().map(|()| question)
+        Ok(Question { words: vec![text.into_owned()], new: false })
+    }
 }

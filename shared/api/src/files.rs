@@ -7,11 +7,9 @@ use feedzone_render::past_midnight::PastMidnight;
 use feedzone_render::readme::BRIEF;
 use feedzone_store::ContentId;
 
+use crate::address::FRESH;
 use crate::brief::{self, Place};
 use crate::reader::{NOT_FOUND, Reader, Refusal, unavailable};
-
-/// `at/<any number>/` before a name changes nothing, but is an address that no cache has seen.
-pub(crate) const FRESH: &str = "at/";
 
 pub(crate) async fn get(
     reader: Reader,
@@ -22,12 +20,12 @@ pub(crate) async fn get(
     if name.is_empty() && !stamp.is_empty() {
         return crate::pages::status::page(&reader, &format!("/t/-/{path}")).await;
     }
-    let id = reader.shelf.id(name).ok_or(NOT_FOUND)?;
+    let id = reader.shared.id(name).ok_or(NOT_FOUND)?;
     // What is served of some files depends on more than what is stored.
     if !PastMidnight::concerns(name) && has_already(&headers, id) {
         return Ok(not_modified(id));
     }
-    let mut bytes = reader.shelf.read(name).await.map_err(unavailable)?.ok_or(NOT_FOUND)?;
+    let mut bytes = reader.shared.read(name).await.map_err(unavailable)?.ok_or(NOT_FOUND)?;
     if name == BRIEF {
         bytes = with_addresses(&String::from_utf8_lossy(&bytes), &reader, stamp).into_bytes();
     }
@@ -54,7 +52,7 @@ fn with_addresses(stored: &str, reader: &Reader, stamp: &str) -> String {
     let how_to_send = (reader.home.as_ref().filter(|_| reader.write_token.is_some()))
         .map(|home| format!("Use the tool propose_changes if you have it. Else the athlete pastes it at {home}/ and approves the preview."));
     let home = fresh_home.as_deref().map(|home| home.trim_end_matches('/'));
-    brief::served(stored, &Place { home, shared: reader.shelf.names().collect(), how_to_send })
+    brief::served(stored, &Place { home, shared: reader.shared.names().collect(), how_to_send })
 }
 
 /// Chats refuse `text/markdown` and `text/csv`.

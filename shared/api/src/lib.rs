@@ -11,37 +11,29 @@ mod files;
 mod mcp;
 mod pages;
 mod reader;
+mod site;
 mod tokens;
 mod worker;
 
+use site::BODY_LIMIT;
+pub use site::Site;
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use axum::extract::DefaultBodyLimit;
 use axum::http::{HeaderName, HeaderValue, header};
 use axum::response::Response;
 use axum::routing::{any, get, post};
 use axum::{Router, middleware};
-use feedzone_jobs::{Failure, Job};
+use feedzone_jobs::Failure;
 
 pub use mcp::mcp_on_stdio;
 use pages::{approval, status};
-
-/// A season of daily workouts is a fraction of this.
-const BODY_LIMIT: usize = 256 * 1024;
-
-/// Where the router runs.
-#[async_trait]
-pub trait Site: Send + Sync + 'static {
-    /// A fresh job for each request, with its own instant and the current secrets.
-    async fn job(&self) -> Result<Job, Failure>;
-}
 
 /// Refuses to start without a read token, or with a token that is short or is used twice.
 pub async fn router(site: Arc<dyn Site>) -> Result<Router, Failure> {
     let job = site.job().await?;
     tokens::Tokens::check(&job)?;
-    job.public_url()?;
+    job.config().public_url()?;
     Ok(Router::new()
         // A chat that obeys this file must be let in. A header keeps the files out of search.
         .route("/robots.txt", get(async || "User-agent: *\nAllow: /\n"))
@@ -51,7 +43,9 @@ pub async fn router(site: Arc<dyn Site>) -> Result<Router, Failure> {
         .route("/write", post(bearer::write))
         .route("/undo", post(bearer::undo))
         .route("/discard", post(bearer::discard))
+        .route("/command", post(bearer::any_command))
         .route("/coach/chat", post(chat::post))
+        .route("/coach/{task}", post(bearer::coach))
         .route("/t/{token}", get(status::get))
         .route("/t/{token}/", get(status::get))
         .route("/t/{token}/mcp", any(mcp::over_http))

@@ -7,9 +7,10 @@ use axum::http::StatusCode;
 use axum::http::request::Parts;
 use chrono::TimeDelta;
 use feedzone_http::Secret;
+use feedzone_jobs::command::link;
 use feedzone_jobs::settings::READ_TOKEN;
-use feedzone_jobs::write::remote::{self, Proposal};
-use feedzone_jobs::{Failure, Job, Shelf};
+use feedzone_jobs::write::remote::Proposal;
+use feedzone_jobs::{Failure, Job, SharedFiles};
 use feedzone_render::readme::BRIEF;
 
 use crate::address::Address;
@@ -20,7 +21,7 @@ const STALE_AFTER: TimeDelta = TimeDelta::hours(24);
 
 pub(crate) struct Reader {
     pub(crate) job: Arc<Job>,
-    pub(crate) shelf: Shelf,
+    pub(crate) shared: SharedFiles,
     /// `/t/<read token>` as a whole address, where the site's own is known.
     pub(crate) home: Option<String>,
     pub(crate) is_own_site: bool,
@@ -53,20 +54,20 @@ impl FromRequestParts<Arc<dyn Site>> for Reader {
         let job = site.job().await.map_err(unavailable)?;
         let holder = Tokens::holder(job, READ_TOKEN, token).await.map_err(unavailable)?;
         let Holder { job, write_token } = holder.ok_or(NOT_FOUND)?;
-        let shelf = Shelf::open(&job).await.map_err(unavailable)?.ok_or(NOT_FOUND)?;
-        let address = Address::of(request, job.public_url().map_err(unavailable)?);
+        let shared = SharedFiles::open(&job).await.map_err(unavailable)?.ok_or(NOT_FOUND)?;
+        let address = Address::of(request, job.config().public_url().map_err(unavailable)?);
         let home = address.base.map(|base| format!("{base}/t/{token}"));
-        Ok(Self { job: Arc::new(job), shelf, home, is_own_site: address.is_own, write_token })
+        Ok(Self { job: Arc::new(job), shared, home, is_own_site: address.is_own, write_token })
     }
 }
 
 impl Reader {
     /// A program on the athlete's own machine. `None` if sharing is off.
     pub(crate) async fn local(job: Job) -> Result<Option<Self>, Failure> {
-        let shelf = Shelf::open(&job).await?;
-        Ok(shelf.map(|shelf| Self {
+        let shared = SharedFiles::open(&job).await?;
+        Ok(shared.map(|shared| Self {
             job: Arc::new(job),
-            shelf,
+            shared,
             home: None,
             is_own_site: true,
             write_token: None,
@@ -74,19 +75,19 @@ impl Reader {
     }
 
     pub(crate) fn is_stale(&self) -> bool {
-        self.shelf.published_at.is_some_and(|published| self.shelf.now - published > STALE_AFTER)
+        self.shared.published_at.is_some_and(|published| self.shared.now - published > STALE_AFTER)
     }
 
     /// As it is stored.
     pub(crate) async fn brief(&self) -> Result<Option<String>, Refusal> {
-        let bytes = self.shelf.read(BRIEF).await.map_err(unavailable)?;
+        let bytes = self.shared.read(BRIEF).await.map_err(unavailable)?;
         Ok(bytes.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
     }
 
     /// The plan is stored only if it can be approved here.
     pub(crate) async fn propose(&self, request: String) -> Result<Proposal, Refusal> {
         let (job, keep) = (self.job.clone(), self.write_token.is_some());
-        worker::run(async move || remote::propose(&job, &request, keep).await)
+        worker::run(async move || link::propose(&job, &request, keep).await)
             .await
             .map_err(unavailable)
     }

@@ -21,7 +21,7 @@ pub(crate) struct Holder {
 impl Tokens {
     /// Refuses what would leave the site open, or of no use.
     pub(crate) fn check(job: &Job) -> Result<(), Failure> {
-        let all = Self(job.site_tokens());
+        let all = Self(job.config().site_tokens());
         if !all.0.iter().any(|(name, _)| name.starts_with(READ_TOKEN)) {
             return Err(Failure::settings(format!("{READ_TOKEN} is not set"), REMEDY));
         }
@@ -62,7 +62,7 @@ impl Tokens {
         kind: &str,
         given: &str,
     ) -> Result<Option<Holder>, Failure> {
-        let all = Self(job.site_tokens());
+        let all = Self(job.config().site_tokens());
         let matching: Vec<_> = all.0.iter().filter(|(_, token)| is_same(token, given)).collect();
         let fit = matching.first().filter(|(name, token)| all.is_fit(name, token));
         let Some(athlete) = fit.and_then(|(name, _)| name.strip_prefix(kind)) else {
@@ -72,8 +72,9 @@ impl Tokens {
         if athlete.is_empty() {
             return Ok(Some(Holder { job, write_token }));
         }
-        let has_it =
-            |job: &Job| Self(job.site_tokens()).named(kind).is_some_and(|own| is_same(own, given));
+        let has_it = |job: &Job| {
+            Self(job.config().site_tokens()).named(kind).is_some_and(|own| is_same(own, given))
+        };
         Ok(job.athletes().await?.into_iter().find(has_it).map(|job| Holder { job, write_token }))
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use feedzone_jobs::settings::Sources;
+use feedzone_jobs::settings::ConfigSources;
 use feedzone_jobs::{Connections, Failure, Job};
 use tokio::sync::{Mutex, OnceCell};
 
@@ -27,8 +27,9 @@ impl Function {
     /// is rotated takes effect without a deployment.
     pub fn start(secrets_last: Duration) -> Result<Self, Failure> {
         log::start();
-        let (aws, environment) = (Aws::default(), Sources::environment());
-        Sources { variables: environment.clone(), ..Sources::default() }.check_aws_endpoints()?;
+        let (aws, environment) = (Aws::default(), ConfigSources::environment());
+        ConfigSources { variables: environment.clone(), ..ConfigSources::default() }
+            .check_aws_endpoints()?;
         let mut connections = Connections::network().with_buckets(aws.clone());
         if let Some(topic) = given(&environment, "FEEDZONE_TOPIC_ARN") {
             connections = connections.with_notifier(Topic::new(aws.clone(), topic));
@@ -46,7 +47,10 @@ impl Function {
     pub async fn job(&self) -> Result<Job, Failure> {
         let mut variables = self.environment.clone();
         variables.extend(self.secrets().await?);
-        Job::new(Sources { variables, ..Sources::default() }, self.connections.renewed())
+        Job::new(
+            ConfigSources { variables, ..ConfigSources::default() },
+            self.connections.renewed(),
+        )
     }
 
     /// The queue that a club's athletes fan out through, if there is one.

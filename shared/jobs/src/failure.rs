@@ -9,29 +9,67 @@ pub struct Failure {
     pub cause: String,
     pub remedy: String,
     #[serde(skip)]
-    pub blame: Blame,
+    pub kind: ErrorKind,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Blame {
-    /// Usage or a setting: the same run will fail again.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    /// A command's own arguments are wrong.
+    Usage,
+    /// A setting is wrong, so the same run will fail again.
     Settings,
-    /// Intervals.icu refused the key, which is a setting too.
+    /// Intervals.icu refused the key.
     Key,
+    /// Items of a calendar request are wrong. Each problem holds its own remedy.
+    InvalidRequest(Vec<Problem>),
     /// Something went wrong on the way.
     Run,
 }
 
+/// What is wrong with one item of a request, and how to put it right.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{item}: {text}")]
+pub struct Problem {
+    pub item: String,
+    pub text: String,
+}
+
 impl Failure {
     pub fn settings(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { cause: cause.into(), remedy: remedy.into(), blame: Blame::Settings }
+        Self { cause: cause.into(), remedy: remedy.into(), kind: ErrorKind::Settings }
     }
 
     pub fn run(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { cause: cause.into(), remedy: remedy.into(), blame: Blame::Run }
+        Self { cause: cause.into(), remedy: remedy.into(), kind: ErrorKind::Run }
     }
 
-    /// Both in one text.
+    pub fn usage(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { cause: cause.into(), remedy: remedy.into(), kind: ErrorKind::Usage }
+    }
+
+    pub(crate) fn invalid_request(problems: Vec<Problem>) -> Self {
+        let cause = problems.iter().map(Problem::to_string).collect::<Vec<_>>().join("; ");
+        Self { cause, remedy: String::new(), kind: ErrorKind::InvalidRequest(problems) }
+    }
+
+    /// The problems of an invalid request. `None` for any other failure.
+    pub fn problems(&self) -> Option<&[Problem]> {
+        match &self.kind {
+            ErrorKind::InvalidRequest(problems) => Some(problems),
+            _ => None,
+        }
+    }
+
+    /// Whether the way in which feedzone was started or set up is at fault.
+    pub fn is_configuration(&self) -> bool {
+        matches!(self.kind, ErrorKind::Usage | ErrorKind::Settings | ErrorKind::Key)
+    }
+
+    pub fn exit_code(&self) -> u8 {
+        if self.is_configuration() { 2 } else { 1 }
+    }
+
+    /// Cause and remedy in one text.
     pub fn with_remedy(&self) -> String {
         if self.remedy.is_empty() {
             self.cause.clone()
@@ -49,7 +87,7 @@ impl Failure {
                          INTERVALS_KEY. If ATHLETE_ID is set, write it exactly as that page shows it, \
                          with or without its `i`, or leave it out to sync the key's owner."
                     .into(),
-                blame: Blame::Key,
+                kind: ErrorKind::Key,
             },
             Some(404) => Self::settings(
                 format!("Intervals.icu does not have {what} (HTTP 404)"),
@@ -70,7 +108,7 @@ impl From<StoreError> for Failure {
         Self {
             cause: error.to_string(),
             remedy: error.hint().unwrap_or_else(|| "The next run tries again.".to_owned()),
-            blame: if error.is_setting() { Blame::Settings } else { Blame::Run },
+            kind: if error.is_setting() { ErrorKind::Settings } else { ErrorKind::Run },
         }
     }
 }

@@ -1,32 +1,39 @@
 //! The jobs: the only place where input and output meet the pure crates.
+//!
+//! A module imports only those on the lines below its own:
+//!
+//! ```text
+//! setup
+//! command                  the only module that puts jobs in sequence
+//! sync, write, coach       none of which calls another
+//! athlete, sharing, notify
+//! sources
+//! state
+//! job
+//! settings, failure, free_text, health_names
+//! ```
 
-pub mod accounts;
-mod calendars;
-pub mod club;
+mod athlete;
 pub mod coach;
-mod connections;
-mod dashboard;
-mod drive;
+pub mod command;
 mod failure;
 mod free_text;
 pub mod health_names;
-pub mod imports;
-mod incidents;
 mod job;
-pub mod report;
+mod notify;
 pub mod settings;
 pub mod setup;
-pub mod share;
-mod sharing;
-mod shelf;
+pub mod sharing;
+mod sources;
 mod state;
 pub mod sync;
-pub mod wearables;
 pub mod write;
 
-pub use connections::Connections;
-pub use dashboard::Dashboard;
-pub use failure::{Blame, Failure};
-pub use incidents::Notifier;
+pub use failure::ErrorKind;
+pub use failure::Failure;
+pub use failure::Problem;
+pub use job::Connections;
 pub use job::Job;
-pub use shelf::Shelf;
+pub use job::Notifier;
+pub use sharing::files::SharedFiles;
+pub use state::dashboard::Dashboard;

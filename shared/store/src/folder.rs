@@ -14,8 +14,8 @@ use std::time::Duration;
 use async_trait::async_trait;
 
 use crate::{Change, Committed, Store, StoreError, View, path};
-pub use lock::Turn;
-use lock::{Access, Lock};
+pub use lock::Lock;
+use lock::{Access, FileLock};
 
 /// Holds the locks, and the files that are still being written.
 const WORK: &str = ".feedzone/work";
@@ -33,9 +33,9 @@ impl FolderStore {
         Self { root }
     }
 
-    async fn lock_files(&self, access: Access) -> Result<Lock, StoreError> {
+    async fn lock_files(&self, access: Access) -> Result<FileLock, StoreError> {
         let path = self.root.join(WORK).join("commit.lock");
-        let lock = Lock::take(&path, access, COMMIT_PATIENCE).await?;
+        let lock = FileLock::take(&path, access, COMMIT_PATIENCE).await?;
         lock.ok_or_else(|| StoreError::Busy { path: self.root.clone() })
     }
 }
@@ -46,7 +46,7 @@ impl Store for FolderStore {
         self.root.display().to_string()
     }
 
-    async fn look(&self, files: &[&str], folders: &[&str]) -> Result<View, StoreError> {
+    async fn read(&self, files: &[&str], folders: &[&str]) -> Result<View, StoreError> {
         path::check_look(files, folders)?;
         refuse_file_at(&self.root)?;
         let _lock = self.lock_files(Access::Read).await?;
@@ -71,10 +71,12 @@ impl Store for FolderStore {
         Ok(Committed::Written)
     }
 
-    async fn take_turn(&self, patience: Duration) -> Result<Option<Turn>, StoreError> {
+    async fn lock(&self, timeout: Duration) -> Result<Option<Lock>, StoreError> {
         let work = self.root.join(WORK);
         create_folder(&work)?;
-        Ok(Lock::take(&work.join("turn.lock"), Access::Write, patience).await?.map(Turn::holding))
+        Ok(FileLock::take(&work.join("turn.lock"), Access::Write, timeout)
+            .await?
+            .map(Lock::holding))
     }
 }
 

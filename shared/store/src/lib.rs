@@ -20,7 +20,7 @@ use async_trait::async_trait;
 
 pub use content_id::ContentId;
 pub use error::StoreError;
-pub use folder::{FolderStore, Turn};
+pub use folder::{FolderStore, Lock};
 pub use github::{
     BadRepository, Comment, Gist, Gists, GitHub, GitHubError, GitHubStore, Issue, Issues, Mirrored,
     Repository, RepositoryFacts,
@@ -44,15 +44,15 @@ pub trait Store: Send + Sync {
     /// to learn its id. The root may be full of the athlete's own files, so its listing has only
     /// the kinds that feedzone publishes (`.json`, `.txt`, `.md`, `.toml`, `.ics`). A file above
     /// [`FILE_LIMIT`] is never listed; to read, expect or replace it gives `TooLarge`.
-    async fn look(&self, files: &[&str], folders: &[&str]) -> Result<View, StoreError>;
+    async fn read(&self, files: &[&str], folders: &[&str]) -> Result<View, StoreError>;
 
     /// Makes the change if everything that it expects still holds, else gives `Conflict`.
     /// A file that already has the wanted contents is not written; if none is left, nothing is.
     async fn commit(&self, change: &Change) -> Result<Committed, StoreError>;
 
     /// Keeps other runs on this machine out until the guard is dropped. `None` if one is at work
-    /// and has not finished within `patience`. A remote store relies on `commit` alone.
-    async fn take_turn(&self, patience: std::time::Duration) -> Result<Option<Turn>, StoreError>;
+    /// and has not finished within `timeout`. A remote store relies on `commit` alone.
+    async fn lock(&self, timeout: std::time::Duration) -> Result<Option<Lock>, StoreError>;
 }
 
 /// Opens S3 buckets. The programs supply it, so that no library here links the AWS SDK.

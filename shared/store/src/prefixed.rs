@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 
-use crate::{Change, Committed, Store, StoreError, Turn, View, path};
+use crate::{Change, Committed, Lock, Store, StoreError, View, path};
 
 /// No path given to it can reach outside its folder.
 pub struct Prefixed<S> {
@@ -36,13 +36,13 @@ impl<S: Store> Store for Prefixed<S> {
         format!("{}/{}", self.store.location(), self.folder)
     }
 
-    async fn look(&self, files: &[&str], folders: &[&str]) -> Result<View, StoreError> {
+    async fn read(&self, files: &[&str], folders: &[&str]) -> Result<View, StoreError> {
         path::check_look(files, folders)?;
         let outer = [files, folders]
             .map(|paths| paths.iter().map(|path| self.outer(path)).collect::<Vec<_>>());
         let [outer_files, outer_folders] =
             outer.each_ref().map(|paths| paths.iter().map(String::as_str).collect::<Vec<_>>());
-        let view = self.store.look(&outer_files, &outer_folders).await?;
+        let view = self.store.read(&outer_files, &outer_folders).await?;
         let is_listed = |name: &str| {
             name.contains('/') || folders.contains(&name) || path::listed("", name).is_some()
         };
@@ -69,7 +69,7 @@ impl<S: Store> Store for Prefixed<S> {
         self.store.commit(&outer).await
     }
 
-    async fn take_turn(&self, patience: Duration) -> Result<Option<Turn>, StoreError> {
-        self.store.take_turn(patience).await
+    async fn lock(&self, timeout: Duration) -> Result<Option<Lock>, StoreError> {
+        self.store.lock(timeout).await
     }
 }

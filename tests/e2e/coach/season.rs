@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use chrono::{Datelike, Days, NaiveDate};
-use feedzone_jobs::settings::Sources;
+use feedzone_jobs::settings::ConfigSources;
 use feedzone_jobs::{Connections, Job, sync};
 use feedzone_standins::intervals::workouts::Workout;
 use serde_json::{Value, json};
@@ -88,13 +88,15 @@ impl Season {
         let run = || {
             let connections = Connections::in_process(Arc::new(feedzone_http::Network::default()));
             let job = Job::new(
-                Sources { variables: variables.clone(), ..Sources::default() },
+                ConfigSources { variables: variables.clone(), ..ConfigSources::default() },
                 connections,
             )
             .unwrap();
             let runtime =
                 tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-            runtime.block_on(sync::sync(&job, &sync::Request::default())).unwrap();
+            runtime
+                .block_on(feedzone_jobs::command::sync(&job, &sync::Request::default()))
+                .unwrap();
         };
         std::thread::scope(|scope| (0..runs).for_each(|_| drop(scope.spawn(run))));
     }

@@ -6,8 +6,6 @@ use serde_json::{Value, json};
 use super::{day_of, minutes, rig, workouts};
 use crate::rig::{Rig, parse};
 
-const FORM: &str = ".github/ISSUE_TEMPLATE/coach.yml";
-
 fn repository() -> (Rig, GitHubStandin) {
     let mut rig = rig(&["Ride"]).0;
     let github = rig.in_actions();
@@ -220,19 +218,4 @@ fn the_form_edits_only_what_is_answered_and_keeps_comments() {
     github.commit_from_outside("feedzone.toml", Some(before.as_bytes()));
     rig.dispatch("issues", opened("ann", &form("6,5"))).0.succeeded();
     assert_eq!((settings().as_str(), replies(&github).len()), (before, 3));
-}
-
-#[test]
-fn a_repository_that_was_furnished_without_the_form_gets_it_once() {
-    let (mut rig, github) = repository();
-    rig.sync();
-    let mut state = parse(&github.file(".feedzone/state.json").unwrap());
-    state.as_object_mut().unwrap().remove("has_coach_form").unwrap();
-    github.commit_from_outside(".feedzone/state.json", Some(state.to_string().as_bytes()));
-    for is_added in [true, false] {
-        github.commit_from_outside(FORM, None);
-        rig.wait_minutes(24 * 60);
-        rig.sync();
-        assert_eq!(github.file(FORM).is_some(), is_added);
-    }
 }

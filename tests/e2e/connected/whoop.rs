@@ -41,8 +41,41 @@ fn only_the_night_that_ended_today_counts_and_none_of_it_is_kept() {
     assert!(whoop.clear_faults() && rig.stored() == before);
     assert!(whoop.take_requests().iter().any(|line| line.contains("nextToken=")));
 
-    // A sync has no use for it.
     rig.sync();
+    let holds_hrv = |bytes: &Vec<u8>| String::from_utf8_lossy(bytes).contains("63.4");
+    assert!(!whoop.take_requests().is_empty() && !rig.stored().values().any(holds_hrv));
+}
+
+#[test]
+fn with_the_loop_off_each_sync_asks_until_the_score_arrives_and_the_brief_follows() {
+    let (mut rig, _) = crate::coach::rig(&["Ride"]);
+    let whoop = rig.connect_whoop();
+    whoop.holds(|held| held.add_night("2026-03-10T06:30:00+00:00", None));
+    for _ in 0..2 {
+        rig.sync();
+        assert!(!whoop.take_requests().is_empty());
+        assert_says(rig.brief_text(), &["Verdict: go."]);
+        rig.wait_minutes(10);
+    }
+    // An outage at WHOOP fails no sync.
+    whoop.add_fault("/sleep", Fault::Status(403), 1);
+    assert_says(rig.sync().stderr, &["does without WHOOP"]);
+
+    // WHOOP's red is a recovery of up to 33%.
+    whoop.holds(|held| {
+        *held = Default::default();
+        held.add_night("2026-03-10T06:30:00+00:00", Some(20.0));
+    });
+    assert_eq!(rig.run(&["sync", "--json"]).succeeded().json()["outcome"], "published");
+    assert_says(rig.brief_text(), &["Verdict: skip."]);
+    let checkin = &rig.json("store/.feedzone/coach.json")["log"]["days"]["2026-03-10"]["checkin"];
+    assert!(checkin["whoop_band"] == "red" && !checkin.to_string().contains("63.4"), "{checkin}");
+    assert!(!rig.path("store/plan/today.json").exists());
+
+    whoop.take_requests();
+    rig.wait_minutes(10);
+    assert_eq!(rig.run(&["sync", "--json"]).json()["outcome"], "nothing_new");
+    assert_eq!(rig.run(&["coach", "checkin", "--json"]).json()["light"], "red");
     assert_eq!(whoop.take_requests(), [""; 0]);
 }
 

@@ -4,6 +4,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
+use feedzone_jobs::coach::decimal;
 use serde::Serialize;
 
 #[derive(Subcommand)]
@@ -97,11 +98,11 @@ pub(crate) struct Push {
     /// What a device follows
     #[arg(long, value_parser = ["POWER", "HR", "PACE"], ignore_case = true)]
     target: Option<String>,
-    #[arg(long, value_name = "MINUTES", value_parser = super::number)]
+    #[arg(long, value_name = "MINUTES", value_parser = decimal)]
     #[serde(rename = "duration_minutes")]
     pub(crate) duration: Option<f64>,
     /// The planned load
-    #[arg(long, value_name = "LOAD", value_parser = super::number)]
+    #[arg(long, value_name = "LOAD", value_parser = decimal)]
     tss: Option<f64>,
     #[arg(long)]
     #[serde(skip_serializing_if = "std::ops::Not::not")]

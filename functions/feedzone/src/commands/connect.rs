@@ -2,54 +2,25 @@
 
 use std::process::ExitCode;
 
-use chrono::NaiveDate;
-use clap::Args;
-use feedzone_jobs::accounts::{Connector, Service, Step};
-use feedzone_jobs::settings::Flags;
+use feedzone_jobs::settings::{Flags, Service};
+use feedzone_jobs::setup::connect::{Connector, Step};
 use feedzone_jobs::{Failure, Job};
 
-use crate::arguments::StoreFlags;
+use crate::arguments::data::{Connect, SignIn};
 use crate::terminal;
-
-#[derive(Args)]
-pub(crate) struct Connect {
-    #[command(flatten)]
-    wish: Wish,
-    #[command(flatten)]
-    store: StoreFlags,
-}
-
-#[derive(Args)]
-pub(super) struct Wish {
-    /// whoop, garmin, google or outlook
-    pub(super) service: Service,
-    /// WHOOP and Google: the address that the sign-in page ended on
-    #[arg(long, value_name = "URL", conflicts_with = "off")]
-    pub(super) redirect: Option<String>,
-    /// Garmin: the key's last day, for a reminder
-    #[arg(long, value_name = "YYYY-MM-DD", value_parser = date, conflicts_with = "off")]
-    pub(super) expires: Option<NaiveDate>,
-    /// Disconnect
-    #[arg(long)]
-    pub(super) off: bool,
-}
-
-pub(super) fn date(text: &str) -> Result<NaiveDate, &'static str> {
-    feedzone_model::parse_date(text.trim()).ok_or("write the day as YYYY-MM-DD")
-}
 
 pub(super) async fn run(arguments: Connect, flags: Flags) -> super::Outcome {
     let job = super::setup::job_after_init(arguments.store.over(flags)).await?;
-    let word = arguments.wish.service.word();
+    let word = arguments.sign_in.service.word();
     let again = (format!("run: feedzone connect {word} --redirect 'ADDRESS'"), "run this again");
-    let step = act(&job, arguments.wish, terminal::is_attended()).await?;
+    let step = act(&job, arguments.sign_in, terminal::is_attended()).await?;
     terminal::print_lines(&lines(&step, (&again.0, again.1)));
     Ok(ExitCode::SUCCESS)
 }
 
 /// Where somebody is `attending`, it asks and waits until the sign-in is done.
-pub(super) async fn act(job: &Job, wish: Wish, attending: bool) -> Result<Step, Failure> {
-    let Wish { service, redirect, expires, off } = wish;
+pub(super) async fn act(job: &Job, sign_in: SignIn, attending: bool) -> Result<Step, Failure> {
+    let SignIn { service, redirect, expires, off } = sign_in;
     let by_address = matches!(service, Service::Whoop | Service::Google);
     if (redirect.is_some() && !by_address) || (expires.is_some() && service != Service::Garmin) {
         return Err(Failure::settings(

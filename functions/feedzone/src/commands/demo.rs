@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use feedzone_demo::Account;
-use feedzone_jobs::settings::{Flags, Sources};
-use feedzone_jobs::{Connections, Job, sync};
+use feedzone_jobs::settings::{ConfigSources, Flags};
+use feedzone_jobs::{Connections, Job, command, sync};
 
 use crate::terminal;
 
@@ -15,7 +15,7 @@ pub(super) async fn run(folder: PathBuf, json: bool) -> super::Outcome {
         .map(|now| ("FEEDZONE_NOW".to_owned(), now))
         .into_iter()
         .collect();
-    let mut sources = Sources { variables, ..Sources::default() };
+    let mut sources = ConfigSources { variables, ..ConfigSources::default() };
     terminal::show_progress("Making up an athlete");
     let account = Account::demo(sources.now()?.date_naive());
     let folder = std::path::absolute(&folder).unwrap_or(folder);
@@ -28,7 +28,7 @@ pub(super) async fn run(folder: PathBuf, json: bool) -> super::Outcome {
     let job = Job::new(sources, Connections::in_process(Arc::new(account)))?
         .with_progress(terminal::show_progress);
     let request = sync::Request { demo: true, full_refresh: true, ..sync::Request::default() };
-    let report = sync::sync(&job, &request).await?;
+    let report = command::sync(&job, &request).await?;
     if !json {
         terminal::print("A made-up athlete, through the real sync.\n\n");
     }

@@ -1,34 +1,17 @@
 //! `feedzone import`.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Args;
 use feedzone_jobs::Failure;
-use feedzone_jobs::imports::{self, Report, Tally};
 use feedzone_jobs::settings::Flags;
+use feedzone_jobs::setup::import::{self, Report, Tally};
 use serde_json::json;
 
-use crate::arguments::StoreFlags;
+use crate::arguments::data::Import;
 use crate::terminal;
 
 /// Without a terminal, progress is a line after this many files.
 const LINE_EVERY: usize = 250;
-
-#[derive(Args)]
-pub(crate) struct Import {
-    /// FIT, GPX or TCX files, folders or zip archives of them, or a Strava account export
-    #[arg(required = true, value_name = "PATH")]
-    paths: Vec<PathBuf>,
-    /// The sport of files that name none, such as ride or run
-    #[arg(long, value_name = "SPORT")]
-    sport: Option<String>,
-    #[command(flatten)]
-    store: StoreFlags,
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
-}
 
 fn progress(done: usize, total: usize) {
     let line = format!("Reading activities: {done} of {total}");
@@ -42,7 +25,7 @@ pub(super) async fn run(arguments: Import, flags: Flags) -> super::Outcome {
     let Import { paths, sport, store, json } = arguments;
     let job = super::job(store.over(flags)).await?;
     let Report { location, tally, problems } =
-        imports::import(&job, &paths, sport.as_deref(), &progress).await?;
+        import::import(&job, &paths, sport.as_deref(), &progress).await?;
     problems.iter().for_each(|problem| terminal::note(&format!("warning: Left out {problem}")));
     let Tally { added, completed, known } = tally;
     let has_failed = added + completed + known == 0;

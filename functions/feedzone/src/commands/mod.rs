@@ -2,14 +2,14 @@
 
 mod calendar;
 mod chat;
-mod coach;
-pub(crate) mod connect;
+mod common;
+mod connect;
 mod demo;
 mod dispatch;
-pub(crate) mod import;
-pub(crate) mod lint;
+mod import;
+mod lint;
 mod pull;
-pub(crate) mod report;
+mod report;
 mod route;
 mod serve;
 mod setup;
@@ -19,7 +19,7 @@ mod sync;
 use std::path::Path;
 use std::process::ExitCode;
 
-use feedzone_jobs::settings::{Flags, Section11Config, Sources};
+use feedzone_jobs::settings::{ConfigSources, Flags, Section11Config};
 use feedzone_jobs::{Connections, Failure, Job};
 use serde::Serialize;
 
@@ -53,7 +53,7 @@ pub(crate) async fn run(arguments: Arguments) -> Outcome {
         Command::Import(arguments) => import::run(arguments, flags).await,
         Command::Calendar(command) => calendar::run(command, flags).await,
         Command::Report(arguments) => report::run(arguments, flags).await,
-        Command::Coach(arguments) => coach::run(arguments, flags).await,
+        Command::Common(arguments) => common::run(arguments, flags).await,
         Command::Lint(arguments) => lint::run(&arguments),
         Command::Share(arguments) => share::run(arguments, flags).await,
         Command::Connect(arguments) => connect::run(arguments, flags).await,
@@ -73,12 +73,12 @@ async fn job(flags: Flags) -> Result<Job, Failure> {
     job_from(sources(flags)?)?.selected().await
 }
 
-fn sources(flags: Flags) -> Result<Sources, Failure> {
-    let variables = Sources::environment();
-    Ok(Sources { flags, variables, section11: Section11Config::find(Path::new("."))? })
+fn sources(flags: Flags) -> Result<ConfigSources, Failure> {
+    let variables = ConfigSources::environment();
+    Ok(ConfigSources { flags, variables, section11: Section11Config::find(Path::new("."))? })
 }
 
-fn job_from(sources: Sources) -> Result<Job, Failure> {
+fn job_from(sources: ConfigSources) -> Result<Job, Failure> {
     Ok(Job::new(sources, connections())?.with_progress(terminal::show_progress))
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use feedzone_api::Site;
-use feedzone_jobs::settings::{Flags, READ_TOKEN, Sources};
+use feedzone_jobs::settings::{ConfigSources, Flags, READ_TOKEN};
 use feedzone_jobs::{Connections, Failure, Job};
 use tokio::net::TcpListener;
 
@@ -14,7 +14,7 @@ use crate::terminal;
 
 /// The settings that this process was started with.
 struct Local {
-    sources: Sources,
+    sources: ConfigSources,
     connections: Connections,
 }
 

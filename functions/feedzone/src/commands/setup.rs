@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use clap::CommandFactory;
-use feedzone_jobs::settings::{Flags, Sources};
+use feedzone_jobs::settings::{ConfigSources, Flags};
 use feedzone_jobs::setup::doctor::{self, Check, Status};
 use feedzone_jobs::setup::{ActionAddress, init};
 use feedzone_render::text::log_line;
@@ -59,7 +59,7 @@ pub(super) async fn init(arguments: arguments::Init, flags: Flags) -> Outcome {
 }
 
 /// On a terminal, so that no secret need be typed where the shell remembers it.
-fn ask_for_secrets(sources: &mut Sources, without_intervals: bool) {
+fn ask_for_secrets(sources: &mut ConfigSources, without_intervals: bool) {
     for name in sources.missing_secrets() {
         let question = match name {
             "INTERVALS_KEY" if without_intervals => continue,

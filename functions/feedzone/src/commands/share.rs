@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use feedzone_jobs::settings::Flags;
-use feedzone_jobs::share::{self, Action, Addresses};
+use feedzone_jobs::setup::share::{self, Action, Addresses};
 
 use crate::{arguments, terminal};
 

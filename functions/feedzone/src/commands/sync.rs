@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use feedzone_jobs::Failure;
 use feedzone_jobs::settings::Flags;
-use feedzone_jobs::sync::{self, Outcome, Report, Request};
-use feedzone_render::summary;
+use feedzone_jobs::sync::{self, Report, Request};
+use feedzone_jobs::{Failure, command};
 use serde::Serialize;
 
 use crate::{arguments, terminal};
@@ -29,7 +28,7 @@ pub(super) async fn run(arguments: arguments::Sync, flags: Flags) -> super::Outc
         skip_if_busy: arguments.lockfile,
         ..Request::default()
     };
-    print(&sync::sync(&super::job(flags).await?, &request).await?, arguments.json)
+    print(&command::sync(&super::job(flags).await?, &request).await?, arguments.json)
 }
 
 fn split(path: &Path) -> Result<(PathBuf, String), Failure> {
@@ -52,38 +51,10 @@ pub(super) fn print(report: &Report, json: bool) -> super::Outcome {
         super::print_json(&Printed { facts: report.facts(), warnings: terminal::warnings() })?;
     } else {
         let lines =
-            lines(report).into_iter().map(|line| feedzone_render::text::log_line(&line) + "\n");
+            report.lines().into_iter().map(|line| feedzone_render::text::log_line(&line) + "\n");
         terminal::print(lines.collect::<String>());
     }
     Ok(if report.is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-/// The result, for a person.
-pub(super) fn lines(report: &Report) -> Vec<String> {
-    let Report { location, outcome } = report;
-    match outcome {
-        Outcome::Published(published) => {
-            let mut lines = published.summary.lines();
-            lines.extend([
-                String::new(),
-                format!("Published to {location}: {}", published.files.join(", ")),
-            ]);
-            lines.extend(
-                published.new_address.iter().map(|url| format!("Your chat's new address: {url}")),
-            );
-            lines
-        }
-        Outcome::NothingNew { published_at, stale } => {
-            let unchanged = format!(
-                "Nothing new: {location} is as published at {:.16} UTC.",
-                published_at.to_string()
-            );
-            [unchanged].into_iter().chain(summary::stale(stale)).collect()
-        }
-        Outcome::Overtaken => vec![format!("A later run has already published to {location}.")],
-        Outcome::Busy => Vec::new(),
-        Outcome::Club(turns) => turns.iter().map(ToString::to_string).collect(),
-    }
 }
 
 #[derive(Serialize)]

@@ -1,6 +1,9 @@
 //! What the tools say, from the shared files alone.
 
 use chrono::NaiveDate;
+use feedzone_jobs::ErrorKind;
+use feedzone_jobs::command::text::{self, Typed};
+use feedzone_jobs::command::{self, Caller, Way};
 use feedzone_jobs::write::remote::{self, Proposal, Standing};
 use feedzone_model::{DateExt, Window, format};
 use feedzone_render::reports::{self, Template};
@@ -10,6 +13,7 @@ use super::rows::{day, fitted, line, list};
 use super::tools::{Days, WhichActivity};
 use crate::brief::{self, Place};
 use crate::reader::{Reader, Refusal, unavailable};
+use crate::worker;
 
 /// The error is for the chat to read too.
 pub(super) type Answer = Result<String, String>;
@@ -33,7 +37,7 @@ fn missing(name: &str) -> String {
 }
 
 async fn text_of(reader: &Reader, name: &str) -> Answer {
-    let bytes = reader.shelf.read(name).await.map_err(unavailable).map_err(said)?;
+    let bytes = reader.shared.read(name).await.map_err(unavailable).map_err(said)?;
     Ok(String::from_utf8_lossy(&bytes.ok_or_else(|| missing(name))?).into_owned())
 }
 
@@ -47,11 +51,11 @@ pub(super) async fn latest(reader: &Reader) -> Result<Value, String> {
 
 /// Says how old the data is.
 fn dated(reader: &Reader, text: &str) -> String {
-    let moment = reader.shelf.published_at.map(|at| {
+    let moment = reader.shared.published_at.map(|at| {
         format!("As of {} {} UTC.\n", at.date_naive(), format::time_of_day(at.naive_utc()))
     });
     let stale = reader.is_stale().then(|| format!("{STALE}\n"));
-    let past_midnight = reader.shelf.past_midnight.map(|past| past.notice() + "\n");
+    let past_midnight = reader.shared.past_midnight.map(|past| past.notice() + "\n");
     stale.into_iter().chain(moment).chain(past_midnight).collect::<String>() + text
 }
 
@@ -62,7 +66,7 @@ pub(super) async fn today(reader: &Reader) -> Answer {
         &stored,
         &Place {
             home: reader.home.as_deref(),
-            shared: reader.shelf.names().collect(),
+            shared: reader.shared.names().collect(),
             how_to_send,
         },
     );
@@ -120,7 +124,7 @@ fn in_order(first: NaiveDate, last: NaiveDate) -> Result<Window, String> {
 pub(super) async fn history(reader: &Reader, days: &Days) -> Answer {
     let history = document(reader, "history.json").await?;
     let newest = list(&history["daily_90d"]).last().and_then(|row| day(&row["date"]));
-    let today = newest.unwrap_or(reader.shelf.now.date_naive());
+    let today = newest.unwrap_or(reader.shared.now.date_naive());
     let last = days.to.unwrap_or(today);
     let range = in_order(days.from.unwrap_or(last.min(today).plus(1 - USUAL_DAYS)), last)?;
     let (unit, rows) = finest_rows(&history, range, today);
@@ -157,8 +161,8 @@ fn finest_rows(history: &Value, range: Window, today: NaiveDate) -> (&'static st
 pub(super) async fn calendar(reader: &Reader, days: &Days) -> Answer {
     let latest = latest(reader).await?;
     let today = day(&latest["current_status"]["current_metrics"]["date"])
-        .unwrap_or(reader.shelf.now.date_naive());
-    let first = days.from.or(reader.shelf.past_midnight.map(|past| past.today)).unwrap_or(today);
+        .unwrap_or(reader.shared.now.date_naive());
+    let first = days.from.or(reader.shared.past_midnight.map(|past| past.today)).unwrap_or(today);
     let range = in_order(first, days.to.unwrap_or(first.plus(USUAL_DAYS - 1)))?;
     let horizon = today.plus(DAYS_AHEAD);
     let mut lines = vec![
@@ -206,6 +210,25 @@ pub(super) async fn report(reader: &Reader, name: &str) -> Answer {
     let report =
         report.ok_or("There is no such report. Ask for pre, post, week, block or season.")?;
     Ok(dated(reader, &text_of(reader, &reports::path(report)).await?))
+}
+
+/// `typed` is what follows `coach` on the command line.
+pub(super) async fn coach(reader: &Reader, typed: &str) -> Answer {
+    const NEXT: &str = "Nothing is written. This preview knows only what is shared, so not the \
+         athlete's busy times. To have the plan, they give the coach the same command themselves.";
+    let (job, typed) = (reader.job.clone(), typed.trim().trim_start_matches('/'));
+    let typed = format!("coach {}", typed.strip_prefix("coach ").unwrap_or(typed));
+    let parsed = text::parse(&typed).ok_or(NEXT)?;
+    let previewing = async move || {
+        let Typed { command, confirm } = parsed?;
+        let caller = Caller::new(Way::Chat { has_approval_page: false }, confirm);
+        command::run(&job, command, &caller).await
+    };
+    match worker::run(previewing).await {
+        Ok(reply) => Ok(dated(reader, &format!("{}\n\n{NEXT}", fitted(&reply.lines(), "")))),
+        Err(failure) if failure.kind == ErrorKind::Usage => Err(failure.with_remedy()),
+        Err(failure) => Err(said(unavailable(failure))),
+    }
 }
 
 /// `link` is an approval link, or its last part.

@@ -63,6 +63,12 @@ pub(super) struct WorkoutText {
 }
 
 #[derive(Deserialize, JsonSchema)]
+struct CoachCommand {
+    /// One of today, week, adjust and block, with its flags, such as "week --hours 6 --off thu".
+    command: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
 struct Changes {
     /// A JSON list of changes, as text.
     // Some chats send the list itself.
@@ -157,6 +163,17 @@ impl Tools {
     )]
     async fn lint(&self, Parameters(workout): Parameters<WorkoutText>) -> Answer {
         lint::answer(&*self.reader().await?, &workout).await
+    }
+
+    #[tool(
+        description = "Previews a plan by feedzone's own coach, and writes nothing. Commands: today [--minutes N] [--energy 1-5] [--soreness 1-5] [--mood 1-5]; week [--hours H] [--off thu] [--from DAY]; adjust [missed|travelling|sore|ill|well] [--days N]; block [--pick 1|2|3] [--hours H].",
+        annotations(title = "The coach's plan", read_only_hint = true, open_world_hint = false)
+    )]
+    async fn coach(
+        &self,
+        Parameters(CoachCommand { command }): Parameters<CoachCommand>,
+    ) -> Answer {
+        answers::coach(&*self.reader().await?, &command).await
     }
 
     #[tool(

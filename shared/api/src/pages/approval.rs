@@ -5,9 +5,11 @@ use axum::extract::Path;
 use axum::http::{StatusCode, Uri};
 use axum::response::Response;
 use feedzone_jobs::Failure;
+use feedzone_jobs::command::link::{self, Decision};
+use feedzone_jobs::command::{self, Caller, Command, Reply, Way};
 use feedzone_jobs::settings::WRITE_TOKEN;
-use feedzone_jobs::write::remote::{self, Decision, Proposal, Standing};
-use feedzone_jobs::write::{self, Origin, Report, Withdrawal};
+use feedzone_jobs::write::remote::{self, Proposal, Standing};
+use feedzone_jobs::write::{Report, Withdrawal};
 use feedzone_model::format;
 use feedzone_render::changes::{OpenWrite, outdated_notice};
 use serde::Deserialize;
@@ -75,8 +77,8 @@ pub(crate) async fn post(
         return view.standing(&ticket, StatusCode::UNAUTHORIZED, Some(WRONG_TOKEN)).await;
     }
     let (job, approved) = (reader.job.clone(), ticket.clone());
-    Ok(match worker::run(async move || remote::approve(&job, &approved).await).await {
-        Ok(Decision::Carried(report)) => view.receipt(&report, &ticket),
+    Ok(match worker::run(async move || link::approve(&job, &approved).await).await {
+        Ok(Decision::Applied(report)) => view.receipt(&report, &ticket),
         Ok(Decision::Outdated { proposal, finished }) => {
             let earlier = finished.as_deref().map(alert).unwrap_or_default();
             match proposal {
@@ -114,9 +116,11 @@ pub(crate) async fn discard(
         return Ok(view.reply(StatusCode::UNAUTHORIZED, "Not discarded", &body));
     }
     let job = reader.job.clone();
-    let discarding = async move || write::discard(&job, Some(&id), &Origin::default()).await;
+    let discarding = async move || {
+        command::run(&job, Command::Discard(Some(id)), &Caller::new(Way::Http, true)).await
+    };
     Ok(match worker::run(discarding).await {
-        Ok(lines) => view.reply(StatusCode::OK, "Discarded", &card(&lines)),
+        Ok(reply) => view.reply(StatusCode::OK, "Discarded", &card(&reply.lines())),
         Err(failure) => view.reply(StatusCode::CONFLICT, "Not discarded", &problem(&failure)),
     })
 }
@@ -132,8 +136,9 @@ pub(crate) async fn undo(
         return view.standing(&ticket, StatusCode::UNAUTHORIZED, Some(WRONG_TOKEN)).await;
     }
     let (job, undone) = (reader.job.clone(), ticket.clone());
-    Ok(match worker::run(async move || remote::undo(&job, &undone).await).await {
-        Ok(report) => view.receipt(&report, &ticket),
+    Ok(match worker::run(async move || link::undo(&job, &undone).await).await {
+        Ok(Reply::Applied(report)) => view.receipt(&report, &ticket),
+        Ok(other) => view.reply(StatusCode::OK, "Undone", &card(&other.lines())),
         Err(failure) => view.reply(StatusCode::CONFLICT, "Not undone", &problem(&failure)),
     })
 }

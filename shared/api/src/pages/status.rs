@@ -7,7 +7,7 @@ use feedzone_jobs::settings::PUBLIC_URL;
 use feedzone_render::readme::{BRIEF, prompt};
 
 use super::{Page, alert, escaped, paragraphs, request_form};
-use crate::files::FRESH;
+use crate::address::FRESH;
 use crate::reader::{Reader, Refusal};
 
 /// The brief's sections that speak to the chat alone.
@@ -106,12 +106,12 @@ fn for_the_chat(reader: &Reader) -> String {
 <p id="copied" class="quiet" role="status">Paste it into ChatGPT, Gemini or Claude. Anyone who has the address can read your files.</p>
 <textarea id="prompt" rows="5" readonly>{}</textarea>
 "#,
-        escaped(&prompt(&format!("{home}/{FRESH}{}/{BRIEF}", reader.shelf.now.timestamp())))
+        escaped(&prompt(&format!("{home}/{FRESH}{}/{BRIEF}", reader.shared.now.timestamp())))
     )
 }
 
 fn charts(reader: &Reader, page: &Page) -> String {
-    let Dashboard { charts, why_none } = &reader.shelf.dashboard;
+    let Dashboard { charts, why_none } = &reader.shared.dashboard;
     let images = charts.iter().map(|chart| {
         let (path, description) = (escaped(&chart.path), escaped(&chart.description));
         format!("<img src=\"{}{path}\" alt=\"{description}\">\n", page.home)
@@ -127,7 +127,7 @@ fn files(reader: &Reader, page: &Page) -> String {
     let connector =
         format!("<p>For a chat that takes MCP connectors: <code>{home}mcp</code></p>\n");
     reader
-        .shelf
+        .shared
         .names()
         .map(escaped)
         .map(link)

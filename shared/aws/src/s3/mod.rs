@@ -11,13 +11,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use async_trait::async_trait;
-use feedzone_store::{Change, Committed, ContentId, Store, StoreError, Turn, View, path};
+use feedzone_store::{Change, Committed, ContentId, Lock, Store, StoreError, View, path};
 use futures_util::stream::{self, StreamExt, TryStreamExt};
 
 use crate::Aws;
 use bucket::{Bucket, Condition};
 use manifest::{Entry, Manifest, OBJECTS, object_path};
-use survey::{Holds, Survey, folder_of, has_plain_key};
+use survey::{BucketListing, Holds, folder_of, has_plain_key};
 
 /// Each attempt follows a commit by another run.
 const ATTEMPTS: usize = 12;
@@ -37,7 +37,11 @@ impl S3Store {
     }
 
     /// `None` if a later commit has swept the object away.
-    async fn contents(&self, survey: &Survey, path: &str) -> Result<Option<Vec<u8>>, StoreError> {
+    async fn contents(
+        &self,
+        survey: &BucketListing,
+        path: &str,
+    ) -> Result<Option<Vec<u8>>, StoreError> {
         if let Some(Holds::Upload(bytes)) = survey.plain.get(path).map(|plain| &plain.holds) {
             return Ok(Some(bytes.clone()));
         }
@@ -76,7 +80,7 @@ impl S3Store {
     /// Replaces or deletes a plain copy, unless someone has changed it since the survey.
     async fn copy(
         &self,
-        survey: &Survey,
+        survey: &BucketListing,
         path: &str,
         bytes: Option<&[u8]>,
     ) -> Result<(), StoreError> {
@@ -91,7 +95,7 @@ impl S3Store {
     /// What follows a commit. The commit stands whatever happens here.
     async fn tidy(
         &self,
-        survey: &Survey,
+        survey: &BucketListing,
         manifest: &Manifest,
         writes: &[(&str, Option<&[u8]>)],
     ) -> Result<(), StoreError> {
@@ -112,7 +116,7 @@ impl S3Store {
     async fn mend_copies(&self) -> Result<(), StoreError> {
         let manifest = Manifest::read(&self.0).await?;
         let folders = manifest.files.keys().map(|path| folder_of(path)).chain([""]).collect();
-        let survey = &Survey::of(&self.0, folders, |path| {
+        let survey = &BucketListing::of(&self.0, folders, |path| {
             manifest.files.contains_key(path) || path::listed("", path).is_some()
         })
         .await?;
@@ -136,7 +140,7 @@ impl Store for S3Store {
         format!("s3://{}/{}", self.0.name, self.0.prefix).trim_end_matches('/').to_owned()
     }
 
-    async fn look(&self, files: &[&str], folders: &[&str]) -> Result<View, StoreError> {
+    async fn read(&self, files: &[&str], folders: &[&str]) -> Result<View, StoreError> {
         path::check_look(files, folders)?;
         let is_listed = |path: &str| {
             let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
@@ -151,7 +155,7 @@ impl Store for S3Store {
             .collect();
         let mut last_generation = None;
         for _ in 0..ATTEMPTS {
-            let survey = Survey::of(&self.0, around.clone(), |path| {
+            let survey = BucketListing::of(&self.0, around.clone(), |path| {
                 files.contains(&path) || is_listed(path)
             })
             .await?;
@@ -191,11 +195,12 @@ impl Store for S3Store {
         change.check()?;
         let (paths, token) = (change.paths(), fastrand::u64(..));
         for _ in 0..ATTEMPTS {
-            let survey =
-                Survey::of(&self.0, paths.iter().map(|path| folder_of(path)).collect(), |path| {
-                    paths.contains(path)
-                })
-                .await?;
+            let survey = BucketListing::of(
+                &self.0,
+                paths.iter().map(|path| folder_of(path)).collect(),
+                |path| paths.contains(path),
+            )
+            .await?;
             let mut current = BTreeMap::new();
             for path in &paths {
                 survey.check_is_file(path)?;
@@ -223,9 +228,9 @@ impl Store for S3Store {
     }
 
     /// Every run that may write starts here, so this is where an interrupted one is made good.
-    async fn take_turn(&self, _: Duration) -> Result<Option<Turn>, StoreError> {
+    async fn lock(&self, _: Duration) -> Result<Option<Lock>, StoreError> {
         self.mend_copies().await?;
-        Ok(Some(Turn::unguarded()))
+        Ok(Some(Lock::unguarded()))
     }
 }
 

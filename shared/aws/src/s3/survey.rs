@@ -9,7 +9,7 @@ use super::bucket::{Bucket, Listed};
 use super::manifest::Manifest;
 use super::side_by_side;
 
-pub(super) struct Survey {
+pub(super) struct BucketListing {
     pub(super) manifest: Manifest,
     /// The objects at the plain keys of the surveyed paths.
     pub(super) plain: BTreeMap<String, Plain>,
@@ -41,7 +41,7 @@ pub(super) fn folder_of(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
-impl Survey {
+impl BucketListing {
     /// Looks at the `wanted` paths in these folders.
     pub(super) async fn of(
         bucket: &Bucket,

@@ -1,6 +1,7 @@
 //! The stores' common suite, and what is particular to a bucket, against moto on loopback.
 
-use aws_sdk_s3::config::{Credentials, Region, SharedCredentialsProvider, retry::RetryConfig};
+use aws_sdk_s3::config::retry::RetryConfig;
+use aws_sdk_s3::config::{Credentials, Region, SharedCredentialsProvider};
 use feedzone_standins::aws::{AwsStandin, Fault};
 use feedzone_store::suite::{self, change, expecting, text_of};
 
@@ -59,7 +60,7 @@ async fn whichever_write_fails_or_loses_its_reply_the_next_run_mends_the_plain_c
             if standin.clear_faults() == 0 {
                 break;
             }
-            store.take_turn(Duration::ZERO).await.unwrap();
+            store.lock(Duration::ZERO).await.unwrap();
             let expected = if stored {
                 [Some("new"), Some("new"), None]
             } else {
@@ -88,10 +89,10 @@ async fn the_athletes_uploads_are_read_and_never_undone() {
     for path in ["feedzone.toml", "README.md", "ftp_history.json"] {
         standin.put_object(&format!("some/prefix/{path}"), "uploaded");
     }
-    store.take_turn(Duration::ZERO).await.unwrap();
+    store.lock(Duration::ZERO).await.unwrap();
     assert_eq!(text_of(&store, "feedzone.toml").await.as_deref(), Some("uploaded"));
     assert_eq!(
-        store.look(&[], &[""]).await.unwrap().listed["ftp_history.json"],
+        store.read(&[], &[""]).await.unwrap().listed["ftp_history.json"],
         ContentId::of(b"uploaded")
     );
 
@@ -113,7 +114,7 @@ async fn racing_writers_lose_nothing_and_leave_no_garbage() {
         .map(|path| change(&[(path, Some("same contents")), (".feedzone/last", Some(path))]));
     side_by_side(changes.iter().map(|change| store.commit(change))).await.unwrap();
     assert_eq!(
-        store.look(&paths.each_ref().map(String::as_str), &[]).await.unwrap().files.len(),
+        store.read(&paths.each_ref().map(String::as_str), &[]).await.unwrap().files.len(),
         paths.len()
     );
     store.commit(&change(&[(".feedzone/last", None)])).await.unwrap();
@@ -133,6 +134,6 @@ async fn a_missing_bucket_or_a_newer_manifest_is_named() {
             .contains("newer feedzone")
     );
     store.0.name = "no-such-bucket".into();
-    let error = store.look(&["a.json"], &[]).await.unwrap_err();
+    let error = store.read(&["a.json"], &[]).await.unwrap_err();
     assert!(error.is_setting() && error.hint().unwrap().contains("FEEDZONE_STORE"), "{error}");
 }

@@ -28,7 +28,7 @@ pub(super) fn read(
             .map(|date| Window::new(date, date))
             .or_else(span)
             .ok_or_else(|| {
-                Failure::settings(
+                Failure::usage(
                     format!("`{word:.40}` is not a day from today on"),
                     "Write days as thu, thu-sat, tomorrow or 2026-05-28, with commas between them.",
                 )

@@ -1,6 +1,8 @@
 //! What a command comes to: words, changes to the calendar, and things to remember. No I/O.
 
-use chrono::NaiveDate;
+use std::collections::BTreeMap;
+
+use chrono::{NaiveDate, NaiveTime};
 use feedzone_analysis::Inputs;
 use feedzone_coaching::calendar::{self, Change};
 use feedzone_coaching::checkin::CheckIn;
@@ -9,78 +11,69 @@ use feedzone_coaching::review::{self, Review};
 use feedzone_coaching::today::{self, Offer};
 use feedzone_coaching::week::{self, Planned};
 use feedzone_coaching::{Kind, Situation, block, habits, proposals};
-use feedzone_model::Window;
+use feedzone_model::{Category, DateExt, Fields, LocalTime, Window};
 use feedzone_recording::Imported;
 use feedzone_render::coach as words;
 use feedzone_render::text::code_block;
 use serde_json::{Value, json};
 
-use super::journal::Memory;
+use super::llm::Subject;
 use super::logged::Workout;
-use super::model::Subject;
+use super::state::PendingLogEntries;
 use crate::Failure;
-use crate::write::{Basis, Request};
+use crate::sources::calendars::edit::Edit;
 
 const SIGNATURE: &str = "feedzone coach";
 
 #[derive(Default)]
-pub(super) struct Draft {
-    pub(super) lines: Vec<String>,
-    pub(super) result: Value,
-    /// Items of a request, as `apply` takes them.
-    items: Vec<Value>,
-    basis: Basis,
-    pub(super) memory: Memory,
+pub(crate) struct Draft {
+    pub(crate) lines: Vec<String>,
+    pub(crate) result: Value,
+    pub(crate) edits: Vec<Edit>,
+    pub(crate) memory: PendingLogEntries,
     /// A workout that no device recorded.
-    pub(super) logged: Option<Imported>,
+    pub(crate) logged: Option<Imported>,
     /// Only a full refresh shows what it writes.
-    pub(super) reaches_far: bool,
+    pub(crate) reaches_far: bool,
     /// What a model may be asked about it.
-    pub(super) subject: Option<Subject>,
+    pub(crate) subject: Option<Subject>,
 }
 
 impl Draft {
     fn new(lines: Vec<String>, result: Value, changes: &[Change], entries: Vec<Entry>) -> Self {
-        let memory = Memory { entries, ..Memory::default() };
-        Self { lines, result, items: changes.iter().map(item).collect(), memory, ..Self::default() }
+        let memory = PendingLogEntries { entries, ..PendingLogEntries::default() };
+        Self { lines, result, edits: changes.iter().map(edit).collect(), memory, ..Self::default() }
     }
 
-    pub(super) fn remembering(entries: Vec<Entry>) -> Self {
+    pub(crate) fn remembering(entries: Vec<Entry>) -> Self {
         Self::new(Vec::new(), Value::Null, &[], entries)
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.items.is_empty() && self.memory.entries.is_empty() && self.logged.is_none()
+    pub(crate) fn is_empty(&self) -> bool {
+        self.edits.is_empty() && self.memory.entries.is_empty() && self.logged.is_none()
     }
 
-    pub(super) fn request(&self) -> Option<Request> {
-        (!self.items.is_empty()).then(|| Request::of_all(self.items.clone(), self.basis.clone()))
-    }
-
-    /// Ties it to the calendar that it was made for. Another run, or the athlete, may change that
-    /// before it is written.
-    pub(super) fn made_for(mut self, inputs: &Inputs) -> Self {
+    /// From the first to the last day that it plans.
+    pub(crate) fn days(&self, today: NaiveDate) -> Option<Window> {
         let planned = self.memory.entries.iter().filter_map(|entry| match entry {
             Entry::Today(plan) => Some(Window::new(plan.date, plan.date)),
-            Entry::Week(plan) => Some(Window::new(plan.start.max(inputs.today), plan.end)),
+            Entry::Week(plan) => Some(Window::new(plan.start.max(today), plan.end)),
             _ => None,
         });
-        let days = planned.reduce(|a, b| Window::new(a.first.min(b.first), a.last.max(b.last)));
-        self.basis = Basis::of(inputs.athlete.events(), days, &self.items);
-        self
+        planned.reduce(|a, b| Window::new(a.first.min(b.first), a.last.max(b.last)))
     }
 
     /// With the changes and the memories of `first` before its own.
-    pub(super) fn after(mut self, first: Self) -> Self {
-        let new: Vec<Value> =
-            first.items.into_iter().filter(|item| !self.items.contains(item)).collect();
-        self.items.extend(new);
+    pub(crate) fn after(mut self, first: Self) -> Self {
+        let new: Vec<Edit> =
+            first.edits.into_iter().filter(|edit| !self.edits.contains(edit)).collect();
+        self.edits.extend(new);
         self.memory.entries.splice(..0, first.memory.entries);
         self
     }
 
     /// With a model's words. Unless they `may_be_shared`, they reach the athlete alone.
-    pub(super) fn with_words(mut self, words: &str, may_be_shared: bool) -> Self {
+    pub(crate) fn with_words(mut self, words: &str, may_be_shared: bool) -> Self {
         if words.is_empty() {
             return self;
         }
@@ -96,14 +89,16 @@ impl Draft {
                 .pages
                 .values_mut()
                 .for_each(|page| *page += &format!("\n{}", code_block(&said)));
-            for comment in self.items.iter_mut().filter_map(|item| item.get_mut("message")) {
-                *comment = format!("{}\n{said}", comment.as_str().unwrap_or_default()).into();
+            for edit in &mut self.edits {
+                if let Edit::Comment { message, .. } = edit {
+                    *message += &format!("\n{said}");
+                }
             }
         }
         self
     }
 
-    pub(super) fn logging(mut self, workout: &Workout, inputs: &Inputs) -> Result<Self, Failure> {
+    pub(crate) fn logging(mut self, workout: &Workout, inputs: &Inputs) -> Result<Self, Failure> {
         let (logged, line) = workout.today(inputs)?;
         self.lines.push(line);
         self.result["workout"] = json!({
@@ -112,17 +107,17 @@ impl Draft {
         Ok(Self { logged: Some(logged), ..self })
     }
 
-    pub(super) fn settle(situation: &Situation) -> Self {
+    pub(crate) fn settle(situation: &Situation) -> Self {
         let (entries, changes) = habits::settle(situation);
         Self::new(Vec::new(), Value::Null, &changes, entries)
     }
 
-    pub(super) fn checkin(situation: &Situation, checkin: CheckIn) -> Result<Self, Failure> {
+    pub(crate) fn checkin(situation: &Situation, checkin: CheckIn) -> Result<Self, Failure> {
         let lines = words::checkin(&checkin, situation.preferences);
         Ok(Self::new(lines, serde_json::to_value(&checkin)?, &[], vec![Entry::CheckIn(checkin)]))
     }
 
-    pub(super) fn offered(
+    pub(crate) fn offered(
         situation: &Situation,
         checkin: CheckIn,
         ask: today::Ask,
@@ -131,7 +126,7 @@ impl Draft {
         Ok(Self { subject: Some(Subject::Today { checkin: Box::new(checkin), ask }), ..draft })
     }
 
-    pub(super) fn today(situation: &Situation, offer: &Offer) -> Result<Self, Failure> {
+    pub(crate) fn today(situation: &Situation, offer: &Offer) -> Result<Self, Failure> {
         let plan = &offer.plan;
         let mut entries = vec![Entry::CheckIn(plan.checkin.clone())];
         // What was offered this morning stays on record once it has been done.
@@ -146,7 +141,7 @@ impl Draft {
 
     /// Plans from `ask` on, with these marks on the days. Without a review of the week before, it is
     /// an adjustment, and also replans the week after if the marks reach into that.
-    pub(super) fn weeks(
+    pub(crate) fn weeks(
         situation: &Situation,
         marks: Vec<Entry>,
         ask: &week::Ask,
@@ -159,7 +154,7 @@ impl Draft {
         Ok(Self { subject: Some(Subject::Weeks { marks, ask: ask.clone(), reviews }), ..draft })
     }
 
-    pub(super) fn plans<'a>(
+    pub(crate) fn plans<'a>(
         situation: &Situation<'a>,
         ask: &week::Ask,
         reviews: bool,
@@ -167,7 +162,7 @@ impl Draft {
         if reviews { vec![week::plan(situation, ask)] } else { week::replan(situation, ask) }
     }
 
-    pub(super) fn planned(
+    pub(crate) fn planned(
         situation: &Situation,
         weeks: &[Planned],
         reviews: bool,
@@ -199,7 +194,7 @@ impl Draft {
         Ok(draft)
     }
 
-    pub(super) fn review(situation: &Situation, id: Option<&str>) -> Result<Self, Failure> {
+    pub(crate) fn review(situation: &Situation, id: Option<&str>) -> Result<Self, Failure> {
         let activity = review::activity(situation, id).ok_or_else(|| match id {
             Some(id) => Failure::run(
                 format!("There is no activity {id:.40}"),
@@ -223,8 +218,7 @@ impl Draft {
             ]);
             return Ok(Self { lines, result, ..Self::default() });
         }
-        let item =
-            json!({"action": "annotate", "activity_id": id, "message": comment, "chat": true});
+        let edit = Edit::Comment { activity: id.clone(), message: comment.trim().to_owned() };
         if activity.is_imported() {
             lines.push(String::new());
             lines.push(
@@ -238,10 +232,10 @@ impl Draft {
         if activity.is_imported() {
             return Ok(draft);
         }
-        Ok(Self { items: vec![item], reaches_far: true, ..draft })
+        Ok(Self { edits: vec![edit], reaches_far: true, ..draft })
     }
 
-    pub(super) fn block(
+    pub(crate) fn block(
         situation: &Situation,
         from: Option<NaiveDate>,
         hours: Option<f64>,
@@ -269,28 +263,43 @@ impl Draft {
     }
 }
 
-fn item(change: &Change) -> Value {
+fn edit(change: &Change) -> Edit {
+    let midnight = |date| LocalTime::at(date, NaiveTime::MIN);
+    let entry = |id: &str, date, name: &str, text: &str| Fields {
+        start: midnight(date),
+        end: None,
+        category: Category::Workout,
+        // Intervals.icu's default, also for a note.
+        sport: Some("Ride".to_owned()),
+        name: Some(name.to_owned()),
+        description: (!text.is_empty()).then(|| text.to_owned()),
+        indoor: None,
+        target: None,
+        moving_time: None,
+        load: None,
+        for_week: None,
+        color: None,
+        external_id: Some(id.to_owned()),
+        details: BTreeMap::new(),
+    };
     match change {
         Change::Workout { id, session, text } => {
-            let mut item = json!({
-                "external_id": id, "date": session.date, "type": session.sport, "name": session.name,
-                "description": text, "indoor": session.indoor,
-            });
-            // The calendar works out every other session's from its steps.
-            if session.kind == Kind::Gym {
-                (item["duration_minutes"], item["tss"]) =
-                    (session.minutes.into(), session.load.map(f64::round).into());
-            }
-            item
+            // The calendar works out every other session's time and load from its steps.
+            let is_gym = session.kind == Kind::Gym;
+            Edit::Put(Box::new(Fields {
+                sport: Some(session.sport.clone()),
+                indoor: session.indoor.into(),
+                moving_time: is_gym.then(|| f64::from(session.minutes) * 60.0),
+                load: session.load.filter(|_| is_gym).map(f64::round),
+                ..entry(id, session.date, &session.name, text)
+            }))
         }
-        Change::Note { id, date, last, name, text } => {
-            let mut item = json!({"external_id": id, "category": "NOTE", "date": date, "name": name, "description": text});
-            match last {
-                Some(last) => item["end_date"] = json!(last),
-                None => item["for_week"] = true.into(),
-            }
-            item
-        }
-        Change::Remove { event } => json!({"action": "delete", "event_id": event}),
+        Change::Note { id, date, last, name, text } => Edit::Put(Box::new(Fields {
+            category: "NOTE".to_owned().into(),
+            end: last.map(|last| midnight(last.plus(1))),
+            for_week: last.is_none().then_some(true),
+            ..entry(id, *date, name, text)
+        })),
+        Change::Remove { event } => Edit::Remove(*event),
     }
 }

@@ -7,14 +7,15 @@ use feedzone_analysis::Inputs;
 use feedzone_model::{Activity, Window};
 use feedzone_recording::{Imported, Origin, effort_load};
 
-use crate::{Failure, imports};
+use crate::Failure;
+use crate::sources::imports;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Workout {
-    pub minutes: u32,
+pub(crate) struct Workout {
+    pub(super) minutes: u32,
     /// 1 (easiest) to 10. At 0, what was logged today with these minutes is taken back.
-    pub effort: u8,
-    pub sport: Option<String>,
+    pub(super) effort: u8,
+    pub(super) sport: Option<String>,
 }
 
 impl Workout {

@@ -12,18 +12,18 @@ use feedzone_store::Store;
 use serde::{Deserialize, Serialize};
 
 use super::draft::Draft;
-use super::journal::Journal;
+use super::state::CoachState;
 use crate::{Failure, Job};
 
 /// After so many, a wrong token stops costing each sync two commits.
 const MOST_REFUSALS: u32 = 3;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Letter {
+pub(crate) struct Letter {
     title: String,
     text: String,
     /// After this day it is no news.
-    pub(super) last_day: NaiveDate,
+    pub(crate) last_day: NaiveDate,
     /// By the messenger's name.
     deliveries: BTreeMap<String, Delivery>,
 }
@@ -38,7 +38,7 @@ struct Delivery {
 
 impl Letter {
     /// `None` without a messenger, or with nothing to tell.
-    pub(super) fn of(job: &Job, draft: &Draft, today: NaiveDate) -> Option<Self> {
+    pub(crate) fn of(job: &Job, draft: &Draft, today: NaiveDate) -> Option<Self> {
         let (title, last_day) = draft.memory.entries.iter().find_map(|entry| match entry {
             Entry::Today(_) => Some(("Today's training", today)),
             Entry::Week(_) => Some(("Your week's plan", today.plus(1))),
@@ -67,18 +67,18 @@ fn messengers(job: &Job) -> Vec<Messenger> {
     job.sources.messengers().into_iter().filter_map(|each| each.map_err(warn).ok()).collect()
 }
 
-pub(super) fn is_due(job: &Job, journal: &Journal, today: NaiveDate) -> bool {
+pub(crate) fn is_due(job: &Job, coach: &CoachState, today: NaiveDate) -> bool {
     let mut messengers = job.sources.messengers().into_iter().flatten();
-    messengers.any(|each| journal.outbox.values().any(|letter| letter.waits_for(&each, today)))
+    messengers.any(|each| coach.outbox.values().any(|letter| letter.waits_for(&each, today)))
 }
 
-pub(super) async fn deliver(job: &Job, today: NaiveDate) -> Result<(), Failure> {
+pub(crate) async fn deliver(job: &Job, today: NaiveDate) -> Result<(), Failure> {
     if job.sources.messengers().is_empty() {
         return Ok(());
     }
     let job = &job.renewed();
     let store = job.store()?;
-    let outbox = Journal::read(store.as_ref()).await?.outbox;
+    let outbox = CoachState::read(store.as_ref()).await?.outbox;
     for messenger in messengers(job) {
         // By their names, a week's plan then comes ahead of the day's.
         for (id, letter) in outbox.iter().rev() {
@@ -99,8 +99,8 @@ async fn send(
 ) -> Result<(), Failure> {
     let (name, claim, is_ours) =
         (messenger.name(), Some(fastrand::u32(..)), AtomicBool::new(false));
-    Journal::amend(job, store, |journal| {
-        let free = delivery(journal, id, name).filter(|it| it.waits() || it.claim == claim);
+    CoachState::amend(job, store, |coach| {
+        let free = delivery(coach, id, name).filter(|it| it.waits() || it.claim == claim);
         is_ours.store(free.map(|it| it.claim = claim).is_some(), Ordering::Relaxed);
     })
     .await?;
@@ -116,8 +116,8 @@ async fn send(
             tracing::warn!(
                 "{name} refused the message ({why}). If this goes on, check its secrets"
             );
-            Journal::amend(job, store, |journal| {
-                if let Some(ours) = delivery(journal, id, name).filter(|it| it.claim == claim) {
+            CoachState::amend(job, store, |coach| {
+                if let Some(ours) = delivery(coach, id, name).filter(|it| it.claim == claim) {
                     *ours = Delivery { claim: None, refusals: ours.refusals + 1 };
                 }
             })
@@ -127,6 +127,6 @@ async fn send(
     Ok(())
 }
 
-fn delivery<'a>(journal: &'a mut Journal, id: &str, name: &str) -> Option<&'a mut Delivery> {
-    journal.outbox.get_mut(id)?.deliveries.get_mut(name)
+fn delivery<'a>(coach: &'a mut CoachState, id: &str, name: &str) -> Option<&'a mut Delivery> {
+    coach.outbox.get_mut(id)?.deliveries.get_mut(name)
 }

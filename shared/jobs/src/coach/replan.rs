@@ -4,29 +4,25 @@
 use std::collections::BTreeMap;
 
 use chrono::NaiveDate;
+use feedzone_analysis::inputs::Answers;
 use feedzone_coaching::checkin::CheckIn;
 use feedzone_coaching::log::{Entry, Log, Trouble};
-use feedzone_store::Store;
 use serde::{Deserialize, Serialize};
 
-use super::journal::{Awaiting, Journal};
-use super::{Answer, Answers, Command, Mode, snapshot, whoop, with_situation};
-use crate::write::{self, Origin};
-use crate::{Failure, Job, sync};
-
-pub(crate) const REPLANNED: &str = "That plan was not written: your check-in or your days of illness, \
-    soreness or travel have changed since its preview. The coach has planned again.";
+use super::Task;
+use super::state::Awaiting;
+use crate::athlete::Snapshot;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct MadeFor {
+pub(crate) struct MadeFor {
     /// Makes the plan again.
-    command: Command,
+    command: Task,
     /// The days that were marked ill, sore or away.
     troubles: BTreeMap<NaiveDate, Trouble>,
 }
 
 impl MadeFor {
-    pub(super) fn of(command: &Command, log: &Log) -> Option<Self> {
+    pub(crate) fn of(command: &Task, log: &Log) -> Option<Self> {
         Some(Self { command: command.for_replanning()?, troubles: troubles(log) })
     }
 }
@@ -43,41 +39,30 @@ fn check_in(awaiting: &Awaiting) -> Option<&CheckIn> {
     })
 }
 
-/// If the coach made the plan `id` for another verdict, withdraws it and gives the new answer.
-pub(crate) async fn replan_if_stale(
-    job: &Job,
-    store: &dyn Store,
-    id: &str,
-    origin: &Origin,
-) -> Result<Option<Answer>, Failure> {
-    let Some(awaiting) = Journal::read(store).await?.awaiting.remove(id) else { return Ok(None) };
-    let (made_for, then) = (awaiting.made_for.as_ref(), check_in(&awaiting));
-    let state = write::plan_state(job, store, id, origin).await?;
-    if !state.is_waiting || (made_for.is_none() && then.is_none()) {
-        return Ok(None);
+impl Awaiting {
+    /// Whether its plan depends on the athlete's body at all.
+    pub(crate) fn can_go_stale(&self) -> bool {
+        self.made_for.is_some() || self.depends_on_recovery()
     }
-    // The night's recovery may have arrived since. An open write is left to the approval, whose
-    // reply tells of it.
-    if then.is_some() && !state.has_open_write {
-        sync::refresh(job, &sync::Request::default()).await?;
+
+    pub(crate) fn depends_on_recovery(&self) -> bool {
+        check_in(self).is_some()
     }
-    let snapshot = snapshot(job, store).await?;
-    let (log, today) = (&snapshot.stored.journal.log, snapshot.today);
-    let mut is_stale =
-        made_for.is_some_and(|it| !it.troubles.range(today..).eq(troubles(log).range(today..)));
-    let mut answers = Answers::default();
-    if let Some(then) = then.filter(|then| then.date == today) {
-        let logged = log.day(today).and_then(|day| day.checkin.as_ref());
-        answers = logged.map_or(then.answers, |logged| logged.answers.or(then.answers));
-        let whoop = whoop(job, store, &snapshot).await;
-        let now = with_situation(&snapshot, |situation| CheckIn::of(situation, answers, whoop));
-        is_stale |= (now.light, now.keeps_intensity) != (then.light, then.keeps_intensity);
+
+    /// The task that plans again, if the plan was made for another verdict or other days off.
+    pub(crate) fn replacement(&self, snapshot: &Snapshot) -> Option<Task> {
+        let (log, today, made_for) =
+            (&snapshot.stored.coach_log, snapshot.today, self.made_for.as_ref());
+        let mut is_stale =
+            made_for.is_some_and(|it| !it.troubles.range(today..).eq(troubles(log).range(today..)));
+        let mut answers = Answers::default();
+        if let Some(then) = check_in(self).filter(|then| then.date == today) {
+            let logged = log.day(today).and_then(|day| day.checkin.as_ref());
+            answers = logged.map_or(then.answers, |logged| logged.answers.or(then.answers));
+            let now = snapshot.with_situation(|situation| CheckIn::of(situation, answers, None));
+            is_stale |= (now.light, now.keeps_intensity) != (then.light, then.keeps_intensity);
+        }
+        let today = Task::Today { answers: answers.into(), minutes: None };
+        is_stale.then(|| made_for.map_or(today, |it| it.command.clone()))
     }
-    if !is_stale {
-        return Ok(None);
-    }
-    write::withdraw(store, origin, Some(id)).await?;
-    let command =
-        made_for.map_or(Command::Today { answers, minutes: None }, |it| it.command.clone());
-    super::run(job, &command, &Mode::Propose(origin.clone())).await.map(Some)
 }

@@ -4,9 +4,8 @@ use feedzone_analysis::today::alerts;
 use feedzone_render::anomalies::Kind;
 use serde::Deserialize;
 
+use super::{Extent, Member, Scope};
 use crate::Failure;
-use crate::club::Member;
-use crate::sharing::{Extent, Scope};
 
 /// A mistyped key is an error: ignoring it would give wrong numbers in silence.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -30,7 +29,7 @@ pub struct SettingsFile {
     pub(crate) switch_account: Option<String>,
     pub(crate) share: Scope,
     pub(crate) share_text: bool,
-    pub(crate) calendar: Option<crate::calendars::Choice>,
+    pub(crate) calendar: Option<CalendarChoice>,
     pub(crate) busy_times: Option<bool>,
     pub(crate) drive: bool,
     pub(crate) athletes: Vec<Member>,
@@ -114,4 +113,14 @@ impl SettingsFile {
             }
         })
     }
+}
+
+/// The setting `calendar`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum CalendarChoice {
+    #[serde(alias = "intervals.icu")]
+    Intervals,
+    Google,
+    Outlook,
 }

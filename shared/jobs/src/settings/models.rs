@@ -5,7 +5,7 @@ use feedzone_services::messengers::{self, Messenger};
 use feedzone_services::models::{self, Model, Provider};
 use serde::Deserialize;
 
-use super::Sources;
+use super::ConfigSources;
 use super::values::Given;
 use crate::Failure;
 
@@ -63,7 +63,7 @@ impl TryFrom<String> for ModelName {
     }
 }
 
-impl Sources {
+impl ConfigSources {
     /// The address comes from beside the key, so no edit of a file can send the key elsewhere.
     pub(crate) fn model(&self, model: &ModelName) -> Result<Model, Failure> {
         let (key, base, default) = match model.provider {

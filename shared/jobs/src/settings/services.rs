@@ -4,10 +4,10 @@ use feedzone_http::{Client, Endpoint, Secret};
 use feedzone_services::oauth::App;
 use feedzone_services::{garmin, google, outlook, whoop};
 
-use super::Sources;
+use super::seal::Key;
 use super::values::Given;
+use super::{ConfigSources, Service};
 use crate::Failure;
-use crate::accounts::{Key, Service};
 
 const KEY: &str = "FEEDZONE_KEY";
 const SHORTEST_KEY: usize = 32;
@@ -22,7 +22,7 @@ pub(crate) fn app_variables(service: Service) -> &'static [&'static str] {
     }
 }
 
-impl Sources {
+impl ConfigSources {
     pub(crate) fn sealing_key(&self) -> Result<Key, Failure> {
         let remedy = "Have a password manager make 32 or more random letters and digits, or run \
                       `openssl rand -hex 16`. Keep them as the secret FEEDZONE_KEY wherever feedzone runs.";

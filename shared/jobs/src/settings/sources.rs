@@ -33,7 +33,7 @@ pub struct Flags {
 
 /// Every source of settings but the store.
 #[derive(Clone, Default)]
-pub struct Sources {
+pub struct ConfigSources {
     pub flags: Flags,
     /// The environment.
     pub variables: BTreeMap<String, String>,
@@ -47,7 +47,7 @@ pub(crate) enum StoreAddress {
     Bucket { name: String, prefix: String },
 }
 
-impl Sources {
+impl ConfigSources {
     /// This process's variables.
     pub fn environment() -> BTreeMap<String, String> {
         let text = |text: std::ffi::OsString| text.to_string_lossy().into_owned();

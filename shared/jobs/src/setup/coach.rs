@@ -3,10 +3,10 @@
 use feedzone_coaching::preferences::Loop;
 
 use super::doctor::{Check, Status};
-use crate::sync::stored::Stored;
+use crate::state::contents::StoreContents;
 use crate::{Failure, Job};
 
-pub(super) fn examine(job: &Job, stored: &Stored) -> Vec<Check> {
+pub(super) fn examine(job: &Job, stored: &StoreContents) -> Vec<Check> {
     let (models, sources) = (&stored.settings.model, &job.sources);
     let mut names: Vec<_> = [models.routine(), models.planning()].into_iter().flatten().collect();
     names.dedup();

@@ -3,9 +3,11 @@
 use feedzone_model::Timezone;
 
 use super::doctor::{Check, Status};
-use crate::accounts::{self, Service};
-use crate::sync::stored::Stored;
-use crate::{Failure, Job, calendars, drive};
+use crate::settings::Service;
+use crate::sharing::drive;
+use crate::sources::{accounts, calendars};
+use crate::state::contents::StoreContents;
+use crate::{Failure, Job};
 
 fn ok(subject: &'static str, finding: String) -> Check {
     Check { subject, status: Status::Ok, finding, remedy: None }
@@ -20,8 +22,8 @@ fn problem(subject: &'static str, Failure { cause, remedy, .. }: Failure) -> Che
 }
 
 /// A service that the athlete has not begun to set up gets no line and no request.
-pub(super) async fn examine(job: &Job, stored: &Stored) -> Result<Vec<Check>, Failure> {
-    let (store, book, mut checks) = (job.store()?, &stored.accounts, Vec::new());
+pub(super) async fn examine(job: &Job, stored: &StoreContents) -> Result<Vec<Check>, Failure> {
+    let (store, accounts, mut checks) = (job.store()?, &stored.accounts, Vec::new());
     let place = (job, store.as_ref());
     let timezone =
         job.sources.settings(&stored.settings).ok().and_then(|settings| settings.timezone);
@@ -29,7 +31,7 @@ pub(super) async fn examine(job: &Job, stored: &Stored) -> Result<Vec<Check>, Fa
     let timezone = timezone.unwrap_or(Timezone::UTC);
     for service in Service::ALL {
         let subject = service.name();
-        match accounts::check(place, book, service, &timezone).await {
+        match accounts::check(place, accounts, service, &timezone).await {
             Err(failure) => checks.push(problem(subject, failure)),
             Ok(None) if job.sources.has_app(service) => {
                 checks.push(note(subject, "It is not connected", service.how_to_connect()));
@@ -41,9 +43,9 @@ pub(super) async fn examine(job: &Job, stored: &Stored) -> Result<Vec<Check>, Fa
             }
         }
     }
-    if let Some(service) = calendars::chosen(job, &stored.settings, book) {
+    if let Some(service) = calendars::chosen(job, &stored.settings, accounts) {
         checks.push(
-            match calendars::outside(place, book, service, (&Default::default(), &timezone)) {
+            match calendars::outside(place, accounts, service, (&Default::default(), &timezone)) {
                 Ok(_) => ok(
                     "Calendar",
                     format!("The plan is kept at {service}, from where it reaches no watch"),
@@ -53,7 +55,7 @@ pub(super) async fn examine(job: &Job, stored: &Stored) -> Result<Vec<Check>, Fa
         );
     }
     if let Some(brief) = drive::wanted(stored) {
-        checks.push(match drive::holds(place, book, brief).await {
+        checks.push(match drive::holds(place, accounts, brief).await {
             Ok(true) => ok("Drive", "It holds the newest brief".to_owned()),
             Ok(false) => note(
                 "Drive",
@@ -66,7 +68,7 @@ pub(super) async fn examine(job: &Job, stored: &Stored) -> Result<Vec<Check>, Fa
     Ok(checks)
 }
 
-fn garmin_expiry(job: &Job, stored: &Stored) -> Check {
+fn garmin_expiry(job: &Job, stored: &StoreContents) -> Check {
     match accounts::garmin_expiry(job, &stored.accounts) {
         Some(day) => ok("Garmin", format!("The key expires on {day}")),
         None => note(

@@ -11,8 +11,10 @@ use serde::Serialize;
 
 use super::workflows::runs_feedzone;
 use crate::sharing::{ABANDONED, GIST_TOKEN_REMEDY, STILL_THERE, STILL_THERE_REMEDY};
-use crate::sync::stored::Stored;
-use crate::sync::{LATEST, old_workflow, source};
+use crate::sources::intervals;
+use crate::state::contents::StoreContents;
+use crate::state::old_workflow;
+use crate::state::paths::LATEST;
 use crate::{Failure, Job};
 
 const DAYS_LOOKED_AT: i64 = 28;
@@ -55,10 +57,10 @@ pub async fn examine(job: &Job) -> Vec<Check> {
         let outcome = doctor.capabilities(&stored).await;
         doctor.unless("Sources", outcome);
         job.show("Checking the connections");
-        let outcome = super::connections::examine(job, &stored).await;
+        let outcome = crate::setup::connections::examine(job, &stored).await;
         let checks = doctor.unless("Connections", outcome);
         doctor.checks.extend(checks.into_iter().flatten());
-        doctor.checks.extend(super::coach::examine(job, &stored));
+        doctor.checks.extend(crate::setup::coach::examine(job, &stored));
     }
     doctor.checks
 }
@@ -97,10 +99,11 @@ impl Doctor<'_> {
 
     async fn without_intervals(&mut self) -> Result<(), Failure> {
         let job = self.job;
-        let Ok(stored) = async { Stored::read(job.store()?.as_ref(), LATEST).await }.await else {
+        let Ok(stored) = async { StoreContents::read(job.store()?.as_ref(), LATEST).await }.await
+        else {
             return job.intervals().map(drop);
         };
-        source::intervals(job, &stored)?;
+        intervals::client(job, &stored)?;
         self.ok("Intervals.icu", "Not used: there is no key, and the store has another source");
         match job.sources.settings(&stored.settings).map(|settings| settings.timezone) {
             Ok(Some(zone)) => self.ok("Time zone", format!("feedzone.toml has {}", zone.name())),
@@ -116,8 +119,9 @@ impl Doctor<'_> {
     }
 
     /// With Intervals.icu alone, its own checks tell this.
-    async fn capabilities(&mut self, stored: &Stored) -> Result<(), Failure> {
-        let has_imports = stored.listed.keys().any(|path| crate::imports::shards::is_shard(path));
+    async fn capabilities(&mut self, stored: &StoreContents) -> Result<(), Failure> {
+        let has_imports =
+            stored.listed.keys().any(|path| crate::sources::imports::shards::is_shard(path));
         if !stored.state.without_intervals && !has_imports {
             return Ok(());
         }
@@ -172,10 +176,10 @@ impl Doctor<'_> {
         Ok(())
     }
 
-    async fn store(&mut self) -> Result<Stored, Failure> {
+    async fn store(&mut self) -> Result<StoreContents, Failure> {
         let store = self.job.store()?;
-        let stored = Stored::read(store.as_ref(), LATEST).await?;
-        crate::sync::owner::check_key(self.job, store.as_ref(), &stored).await?;
+        let stored = StoreContents::read(store.as_ref(), LATEST).await?;
+        crate::state::owner::check_key(self.job, store.as_ref(), &stored).await?;
         self.ok("Store", format!("{} can be read", store.location()));
         if let Some(settings) = self.unless("Settings", self.job.sources.settings(&stored.settings))
         {
@@ -194,9 +198,7 @@ impl Doctor<'_> {
                 self.unless("Repository", outcome);
             }
             // Taking the turn needs the right to write there.
-            None if !stored.listed.is_empty() => {
-                drop(store.take_turn(std::time::Duration::ZERO).await?)
-            }
+            None if !stored.listed.is_empty() => drop(store.lock(std::time::Duration::ZERO).await?),
             None => {}
         }
         self.freshness(&stored);
@@ -208,7 +210,7 @@ impl Doctor<'_> {
         github: &GitHub,
         repository: &Repository,
         store: &dyn Store,
-        stored: &Stored,
+        stored: &StoreContents,
     ) -> Result<(), Failure> {
         let facts = github
             .facts(repository)
@@ -263,7 +265,7 @@ impl Doctor<'_> {
         Ok(())
     }
 
-    fn freshness(&mut self, stored: &Stored) {
+    fn freshness(&mut self, stored: &StoreContents) {
         let Some(time) = stored.state.published_at else {
             return self.flag(
                 "Last sync",
@@ -294,7 +296,7 @@ impl Doctor<'_> {
         }
     }
 
-    async fn sharing(&mut self, stored: &Stored) -> Result<(), Failure> {
+    async fn sharing(&mut self, stored: &StoreContents) -> Result<(), Failure> {
         let gists = self.job.gists()?;
         if let Some(gists) = &gists {
             let tried = gists.check().await.map_err(|error| {

@@ -3,12 +3,12 @@
 use feedzone_model::Timezone;
 use feedzone_store::{Change, ContentId, Files, GitHub, GitHubError, Repository, Store};
 
+use super::share::Addresses;
 use super::workflows::{self, ActionAddress, Workflow};
 use crate::settings::SettingsFile;
-use crate::share::Addresses;
-use crate::sync::stored::Stored;
-use crate::sync::{self, old_workflow};
-use crate::{Failure, Job};
+use crate::state::contents::StoreContents;
+use crate::state::{old_workflow, paths};
+use crate::{Failure, Job, command, sync};
 
 const DEFAULT_NAME: &str = "training-data";
 const TOKEN_REMEDY: &str = "Give GITHUB_TOKEN a classic personal access token with the scopes `repo` and `workflow` \
@@ -69,16 +69,16 @@ async fn check_source(job: &Job, without: Option<&Without>) -> Result<Option<Tim
             Failure::settings(cause, "Give one such as Europe/Paris or America/Denver.")
         });
     }
-    let stored = async { Stored::read(job.store()?.as_ref(), sync::LATEST).await }.await;
+    let stored = async { StoreContents::read(job.store()?.as_ref(), paths::LATEST).await }.await;
     match (stored, without) {
         (Ok(stored), _) => {
             if without.is_none() {
-                sync::source::intervals(job, &stored)?;
+                crate::sources::intervals::client(job, &stored)?;
             }
             Ok(job.sources.settings(&stored.settings)?.timezone)
         }
         (Err(_), Some(_)) => Ok(None),
-        (Err(_), None) => Err(sync::source::none(missing)),
+        (Err(_), None) => Err(crate::sources::intervals::no_source(missing)),
     }
 }
 
@@ -113,9 +113,9 @@ pub async fn plan(
 
 /// Fails, before a secret is stored, on whatever would stop the first sync.
 async fn existing_workflows(job: &Job, store: &dyn Store) -> Result<Files, Failure> {
-    let stored = Stored::read(store, sync::LATEST).await?;
+    let stored = StoreContents::read(store, paths::LATEST).await?;
     stored.refuse_public(store, &job.sources.settings(&stored.settings)?)?;
-    sync::owner::check_key(job, store, &stored).await?;
+    crate::state::owner::check_key(job, store, &stored).await?;
     old_workflow::read_all(store, &stored.listed).await
 }
 
@@ -143,8 +143,9 @@ impl Plan {
         if let Some(Without { timezone }) = self.without {
             steps.extend(do_without(store.as_ref(), timezone.as_deref()).await?);
         }
-        let report = sync::sync(job, &sync::Request::default()).await?;
-        let addresses = Addresses::of(&Stored::read(store.as_ref(), sync::LATEST).await?.state);
+        let report = command::sync(job, &sync::Request::default()).await?;
+        let addresses =
+            Addresses::of(&StoreContents::read(store.as_ref(), paths::LATEST).await?.state);
         let (source, limits) = super::capabilities(job, store.as_ref()).await?;
         let limits = limits.into_iter().map(|limit| format!("{} {}", limit.text, limit.remedy));
         let capabilities = source.map(str::to_owned).into_iter().chain(limits).collect();
@@ -155,8 +156,8 @@ impl Plan {
 /// Notes it in the settings, and says so unless it stood there.
 async fn do_without(store: &dyn Store, timezone: Option<&str>) -> Result<Option<String>, Failure> {
     let name = SettingsFile::NAME;
-    let old = store.look(&[name], &[]).await?.files.remove(name);
-    let text = old.as_deref().unwrap_or(sync::furnish::SETTINGS.as_bytes());
+    let old = store.read(&[name], &[]).await?.files.remove(name);
+    let text = old.as_deref().unwrap_or(sync::starter_files::SETTINGS.as_bytes());
     let change = Change {
         message: "Do without Intervals.icu".into(),
         expect: [(name.to_owned(), old.as_deref().map(ContentId::of))].into(),

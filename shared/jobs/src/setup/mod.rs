@@ -1,15 +1,18 @@
 //! Setting up a data repository, and checking one.
 
 mod coach;
+pub mod connect;
 mod connections;
 pub mod doctor;
+pub mod import;
 pub mod init;
+pub mod share;
 mod workflows;
 
 use feedzone_render::capabilities::{self, Limit};
 use feedzone_store::Store;
 
-use crate::sync::Snapshot;
+use crate::athlete::Snapshot;
 use crate::{Failure, Job};
 pub use workflows::ActionAddress;
 

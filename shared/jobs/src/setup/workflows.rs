@@ -5,7 +5,7 @@ use std::str::FromStr;
 use feedzone_model::text::decode;
 use feedzone_store::{Files, Repository};
 
-use crate::sync::old_workflow::{FOLDER, runs_script};
+use crate::state::old_workflow::{FOLDER, runs_script};
 
 const TEMPLATE: &str = include_str!("../../../../infra/github/feedzone.yml");
 const PLACEHOLDER: &str = "OWNER/feedzone@REF";

@@ -9,11 +9,13 @@ use feedzone_render::readme::BRIEF;
 use feedzone_store::{ContentId, GitHubError, Issues};
 
 use super::Run;
-use super::stored::Stored;
-use crate::accounts::{self, Book, Service};
-use crate::incidents::{self, Concern};
+use crate::settings::Service;
 use crate::sharing::Mirror;
-use crate::{Blame, Failure};
+use crate::sources::accounts;
+use crate::state::accounts::Accounts;
+use crate::state::contents::StoreContents;
+use crate::state::episodes::Concern;
+use crate::{ErrorKind, Failure, notify};
 
 /// When the files go stale.
 const OUTAGE: TimeDelta = TimeDelta::hours(24);
@@ -21,7 +23,7 @@ const OUTAGE: TimeDelta = TimeDelta::hours(24);
 const NEW_FOR: TimeDelta = TimeDelta::days(7);
 const DAYS_OF_NOTICE: i64 = 14;
 
-pub(super) async fn after_sync(run: &Run<'_>, stored: &Stored, mirror: &Mirror) {
+pub(super) async fn after_sync(run: &Run<'_>, stored: &StoreContents, mirror: &Mirror) {
     let mut concerns: Vec<Concern> = stored.state.episodes.concerns().collect();
     let expiring = |kind, name, day: Option<NaiveDate>| {
         let day = day.filter(|day| day.days_since(run.job.now.date_naive()) <= DAYS_OF_NOTICE)?;
@@ -58,7 +60,7 @@ pub(super) async fn after_sync(run: &Run<'_>, stored: &Stored, mirror: &Mirror) 
     .await;
 }
 
-fn new_address(run: &Run<'_>, stored: &Stored, mirror: &Mirror) -> Option<Concern> {
+fn new_address(run: &Run<'_>, stored: &StoreContents, mirror: &Mirror) -> Option<Concern> {
     let replaced_at = stored.state.gist_replaced_at.filter(|at| run.job.now - *at < NEW_FOR)?;
     Some(Concern {
         kind: Kind::NewAddress,
@@ -68,21 +70,21 @@ fn new_address(run: &Run<'_>, stored: &Stored, mirror: &Mirror) -> Option<Concer
 }
 
 /// Read again if this very run has found a sign-in ended.
-async fn accounts_now(run: &Run<'_>, stored: &Stored) -> Book {
+async fn accounts_now(run: &Run<'_>, stored: &StoreContents) -> Accounts {
     let tokens = &run.job.connections.tokens;
     if Service::ALL.into_iter().any(|service| tokens.was_refused(service))
-        && let Ok(book) = Book::read(run.store).await
+        && let Ok(accounts) = Accounts::read(run.store).await
     {
-        return book;
+        return accounts;
     }
     stored.accounts.clone()
 }
 
 /// Nothing was measured, so nothing is closed.
-pub(super) async fn after_failure(run: &Run<'_>, stored: &Stored, failure: &Failure) {
+pub(super) async fn after_failure(run: &Run<'_>, stored: &StoreContents, failure: &Failure) {
     let last_sync = stored.state.published_at;
     let found: Option<(Kind, Finding)> = match last_sync {
-        _ if failure.blame == Blame::Key => {
+        _ if failure.kind == ErrorKind::Key => {
             Some((Kind::IntervalsKey, anomalies::refused_key(last_sync)))
         }
         Some(time) if run.job.now - time >= OUTAGE => Some((Kind::Source, anomalies::outage(time))),
@@ -96,7 +98,7 @@ pub(super) async fn after_failure(run: &Run<'_>, stored: &Stored, failure: &Fail
 
 async fn report(
     run: &Run<'_>,
-    stored: &Stored,
+    stored: &StoreContents,
     mut concerns: Vec<Concern>,
     measured: impl Fn(Kind) -> bool,
 ) {
@@ -120,7 +122,7 @@ async fn deliver(
     let (job, athlete) = (run.job, run.job.athlete_name());
     let Some(repository) = job.sources.issue_repository()? else {
         let Some(notifier) = job.connections.notifier.as_deref() else { return Ok(()) };
-        return incidents::notify((notifier, run.store), athlete, concerns, measured).await;
+        return notify::notify((notifier, run.store), athlete, concerns, measured).await;
     };
     let failed = |error: GitHubError| {
         let remedy = "The next run tries again. It needs the repository's issues turned on, and a token with `issues: write`.";
@@ -136,7 +138,7 @@ async fn deliver(
             "Name a private repository in GITHUB_REPO.",
         ));
     }
-    incidents::reconcile(&Issues::new(&github, repository), athlete, concerns, measured)
+    notify::reconcile(&Issues::new(&github, repository), athlete, concerns, measured)
         .await
         .map_err(failed)
 }

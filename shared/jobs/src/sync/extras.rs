@@ -3,30 +3,22 @@
 use chrono::NaiveDate;
 use feedzone_analysis::training::capability;
 use feedzone_documents::saved_workouts::{LibrarySource, SavedWorkouts};
-use feedzone_model::{Athlete, Curves, Library, Window};
+use feedzone_model::{Athlete, Library, Window};
 use feedzone_services::intervals::{CurveRequest, IntervalsError};
 use feedzone_store::ContentId;
-use serde::{Deserialize, Serialize};
 
 use super::Run;
 use crate::Failure;
+use crate::athlete::cache::CachedCurves;
 
 type Read = Result<(), IntervalsError>;
-
-#[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(super) struct HeldCurves {
-    /// A digest of the activities and sport settings that the curves were made from.
-    made_from: Option<ContentId>,
-    pub(super) curves: Curves,
-}
 
 /// Fetches the curves if they are `due` or an activity in their windows has changed.
 pub(super) async fn refresh_curves(
     run: &Run<'_>,
     athlete: &Athlete,
     today: NaiveDate,
-    held: &mut HeldCurves,
+    held: &mut CachedCurves,
     due: bool,
 ) -> Result<Read, Failure> {
     let Some(service) = &run.intervals else { return Ok(Ok(())) };

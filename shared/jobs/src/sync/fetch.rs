@@ -8,16 +8,20 @@ use feedzone_model::{Athlete, Timezone};
 use feedzone_render::reports::Overrides;
 use feedzone_store::ContentId;
 
-use super::cache::{self, Current, Held};
-use super::imported::{self, Own};
-use super::linked::{Linked, News};
-use super::lists::{Lists, Reach};
-use super::memory::{HeldMemory, Memory};
-use super::owner::Owner;
+use super::connected::ConnectedFetch;
+use super::lists::Lists;
+use super::memory::Memory;
 use super::staleness::Staleness;
-use super::stored::Stored;
 use super::{Run, details, extras, record, templates, weather};
-use crate::{Failure, calendars, write};
+use crate::Failure;
+use crate::athlete::cache::{self, Cache, Current};
+use crate::athlete::connected::ConnectedData;
+use crate::athlete::local::{self, LocalRecords};
+use crate::athlete::memory::StoredMemory;
+use crate::athlete::reach::Reach;
+use crate::sources::calendars;
+use crate::state::contents::StoreContents;
+use crate::state::owner::Owner;
 
 /// Everything that the documents are made from, with what the state must remember of it.
 pub(super) struct Fetched {
@@ -43,7 +47,7 @@ pub(super) struct Fetched {
 /// `new_addresses` makes them due.
 pub(super) async fn news(
     run: &Run<'_>,
-    stored: &Stored,
+    stored: &StoreContents,
     new_addresses: bool,
 ) -> Result<Option<Fetched>, Failure> {
     let (now, state) = (run.job.now, &stored.state);
@@ -68,13 +72,13 @@ pub(super) async fn news(
             lists.profile.as_ref().map_or(&state.timezone, |profile| &profile.timezone).as_deref(),
         );
         if let Ok(profile) = &lists.profile {
-            news = Some(News::fetch(run, stored, profile, false).await);
+            news = Some(ConnectedFetch::fetch(run, stored, profile, false).await);
         }
         if !new_addresses
             && owner_after(run, stored, &lists)? == state.owner
             && !is_anything_due(run, stored)
             && let Some(athlete) = lists.whole()
-            && let Some(linked) = news.as_ref().and_then(News::complete)
+            && let Some(linked) = news.as_ref().and_then(ConnectedFetch::complete)
             && state.digest == Some(digest(run, stored, (&athlete, &linked), today)?)
         {
             return Ok(None);
@@ -82,7 +86,7 @@ pub(super) async fn news(
         recent = Some(lists).filter(|_| state.refreshed_on == Some(today));
     }
     let (mut held, memory) =
-        tokio::try_join!(cache::read(run.store, stored), HeldMemory::read(run.store, stored))?;
+        tokio::try_join!(cache::read(run.store, stored), StoredMemory::read(run.store, stored))?;
     // When Intervals.icu joins or leaves, only what the other services gave still holds.
     if state.without_intervals != run.intervals.is_none() {
         let linked = std::mem::take(&mut held).current.linked;
@@ -95,12 +99,16 @@ pub(super) async fn news(
     update(run, stored, held, memory, (recent, news)).await.map(Some)
 }
 
-fn owner_after(run: &Run<'_>, stored: &Stored, lists: &Lists) -> Result<Option<Owner>, Failure> {
+fn owner_after(
+    run: &Run<'_>,
+    stored: &StoreContents,
+    lists: &Lists,
+) -> Result<Option<Owner>, Failure> {
     let seen = lists.athlete_id.as_ref().map(|id| Owner::of(run.job, id, stored.public));
     Ok(seen.transpose()?.or_else(|| stored.state.owner.clone()))
 }
 
-fn is_anything_due(run: &Run<'_>, stored: &Stored) -> bool {
+fn is_anything_due(run: &Run<'_>, stored: &StoreContents) -> bool {
     let (now, state) = (run.job.now, &stored.state);
     run.request.refresh_saved_workouts
         || stored.fresh_since(now).is_none()
@@ -114,13 +122,13 @@ fn is_anything_due(run: &Run<'_>, stored: &Stored) -> bool {
 /// Brings what is held up to date: from the `recent` lists, or without them by a full refresh.
 async fn update(
     run: &Run<'_>,
-    stored: &Stored,
-    held: Held,
-    memory: HeldMemory,
-    (recent, news): (Option<Lists>, Option<News>),
+    stored: &StoreContents,
+    held: Cache,
+    memory: StoredMemory,
+    (recent, news): (Option<Lists>, Option<ConnectedFetch>),
 ) -> Result<Fetched, Failure> {
     let (now, full) = (run.job.now, recent.is_none());
-    let Held { mut athlete, mut current, saved_workouts } = held;
+    let Cache { mut athlete, mut current, saved_workouts } = held;
     let mut stale = Staleness::new(&stored.state.stale, now);
 
     let lists = async {
@@ -161,11 +169,12 @@ async fn update(
         .any(|list| stale.has(list));
     current.linked.refresh((run, stored), (&athlete.profile, news), &mut stale).await;
     let digest = digest(run, stored, (&athlete, &current.linked), today)?;
-    let mut own = Own::read((run.job, run.store), stored, run.intervals.is_none(), today).await?;
+    let mut own =
+        LocalRecords::read((run.job, run.store), stored, run.intervals.is_none(), today).await?;
     own.start_threshold_log(last_profile.as_ref());
     let recorded = (!current.linked.is_unused() || !own.is_unused()).then(|| athlete.clone());
-    let (athlete, laps) = own.over(athlete, &timezone);
-    let mut athlete = current.linked.over(athlete);
+    let (athlete, laps) = own.merge_into(athlete, &timezone);
+    let mut athlete = current.linked.merge_into(athlete);
 
     let due = details::Due { everything_daily: full, messages: stored.fresh_since(now).is_none() };
     let curves_are_due = full || stale.since(Source::Curves).is_some();
@@ -192,24 +201,19 @@ async fn update(
     weather::refresh(run, &athlete, &timezone, &mut current, full || due.messages).await;
 
     let stale = stale.into_list();
-    let fared = record::Fared {
+    let results = record::FetchResults {
         daily: full.then_some(complete),
         library_asked: library_is_due,
         routes_arrived: current.details.has_every_route(),
         backfill_deferred: memory.is_behind,
     };
-    let has_written = stored.listed.contains_key(write::RECEIPTS) && !stored.public;
     Ok(Fetched {
-        last_change: if has_written {
-            write::last_change(run.store, &timezone).await?
-        } else {
-            None
-        },
+        last_change: None,
         templates: templates::read(run.store, stored).await?,
         digest,
         owner,
         refreshed_on: if full { complete.then_some(today) } else { stored.state.refreshed_on },
-        record: record::of(run, &stored.state, &stale, fared),
+        record: record::of(run, &stored.state, &stale, results),
         stale,
         athlete,
         recorded,
@@ -225,8 +229,8 @@ async fn update(
 /// Changes with anything that a quiet run can see and that could change a document.
 fn digest(
     run: &Run<'_>,
-    stored: &Stored,
-    (athlete, linked): (&Athlete, &Linked),
+    stored: &StoreContents,
+    (athlete, linked): (&Athlete, &ConnectedData),
     today: NaiveDate,
 ) -> Result<ContentId, Failure> {
     let options = &run.settings.options;
@@ -240,8 +244,8 @@ fn digest(
         stored.settings.extent(),
         run.settings.forecast_from.is_some(),
     );
-    let settings = (settings, templates::ids(stored), &run.settings.coach, &stored.journal.log);
+    let settings = (settings, templates::ids(stored), &run.settings.coach, &stored.coach_log);
     let calendar = calendars::chosen(run.job, &stored.settings, &stored.accounts).is_some();
-    let records = (records, imported::ids(stored), calendar, &run.settings.earlier_thresholds);
+    let records = (records, local::ids(stored), calendar, &run.settings.earlier_thresholds);
     Ok(ContentId::of(&serde_json::to_vec(&(VERSION, today, settings, &athlete.profile, records))?))
 }

@@ -8,66 +8,15 @@ use feedzone_analysis::Source;
 use feedzone_model::{Activity, Athlete, DateExt, Event, Profile, Wellness, Window};
 use feedzone_services::intervals::IntervalsError;
 
+use super::Run;
 use super::staleness::Staleness;
-use super::stored::Stored;
-use super::{Run, owner};
 use crate::Failure;
+use crate::athlete::reach::Reach;
+use crate::state::contents::StoreContents;
+use crate::state::owner;
 
-/// The longest window of any number in `latest.json` that the lists feed.
-const RECENT_DAYS: i64 = 42;
-const HISTORY_DAYS: i64 = 1095;
-const CALENDAR_DAYS_BACK: i64 = 365;
-const CALENDAR_DAYS_AHEAD: i64 = 90;
-/// The daily refresh looks further, for the races of the season.
-const SEASON_DAYS_AHEAD: i64 = 365;
 /// How long a list must stay empty before we believe that its records were all deleted.
 const DOUBT: TimeDelta = TimeDelta::hours(24);
-
-/// The dates for which lists are asked or kept.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Reach {
-    /// Of activities and wellness.
-    pub(super) records: Window,
-    pub(super) events: Window,
-}
-
-impl Reach {
-    /// What a quiet run looks at.
-    pub(super) fn recent(today: NaiveDate, display_days: u32) -> Self {
-        let first = Window::ending(today, RECENT_DAYS.max(display_days.into())).first;
-        let events_first = Window::ending(today, RECENT_DAYS).first;
-        Self {
-            records: Window::new(first, today),
-            events: Window::new(events_first, today.plus(CALENDAR_DAYS_AHEAD)),
-        }
-    }
-
-    /// All that is kept. It starts with a month, so that an old cache file changes only by leaving.
-    pub(super) fn full(today: NaiveDate) -> Self {
-        let back = |days: i64| today.plus(-days).start_of_month();
-        Self {
-            records: Window::new(back(HISTORY_DAYS), today),
-            events: Window::new(back(CALENDAR_DAYS_BACK), today.plus(SEASON_DAYS_AHEAD)),
-        }
-    }
-
-    /// The athlete's date is not known until the profile arrives, but it is within a day of UTC's.
-    pub(super) fn in_any_timezone(utc_date: NaiveDate, reach: impl Fn(NaiveDate) -> Self) -> Self {
-        let (west, east) = (reach(utc_date.plus(-1)), reach(utc_date.plus(1)));
-        Self {
-            records: Window::new(west.records.first, east.records.last),
-            events: Window::new(west.events.first, east.events.last),
-        }
-    }
-
-    pub(super) fn of(self, athlete: &Athlete) -> (&[Activity], &[Wellness], &[Event]) {
-        (
-            athlete.activities_in(self.records),
-            athlete.wellness_in(self.records),
-            athlete.events_in(self.events),
-        )
-    }
-}
 
 /// The four answers, any of which may be a failure.
 pub(super) struct Lists {
@@ -84,7 +33,7 @@ impl Lists {
     /// Fails when the key is refused or is another athlete's, or nothing at all arrives.
     pub(super) async fn fetch(
         run: &Run<'_>,
-        stored: &Stored,
+        stored: &StoreContents,
         reach: Reach,
     ) -> Result<Self, Failure> {
         let Some(service) = &run.intervals else {
@@ -117,7 +66,7 @@ impl Lists {
     }
 
     /// These are of another account than the last sync's, so nothing that is cached holds.
-    pub(super) fn is_switch(&self, stored: &Stored) -> bool {
+    pub(super) fn is_switch(&self, stored: &StoreContents) -> bool {
         self.athlete_id.as_ref().and_then(|id| owner::is_another(&stored.state, id)) == Some(true)
     }
 

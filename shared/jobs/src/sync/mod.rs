@@ -1,25 +1,19 @@
 //! The main job: fetch what is new, work out the documents, publish what changed.
 
 mod alarm;
-mod cache;
+mod connected;
 mod details;
-mod edition;
 mod extras;
 mod fetch;
-pub(crate) mod furnish;
-mod imported;
-mod linked;
 mod lists;
 mod memory;
-pub(crate) mod old_workflow;
-pub(crate) mod owner;
+mod outputs;
+mod plan_files;
 mod publish;
 mod record;
 mod report;
-mod snapshot;
-pub(crate) mod source;
 mod staleness;
-pub(crate) mod stored;
+pub(crate) mod starter_files;
 mod templates;
 mod weather;
 
@@ -30,27 +24,22 @@ use feedzone_analysis::StaleSource;
 use feedzone_model::Timezone;
 use feedzone_render::summary::Summary;
 use feedzone_services::intervals::Intervals;
-use feedzone_store::Store;
+use feedzone_store::{Lock, Store};
 
-use crate::coach::unattended::Due;
-use crate::imports::inbox;
-use crate::settings::{Settings, StoreAddress};
-use crate::sharing::Mirror;
-use crate::{Failure, Job, club, write};
+use crate::settings::{Member, Settings, StoreAddress};
+use crate::sharing::{Mirror, drive};
+use crate::sources::imports::inbox;
+use crate::sources::intervals;
+use crate::state::contents::StoreContents;
+use crate::state::paths::{
+    self, FTP_HISTORY, HISTORY, INTERVALS, LATEST, PROGRESSION, ROUTES, SAVED_WORKOUTS,
+};
+use crate::state::{LOCK_TIMEOUT, State, owner};
+use crate::{Failure, Job};
+pub use plan_files::schemas;
+pub use report::AthleteOutcome;
+pub use report::AthleteResult;
 pub use report::Facts;
-pub(crate) use snapshot::Snapshot;
-use stored::Stored;
-
-pub(crate) const LATEST: &str = "latest.json";
-const HISTORY: &str = "history.json";
-const INTERVALS: &str = "intervals.json";
-const ROUTES: &str = "routes.json";
-const PROGRESSION: &str = "progression.json";
-const FTP_HISTORY: &str = "ftp_history.json";
-const SAVED_WORKOUTS: &str = "saved_workouts.json";
-
-/// Longer than a run takes to give up on a service that never answers.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(240);
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
@@ -89,7 +78,7 @@ pub enum Outcome {
     /// Another run is at work, and `skip_if_busy` was set.
     Busy,
     /// The store is a club's.
-    Club(Vec<club::Turn>),
+    Club(Vec<AthleteResult>),
 }
 
 #[derive(Debug)]
@@ -114,40 +103,53 @@ struct Run<'a> {
     repository_url: Option<String>,
 }
 
-/// Brings the files up to date, then lets the coach do what is due.
-pub async fn sync(job: &Job, request: &Request) -> Result<Report, Failure> {
-    let (report, due) = refresh(job, request).await?;
-    Box::pin(due.carry_out(job)).await;
-    Ok(report)
+/// How a sync goes on once it has tried to lock the store.
+pub(crate) enum Start {
+    /// Another run is at work, and `skip_if_busy` was set.
+    Busy,
+    Club {
+        members: Vec<Member>,
+        lock: Lock,
+    },
+    Athlete(Box<Locked>),
 }
 
-/// The sync alone.
-pub(crate) async fn refresh(job: &Job, request: &Request) -> Result<(Report, Due), Failure> {
-    // Settings that are wrong whatever the store holds fail before anything is touched.
+/// One athlete's store, locked, read and found fit to publish to.
+pub(crate) struct Locked {
+    pub(crate) lock: Lock,
+    pub(crate) stored: StoreContents,
+    pub(crate) settings: Settings,
+    intervals: Option<Intervals>,
+}
+
+/// Fails on settings that are wrong whatever the store holds, before anything is touched.
+pub(crate) async fn open_store(job: &Job, request: &Request) -> Result<Box<dyn Store>, Failure> {
     let has_key = job.sources.has_intervals_key() || job.sources.has_a_members_key();
     if !job.sources.has_a_members_key() && (has_key || !job.sources.names_a_store()?) {
-        job.sources.intervals_key().map_err(|key| if has_key { key } else { source::none(key) })?;
+        job.sources
+            .intervals_key()
+            .map_err(|key| if has_key { key } else { intervals::no_source(key) })?;
     }
     request.check()?;
     let store = job.store()?;
-    // Taking the turn would leave a lock in a folder that has no source.
+    // Locking would leave a lock file in a folder that has no source.
     if !has_key && matches!(job.sources.store()?, StoreAddress::Folder(_)) {
-        source::intervals(job, &Stored::read(store.as_ref(), request.latest_name()).await?)?;
+        intervals::client(job, &StoreContents::read(store.as_ref(), request.latest_name()).await?)?;
     }
-    let (outcome, due) = sync_store(job, request, store.as_ref()).await?;
-    Ok((Report { location: store.location(), outcome }, due))
+    Ok(store)
 }
 
-async fn sync_store(
+/// Locks and reads the store, and imports what waits in its inbox.
+pub(crate) async fn start(
     job: &Job,
     request: &Request,
     store: &dyn Store,
-) -> Result<(Outcome, Due), Failure> {
+) -> Result<Start, Failure> {
     job.show("Reading the store");
-    let patience = if request.skip_if_busy { Duration::ZERO } else { PATIENCE };
-    let turn = match store.take_turn(patience).await? {
-        Some(turn) => turn,
-        None if request.skip_if_busy => return Ok((Outcome::Busy, Due::default())),
+    let timeout = if request.skip_if_busy { Duration::ZERO } else { LOCK_TIMEOUT };
+    let lock = match store.lock(timeout).await? {
+        Some(lock) => lock,
+        None if request.skip_if_busy => return Ok(Start::Busy),
         None => {
             return Err(Failure::run(
                 format!("Another run is still at work on {}", store.location()),
@@ -155,73 +157,82 @@ async fn sync_store(
             ));
         }
     };
-    let mut stored = Stored::read(store, request.latest_name()).await?;
+    let mut stored = StoreContents::read(store, request.latest_name()).await?;
     if !stored.settings.athletes.is_empty() && job.member.is_none() {
-        return Ok((sync_club(job, request, store, &stored).await?, Due::default()));
+        if stored.public {
+            return Err(Failure::settings(
+                format!("{} is public, so nothing was written", store.location()),
+                "Make the repository private. For a club, allow_public does not apply.",
+            ));
+        }
+        return Ok(Start::Club { members: stored.settings.athletes, lock });
     }
     let settings = job.sources.settings(&stored.settings)?;
-    let intervals = source::intervals(job, &stored)?;
-    stored.admit(store, request, &settings).await?;
+    let intervals = intervals::client(job, &stored)?;
+    stored.admit(store, request.demo, &settings).await?;
     owner::check_key(job, store, &stored).await?;
     stored.warn_of_unread_ftp_entries();
     if !request.demo && inbox::empty(job, store, &stored).await {
-        stored = Stored::read(store, request.latest_name()).await?;
+        stored = StoreContents::read(store, request.latest_name()).await?;
     }
-    let finished_a_write =
-        stored.listed.contains_key(write::INTENT) && write::finish_open(job, store, &turn).await?;
-    if [write::INTENT, write::REPLIES].iter().any(|path| stored.listed.contains_key(*path)) {
-        Box::pin(write::post_receipts(job, store)).await;
-    }
-    let has_switched = stored.state.without_intervals != intervals.is_none();
-    let full_refresh = request.full_refresh || finished_a_write || has_switched;
-    let request = &Request { full_refresh, ..request.clone() };
-    // Requests by issue are for a repository of one athlete.
-    let repository_url = job
-        .repository()?
-        .filter(|_| job.member.is_none())
-        .map(|name| job.sources.web_address(&name))
-        .transpose()?;
-    let run = Run { job, request, store, intervals, settings, repository_url };
-
-    let mut mirror = Mirror::open(job, job.gists()?, &stored).await;
-    let new_addresses = !mirror.is_as_in(&stored.state) || mirror.is_missing();
-    let outcome = match fetch::news(&run, &stored, new_addresses).await {
-        Ok(Some(fetched)) => publish::publish(&run, &mut stored, &fetched, &mut mirror).await?,
-        Ok(None) => stored.nothing_new(),
-        Err(failure) => {
-            alarm::after_failure(&run, &stored, &failure).await;
-            return Err(failure);
-        }
-    };
-    // With or without news, so that what an earlier run left undone is done now.
-    if !matches!(outcome, Outcome::Overtaken) {
-        mirror.update(store, &stored.state.shared).await;
-        crate::drive::reconcile((job, store), &stored.accounts, crate::drive::wanted(&stored))
-            .await;
-        alarm::after_sync(&run, &stored, &mirror).await;
-    }
-    let due = match outcome {
-        Outcome::Overtaken => Due::default(),
-        _ => {
-            Due::of(job, &stored, run.settings.coach.runs, matches!(outcome, Outcome::Published(_)))
-        }
-    };
-    Ok((outcome, due.after_finishing(finished_a_write)))
+    Ok(Start::Athlete(Box::new(Locked { lock, stored, settings, intervals })))
 }
 
-async fn sync_club(
-    job: &Job,
-    request: &Request,
-    store: &dyn Store,
-    stored: &Stored,
-) -> Result<Outcome, Failure> {
-    if stored.public {
-        return Err(Failure::settings(
-            format!("{} is public, so nothing was written", store.location()),
-            "Make the repository private. For a club, allow_public does not apply.",
-        ));
+impl Locked {
+    /// Fetches what is new and publishes it. `last_change` words the newest calendar write for the
+    /// brief, and is called only if there is something to publish.
+    pub(crate) async fn publish(
+        &mut self,
+        job: &Job,
+        request: &Request,
+        store: &dyn Store,
+        last_change: impl AsyncFnOnce(&Timezone) -> Result<Option<String>, Failure>,
+    ) -> Result<Outcome, Failure> {
+        let Self { stored, settings, intervals, .. } = self;
+        let has_switched = stored.state.without_intervals != intervals.is_none();
+        let request =
+            &Request { full_refresh: request.full_refresh || has_switched, ..request.clone() };
+        // Requests by issue are for a repository of one athlete.
+        let repository_url = job
+            .repository()?
+            .filter(|_| job.member.is_none())
+            .map(|name| job.sources.web_address(&name))
+            .transpose()?;
+        let (intervals, settings) = (intervals.clone(), settings.clone());
+        let run = Run { job, request, store, intervals, settings, repository_url };
+
+        let mut mirror = Mirror::open(job, job.gists()?, stored).await;
+        let new_addresses = !mirror.is_as_in(&stored.state) || mirror.is_missing();
+        let outcome = match fetch::news(&run, stored, new_addresses).await {
+            Ok(Some(mut fetched)) => {
+                if stored.listed.contains_key(paths::RECEIPTS) && !stored.public {
+                    fetched.last_change = last_change(&fetched.timezone).await?;
+                }
+                publish::publish(&run, stored, &fetched, &mut mirror).await?
+            }
+            Ok(None) => Outcome::nothing_new(&stored.state),
+            Err(failure) => {
+                alarm::after_failure(&run, stored, &failure).await;
+                return Err(failure);
+            }
+        };
+        // With or without news, so that what an earlier run left undone is done now.
+        if !matches!(outcome, Outcome::Overtaken) {
+            mirror.update(store, &stored.state.shared).await;
+            drive::reconcile((job, store), &stored.accounts, drive::wanted(stored)).await;
+            alarm::after_sync(&run, stored, &mirror).await;
+        }
+        Ok(outcome)
     }
-    club::sync_all(job, request, store, &stored.settings.athletes).await.map(Outcome::Club)
+}
+
+impl Outcome {
+    fn nothing_new(state: &State) -> Self {
+        Self::NothingNew {
+            published_at: state.published_at.unwrap_or_default(),
+            stale: state.stale.clone(),
+        }
+    }
 }
 
 impl Request {
@@ -241,7 +252,7 @@ impl Request {
             feedzone_render::readme::BRIEF,
             feedzone_render::ics::PLAN,
             feedzone_render::reports::FOLDER,
-            furnish::README,
+            paths::README,
             crate::settings::SettingsFile::NAME,
         ];
         if name.starts_with('.') || taken.iter().any(|taken| taken.eq_ignore_ascii_case(name)) {

@@ -8,22 +8,21 @@ use feedzone_render::readme::BRIEF;
 use feedzone_render::summary::Summary;
 use feedzone_store::{Change, ContentId, Files, StoreError};
 
-use super::edition::{Edition, Press};
 use super::fetch::Fetched;
-use super::stored::Stored;
-use super::{FTP_HISTORY, Outcome, Published, Run, cache, furnish, old_workflow};
+use super::outputs::{OutputBuilder, Outputs};
+use super::{Outcome, Published, Run, starter_files};
 use crate::Failure;
+use crate::athlete::cache;
 use crate::settings::SettingsFile;
-use crate::sharing::{self, Mirror};
-use crate::state::{FORMAT, State};
-
-/// Each attempt follows a commit by someone else, so few are ever needed.
-const ATTEMPTS: usize = 4;
+use crate::sharing::Mirror;
+use crate::state::contents::StoreContents;
+use crate::state::paths::{self, FTP_HISTORY};
+use crate::state::{ATTEMPTS, FORMAT, State, old_workflow};
 
 /// Leaves `stored.state` as the store has it afterwards.
 pub(super) async fn publish(
     run: &Run<'_>,
-    stored: &mut Stored,
+    stored: &mut StoreContents,
     fetched: &Fetched,
     mirror: &mut Mirror,
 ) -> Result<Outcome, Failure> {
@@ -34,13 +33,13 @@ pub(super) async fn publish(
     ))?);
     for _ in 0..ATTEMPTS {
         mirror.ensure(&owner).await;
-        let press = Press { run, stored, fetched, mirror };
-        if press.has_nothing_new()? {
-            return Ok(stored.nothing_new());
+        let builder = OutputBuilder { run, stored, fetched, mirror };
+        if builder.has_nothing_new()? {
+            return Ok(Outcome::nothing_new(&stored.state));
         }
-        let edition = press.print(run.job.now, &fetched.record)?;
-        let files = edition.files.keys().filter(|path| !path.starts_with('.')).cloned().collect();
-        let (change, state, summary) = press.change(edition)?;
+        let outputs = builder.build(run.job.now, &fetched.record)?;
+        let files = outputs.files.keys().filter(|path| !path.starts_with('.')).cloned().collect();
+        let (change, state, summary) = builder.change(outputs)?;
         run.job.show("Publishing");
         match run.store.commit(&change).await {
             Ok(_) => {
@@ -57,18 +56,20 @@ pub(super) async fn publish(
             Err(StoreError::Conflict) => {}
             Err(error) => return Err(error.into()),
         }
-        *stored = Stored::read(run.store, run.request.latest_name()).await?;
+        *stored = StoreContents::read(run.store, run.request.latest_name()).await?;
         mirror.give_way_to(run.job, stored).await;
         if stored.state.published_at > Some(run.job.now) {
             return Ok(Outcome::Overtaken);
         }
-        stored.admit(run.store, run.request, &run.job.sources.settings(&stored.settings)?).await?;
+        stored
+            .admit(run.store, run.request.demo, &run.job.sources.settings(&stored.settings)?)
+            .await?;
     }
     Err(StoreError::Conflict.into())
 }
 
 /// The address is as good as a password, so it stays out of the warning, which Lambda logs.
-fn announce_narrowing(before: &Stored, mirror: &Mirror) {
+fn announce_narrowing(before: &StoreContents, mirror: &Mirror) {
     if mirror.has_replaced {
         tracing::warn!(
             "Less is shared than before, so the old gist was deleted with its revisions. Give your \
@@ -85,7 +86,7 @@ fn announce_narrowing(before: &Stored, mirror: &Mirror) {
     }
 }
 
-impl Press<'_> {
+impl OutputBuilder<'_> {
     /// A retry that brings nothing must not become a commit that changes only the time.
     fn has_nothing_new(&self) -> Result<bool, Failure> {
         let state = &self.stored.state;
@@ -101,8 +102,8 @@ impl Press<'_> {
         let Some(then) = self.stored.fresh_since(self.run.job.now).filter(|_| unchanged) else {
             return Ok(false);
         };
-        let edition = self.print(then, &state.run)?;
-        Ok(ids(&edition.files) == state.files && edition.episodes == state.episodes)
+        let outputs = self.build(then, &state.run)?;
+        Ok(ids(&outputs.files) == state.files && outputs.episodes == state.episodes)
     }
 
     /// A public store keeps none.
@@ -112,9 +113,9 @@ impl Press<'_> {
 
     /// The state goes last: a run that dies before it leaves one that no longer matches the
     /// files, and so the next run writes them again.
-    fn change(&self, edition: Edition) -> Result<(Change, State, Summary), Failure> {
+    fn change(&self, outputs: Outputs) -> Result<(Change, State, Summary), Failure> {
         let Self { run, stored, fetched, mirror } = self;
-        let Edition { summary, files, shared, readme_block, episodes, dashboard } = edition;
+        let Outputs { summary, files, shared, readme_block, episodes, dashboard } = outputs;
         let caches = if stored.public {
             Files::new()
         } else {
@@ -150,8 +151,6 @@ impl Press<'_> {
             gist_abandoned: mirror.is_abandoned(),
             episodes,
             furnished: stored.state.furnished || !stored.public,
-            has_coach_form: stored.state.has_coach_form
-                || (!stored.public && run.repository_url.is_some()),
             ..stored.state.clone()
         };
         let wanted = |path: &String| {
@@ -166,9 +165,9 @@ impl Press<'_> {
         let is_outdated = |path: &&String| {
             // In a public repository, whatever an earlier run published must follow `share`.
             let is_ours =
-                [cache::FOLDER, sharing::FOLDER].iter().any(|folder| path.starts_with(folder))
+                [paths::CACHE, paths::SHARED].iter().any(|folder| path.starts_with(folder))
                     || feedzone_render::charts::is_chart(path)
-                    || (stored.public && path.starts_with(super::memory::FOLDER))
+                    || (stored.public && path.starts_with(paths::MEMORY))
                     || (stored.public
                         && *path != FTP_HISTORY
                         && stored.state.files.contains_key(*path));
@@ -177,14 +176,14 @@ impl Press<'_> {
         writes.extend(stored.listed.keys().filter(is_outdated).map(|path| (path.clone(), None)));
 
         // The athlete may edit these at any moment, and must never lose an edit.
-        let furniture = furnish::files(stored, &readme_block, run.repository_url.is_some());
-        let relied_on = [State::PATH, FTP_HISTORY, SettingsFile::NAME]
+        let starters = starter_files::files(stored, &readme_block, run.repository_url.is_some());
+        let relied_on = [paths::STATE, FTP_HISTORY, SettingsFile::NAME]
             .into_iter()
-            .chain(furniture.keys().map(String::as_str));
+            .chain(starters.keys().map(String::as_str));
         let expect =
             relied_on.map(|path| (path.to_owned(), stored.listed.get(path).cloned())).collect();
-        writes.extend(furniture.into_iter().map(|(path, bytes)| (path, Some(bytes))));
-        writes.push((State::PATH.to_owned(), Some(json::to_bytes(&state)?)));
+        writes.extend(starters.into_iter().map(|(path, bytes)| (path, Some(bytes))));
+        writes.push((paths::STATE.to_owned(), Some(json::to_bytes(&state)?)));
 
         let message = format!("Sync {:.16}", fetched.timezone.wall_clock(run.job.now).to_string());
         Ok((Change { message, expect, writes }, state, summary))

@@ -6,8 +6,8 @@ use feedzone_analysis::inputs::run::{Budget, Feed, RunMode, RunRecord};
 use super::Run;
 use crate::state::State;
 
-/// How the parts fared whose failure is no stale source.
-pub(super) struct Fared {
+/// The results of the fetches whose failure does not mark a source as stale.
+pub(super) struct FetchResults {
     /// The daily refresh was tried, and whether it was complete.
     pub(super) daily: Option<bool>,
     pub(super) library_asked: bool,
@@ -15,7 +15,12 @@ pub(super) struct Fared {
     pub(super) backfill_deferred: bool,
 }
 
-pub(super) fn of(run: &Run<'_>, before: &State, stale: &[StaleSource], fared: Fared) -> RunRecord {
+pub(super) fn of(
+    run: &Run<'_>,
+    before: &State,
+    stale: &[StaleSource],
+    results: FetchResults,
+) -> RunRecord {
     let usage = run.job.connections.intervals().usage();
     let mut record = RunRecord {
         mode: mode(run),
@@ -25,14 +30,14 @@ pub(super) fn of(run: &Run<'_>, before: &State, stale: &[StaleSource], fared: Fa
             sync_remaining: usage.left_today,
         },
         succeeded_at: before.run.succeeded_at.clone(),
-        backfill_deferred: fared.backfill_deferred,
+        backfill_deferred: results.backfill_deferred,
         ..RunRecord::default()
     };
     for (feed, _, source) in Feed::ALL {
         let succeeded = match feed {
-            Feed::History => fared.daily,
-            Feed::RouteAttachments => Some(fared.routes_arrived),
-            Feed::SavedWorkouts if !fared.library_asked => None,
+            Feed::History => results.daily,
+            Feed::RouteAttachments => Some(results.routes_arrived),
+            Feed::SavedWorkouts if !results.library_asked => None,
             _ => Some(!stale.iter().any(|stale| Some(stale.source) == source)),
         };
         match succeeded {

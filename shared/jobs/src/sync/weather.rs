@@ -8,7 +8,7 @@ use feedzone_model::{Athlete, Timezone};
 use feedzone_services::open_meteo;
 
 use super::Run;
-use super::cache::Current;
+use crate::athlete::cache::Current;
 
 const TIME_ALLOWED: Duration = Duration::from_secs(25);
 const MOST_REQUESTS: usize = 8;

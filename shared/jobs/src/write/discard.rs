@@ -1,9 +1,9 @@
 //! Discards a preview, or a write that is still open.
 
 use feedzone_render::changes::section;
-use feedzone_store::Turn;
+use feedzone_store::Lock;
 
-use super::ledger::Ledger;
+use super::log::WriteLog;
 use super::pending::{Pending, Withdrawal};
 use super::session::Session;
 use crate::Failure;
@@ -14,9 +14,9 @@ impl Session<'_> {
     pub(super) async fn discard(
         &mut self,
         id: Option<&str>,
-        turn: &Turn,
+        lock: &Lock,
     ) -> Result<Vec<String>, Failure> {
-        let open = self.ledger.intent.as_ref().filter(|intent| match id {
+        let open = self.log.intent.as_ref().filter(|intent| match id {
             Some(id) => intent.id == id || intent.heading.value.plan == id,
             None => self.is_from_here(&intent.heading.value),
         });
@@ -26,24 +26,24 @@ impl Session<'_> {
             open.as_ref().is_some_and(|(_, of_write)| plan.id == *of_write)
                 || id.map_or(issue.is_some() && plan.issue == issue, |id| plan.id == id)
         };
-        let has_preview = self.ledger.plans().any(|plan| is_meant(plan) && plan.expires > now);
+        let has_preview = self.log.plans().any(|plan| is_meant(plan) && plan.expires > now);
         let lines = match &open {
-            Some((write, _)) => self.discard_write(write, turn).await?,
+            Some((write, _)) => self.discard_write(write, lock).await?,
             None if has_preview => {
                 vec!["The preview is discarded, and can no longer be approved.".to_owned()]
             }
             None => return Err(self.nothing_to_discard(id)),
         };
-        let withdraw = |ledger: &mut Ledger| {
-            ledger.withdraw(Withdrawal::Discarded, is_meant);
+        let withdraw = |log: &mut WriteLog| {
+            log.withdraw(Withdrawal::Discarded, is_meant);
             Ok(())
         };
         self.amend("Discard a plan", withdraw).await?;
         Ok(lines)
     }
 
-    async fn discard_write(&mut self, id: &str, turn: &Turn) -> Result<Vec<String>, Failure> {
-        self.clear_the_way(turn, Some(id)).await?;
+    async fn discard_write(&mut self, id: &str, lock: &Lock) -> Result<Vec<String>, Failure> {
+        self.clear_the_way(lock, Some(id)).await?;
         let Some(report) = self.finished.take().map(|finished| finished.report) else {
             return Err(Failure::run(
                 format!("Another run ended write {id} before it could be discarded"),
@@ -62,7 +62,7 @@ impl Session<'_> {
     }
 
     fn nothing_to_discard(&self, id: Option<&str>) -> Failure {
-        let waiting = self.ledger.plans().filter(|plan| plan.is_waiting(self.job.now));
+        let waiting = self.log.plans().filter(|plan| plan.is_waiting(self.job.now));
         let ids: Vec<&str> = waiting.map(|plan| plan.id.as_str()).collect();
         let ids = if ids.is_empty() { "none".to_owned() } else { ids.join(", ") };
         Failure::run(

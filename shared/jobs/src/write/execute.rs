@@ -5,13 +5,13 @@
 use feedzone_model::{Entry, Fields, Operation};
 
 use super::plan::holds;
-use super::survey::{Found, Needs};
+use super::snapshot::{Found, Needs};
 use super::target::Target;
-use crate::calendars::CalendarError;
+use crate::sources::calendars::CalendarError;
 
 /// How an operation stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Fate {
+pub(super) enum OperationStatus {
     Done,
     NotDone,
     /// The service accepted it, and holds something else.
@@ -32,7 +32,7 @@ pub(super) enum Attempt {
 
 pub(super) struct Execution {
     /// For each operation. `None` if they could not be read back.
-    pub(super) results: Option<Vec<(Fate, Found)>>,
+    pub(super) results: Option<Vec<(OperationStatus, Found)>>,
     /// What ended the sending, or else the reading back.
     pub(super) stopped_by: Option<CalendarError>,
     /// A failure of a write that turned out to have been made.
@@ -74,7 +74,10 @@ pub(super) async fn execute(
 }
 
 impl<'a> Executor<'a> {
-    async fn run(&mut self, attempt: Attempt) -> Result<Vec<(Fate, Found)>, CalendarError> {
+    async fn run(
+        &mut self,
+        attempt: Attempt,
+    ) -> Result<Vec<(OperationStatus, Found)>, CalendarError> {
         let all: Vec<usize> = (0..self.operations.len()).collect();
         let missing = match attempt {
             Attempt::First => all.clone(),
@@ -92,7 +95,7 @@ impl<'a> Executor<'a> {
             found = self.read(&all).await?;
         }
         let judged = self.operations.iter().zip(found).enumerate();
-        Ok(judged.map(|(place, (each, found))| (self.fate(place, each, &found), found)).collect())
+        Ok(judged.map(|(place, (each, found))| (self.status(place, each, &found), found)).collect())
     }
 
     fn at(&self, places: &[usize]) -> Vec<&'a Operation> {
@@ -101,8 +104,8 @@ impl<'a> Executor<'a> {
 
     async fn read(&self, places: &[usize]) -> Result<Vec<Found>, CalendarError> {
         let operations = self.at(places);
-        let survey = Needs::of_operations(operations.iter().copied()).read(self.target).await?;
-        Ok(operations.into_iter().map(|operation| survey.found(operation)).collect())
+        let snapshot = Needs::of_operations(operations.iter().copied()).read(self.target).await?;
+        Ok(operations.into_iter().map(|operation| snapshot.found(operation)).collect())
     }
 
     async fn still_missing(&mut self, all: &[usize]) -> Result<Vec<usize>, CalendarError> {
@@ -122,14 +125,14 @@ impl<'a> Executor<'a> {
     /// deletions last, so that a week is never left empty because its successor was refused.
     fn requests(&self, mut places: Vec<usize>) -> Vec<Vec<usize>> {
         const IN_BULK: u8 = 1;
-        let turn = |place: &usize| match self.operations.get(*place) {
+        let lock = |place: &usize| match self.operations.get(*place) {
             Some(Operation::Set { .. }) => 0,
             Some(Operation::Put { .. }) => IN_BULK,
             Some(Operation::Delete { .. }) => 3,
             _ => 2,
         };
-        places.sort_by_key(turn);
-        places.chunk_by(|a, b| turn(a) == IN_BULK && turn(b) == IN_BULK).map(Vec::from).collect()
+        places.sort_by_key(lock);
+        places.chunk_by(|a, b| lock(a) == IN_BULK && lock(b) == IN_BULK).map(Vec::from).collect()
     }
 
     async fn attempt(&mut self, places: &[usize]) {
@@ -166,19 +169,19 @@ impl<'a> Executor<'a> {
         any
     }
 
-    fn fate(&self, place: usize, operation: &Operation, found: &Found) -> Fate {
+    fn status(&self, place: usize, operation: &Operation, found: &Found) -> OperationStatus {
         let accepted = self.accepted.contains(&place);
         // The service may keep a time or a load of its own.
         let written = found.entry().zip(operation.fields_after());
         let has_text = written.is_some_and(|(entry, wanted)| entry.fields.reads_like(&wanted));
         if is_done(operation, found) || (accepted && has_text) {
-            Fate::Done
+            OperationStatus::Done
         } else if self.overtaken.contains(&place) {
-            Fate::Overtaken
+            OperationStatus::Overtaken
         } else if accepted && !is_untouched(operation, found) {
-            Fate::Altered
+            OperationStatus::Altered
         } else {
-            Fate::NotDone
+            OperationStatus::NotDone
         }
     }
 }

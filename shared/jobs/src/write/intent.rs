@@ -5,10 +5,10 @@
 use std::time::Duration;
 
 use feedzone_model::format;
-use feedzone_store::Turn;
+use feedzone_store::Lock;
 
-use super::execute::{Attempt, Execution, Fate, execute};
-use super::ledger::{Heading, Intent, Lease, Ledger, Receipt};
+use super::execute::{Attempt, Execution, OperationStatus, execute};
+use super::log::{Intent, Lease, Receipt, WriteLog, WriteMetadata};
 use super::plan::Plan;
 use super::replies::Reply;
 use super::report::{Outcome, Report, steps};
@@ -16,7 +16,7 @@ use super::session::Session;
 use crate::Failure;
 
 /// A write takes seconds. A lease that outlasts this is that of a run that died.
-const PATIENCE: Duration = Duration::from_secs(45);
+const TIMEOUT: Duration = Duration::from_secs(45);
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(4);
 /// An error that never clears must not keep a write open for good.
@@ -24,18 +24,18 @@ const MOST_TRIES: u32 = 3;
 
 /// An earlier run's write, as this run ended it.
 pub(super) struct Finished {
-    pub(super) heading: Heading,
+    pub(super) heading: WriteMetadata,
     pub(super) report: Report,
 }
 
 /// The lease of a run that may still be at work. Where turns are exclusive, none is.
 pub(super) fn live_lease<'a>(
-    ledger: &'a Ledger,
-    turn: &Turn,
+    log: &'a WriteLog,
+    lock: &Lock,
     job: &crate::Job,
 ) -> Option<&'a Lease> {
-    let lease = ledger.intent.as_ref()?.lease.as_ref();
-    lease.filter(|lease| !turn.is_exclusive() && lease.holds_at(job.now))
+    let lease = log.intent.as_ref()?.lease.as_ref();
+    lease.filter(|lease| !lock.is_exclusive() && lease.holds_at(job.now))
 }
 
 impl Session<'_> {
@@ -43,21 +43,21 @@ impl Session<'_> {
     /// id `discard` is ended as it stands. `self.finished` then tells what became of it.
     pub(super) async fn clear_the_way(
         &mut self,
-        turn: &Turn,
+        lock: &Lock,
         discard: Option<&str>,
     ) -> Result<(), Failure> {
         let (mut waited, mut pause) = (Duration::ZERO, FIRST_PAUSE);
-        while let Some(intent) = &self.ledger.intent {
+        while let Some(intent) = &self.log.intent {
             let is_discarded = discard == Some(intent.id.as_str());
             let attempt = if is_discarded { Attempt::Discard } else { Attempt::Resume };
-            match live_lease(&self.ledger, turn, self.job) {
+            match live_lease(&self.log, lock, self.job) {
                 None => {
                     if let Some(finished) = self.finish(attempt, true).await? {
                         self.finished = Some(self.if_closed(finished)?);
                         return Ok(());
                     }
                 }
-                Some(lease) if waited >= PATIENCE => {
+                Some(lease) if waited >= TIMEOUT => {
                     return Err(Failure::run(
                         "Another run is writing to the calendar",
                         format!(
@@ -78,7 +78,7 @@ impl Session<'_> {
     }
 
     fn if_closed(&self, finished: Finished) -> Result<Finished, Failure> {
-        if self.ledger.intent.is_none() {
+        if self.log.intent.is_none() {
             return Ok(finished);
         }
         let Report { cause, warnings, .. } = finished.report;
@@ -98,7 +98,7 @@ impl Session<'_> {
         attempt: Attempt,
         last_try: bool,
     ) -> Result<Option<Finished>, Failure> {
-        let Some(mut intent) = self.ledger.intent.clone() else { return Ok(None) };
+        let Some(mut intent) = self.log.intent.clone() else { return Ok(None) };
         let heading = intent.heading.value.clone();
         if heading.owner != self.owner {
             return Err(Failure::settings(
@@ -106,7 +106,7 @@ impl Session<'_> {
                 "Repeat that command with their key and id, or give each athlete a store of their own.",
             ));
         }
-        let stored = self.ledger.receipts(&self.owner).find(|receipt| receipt.id == intent.id);
+        let stored = self.log.receipts(&self.owner).find(|receipt| receipt.id == intent.id);
         if let Some(report) = stored.map(|done| Report::of_receipt(done, &self.athlete.profile)) {
             self.wrote = true;
             let report = Report { unchanged: false, ..report };
@@ -125,7 +125,7 @@ impl Session<'_> {
     pub(super) async fn start(
         &mut self,
         plan: Plan,
-        heading: Heading,
+        heading: WriteMetadata,
     ) -> Result<Option<Report>, Failure> {
         let intent = Intent::new(heading, plan.operations.clone(), self.job.now)?;
         if !self.swap(Some(&intent), format!("Start write {}", intent.id)).await? {
@@ -137,16 +137,16 @@ impl Session<'_> {
 
     /// Replaces the stored intent, if the ledger is still as it was read. If not, it is read again.
     async fn swap(&mut self, intent: Option<&Intent>, message: String) -> Result<bool, Failure> {
-        let mut ledger = self.ledger.clone();
-        ledger.set_intent(intent.cloned());
-        let saved = ledger.save(self.store, message).await;
+        let mut log = self.log.clone();
+        log.set_intent(intent.cloned());
+        let saved = log.save(self.store, message).await;
         if saved == Ok(true) {
-            self.ledger = ledger;
+            self.log = log;
             return saved;
         }
         let read = self.read_again().await;
         // A commit that was not confirmed may have been made.
-        if read.is_ok() && intent.is_some_and(|intent| is_ours(&self.ledger, intent)) {
+        if read.is_ok() && intent.is_some_and(|intent| is_ours(&self.log, intent)) {
             return Ok(true);
         }
         saved.and_then(|saved| read.map(|()| saved))
@@ -166,8 +166,9 @@ impl Session<'_> {
         if attempt == Attempt::Discard && execution.results.is_some() {
             report.mark_discarded();
         }
-        let may_yet_show =
-            |all: &Vec<(Fate, _)>| all.iter().any(|(fate, _)| *fate == Fate::NotDone);
+        let may_yet_show = |all: &Vec<(OperationStatus, _)>| {
+            all.iter().any(|(status, _)| *status == OperationStatus::NotDone)
+        };
         let stays_open = report.outcome == Outcome::Unknown
             && execution.results.as_ref().is_none_or(|all| !last_try && may_yet_show(all));
         let stored = if stays_open {
@@ -195,9 +196,9 @@ impl Session<'_> {
     async fn leave_open(&mut self, intent: &Intent) -> Result<(), Failure> {
         let mut open = intent.clone();
         (open.lease, open.tries) = (None, intent.tries.saturating_add(1));
-        self.amend(&format!("Leave write {} open", intent.id), |ledger| {
-            if is_ours(ledger, intent) {
-                ledger.set_intent(Some(open.clone()));
+        self.amend(&format!("Leave write {} open", intent.id), |log| {
+            if is_ours(log, intent) {
+                log.set_intent(Some(open.clone()));
             }
             Ok(())
         })
@@ -227,11 +228,11 @@ impl Session<'_> {
         report.receipt = receipt.as_ref().map(|receipt| receipt.id.clone());
         let reply = Reply::of(intent, report, attempt == Attempt::Resume, self.job.now)
             .filter(|_| attempt != Attempt::Discard);
-        self.amend(&format!("Close write {}", intent.id), |ledger| {
-            if is_ours(ledger, intent) {
-                ledger.set_intent(None);
-                receipt.clone().map_or(Ok(()), |receipt| ledger.add_receipt(receipt))?;
-                reply.clone().map_or(Ok(()), |reply| ledger.add_reply(reply))?;
+        self.amend(&format!("Close write {}", intent.id), |log| {
+            if is_ours(log, intent) {
+                log.set_intent(None);
+                receipt.clone().map_or(Ok(()), |receipt| log.add_receipt(receipt))?;
+                reply.clone().map_or(Ok(()), |reply| log.add_reply(reply))?;
             }
             Ok(())
         })
@@ -240,6 +241,6 @@ impl Session<'_> {
 }
 
 /// Not if the lease ran out and another run took the write over.
-fn is_ours(ledger: &Ledger, intent: &Intent) -> bool {
-    ledger.intent.as_ref().is_some_and(|stored| stored.lease == intent.lease)
+fn is_ours(log: &WriteLog, intent: &Intent) -> bool {
+    log.intent.as_ref().is_some_and(|stored| stored.lease == intent.lease)
 }

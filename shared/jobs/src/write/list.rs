@@ -12,7 +12,7 @@ const MOST_BYTES: usize = feedzone_http::MEGABYTE / 2;
 
 /// A value that is stored again exactly as it was read, with what a later version added.
 #[derive(Clone)]
-pub(super) struct Kept<T> {
+pub(super) struct Verbatim<T> {
     pub(super) value: T,
     pub(super) stored: Value,
 }
@@ -22,7 +22,7 @@ pub(super) struct Kept<T> {
 #[serde(bound(serialize = "", deserialize = "T: DeserializeOwned"))]
 pub(super) struct List<T> {
     format: u32,
-    pub(super) items: Vec<Kept<T>>,
+    pub(super) items: Vec<Verbatim<T>>,
     #[serde(flatten)]
     unknown: Map<String, Value>,
 }
@@ -33,7 +33,7 @@ impl<T: Serialize> List<T> {
     }
 
     pub(super) fn add(&mut self, item: T, most: usize) -> Result<(), Failure> {
-        self.items.insert(0, Kept::new(item)?);
+        self.items.insert(0, Verbatim::new(item)?);
         let mut size = 0;
         let fitting = self.items.iter().take(most).take_while(|kept| {
             size += kept.stored.to_string().len();
@@ -45,19 +45,19 @@ impl<T: Serialize> List<T> {
     }
 }
 
-impl<T: Serialize> Kept<T> {
+impl<T: Serialize> Verbatim<T> {
     pub(super) fn new(value: T) -> Result<Self, Failure> {
         Ok(Self { stored: serde_json::to_value(&value)?, value })
     }
 }
 
-impl<T> Serialize for Kept<T> {
+impl<T> Serialize for Verbatim<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.stored.serialize(serializer)
     }
 }
 
-impl<'de, T: DeserializeOwned> Deserialize<'de> for Kept<T> {
+impl<'de, T: DeserializeOwned> Deserialize<'de> for Verbatim<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let stored = Value::deserialize(deserializer)?;
         Ok(Self { value: T::deserialize(&stored).map_err(D::Error::custom)?, stored })

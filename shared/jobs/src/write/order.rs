@@ -1,37 +1,33 @@
 //! What the athlete has ordered, from the store's state to the report.
 
-use feedzone_store::{StoreError, Turn};
+use feedzone_store::{Lock, StoreError};
 
 use super::intent::Finished;
-use super::ledger::{Heading, Ledger, Receipt};
+use super::log::{Receipt, WriteLog, WriteMetadata};
 use super::pending::{Pending, Withdrawal};
 use super::plan::{Plan, short_hash};
 use super::report::Report;
 use super::request::Request;
 use super::session::Session;
-use crate::{Failure, coach};
-
-/// Each attempt follows a write by another run.
-const ATTEMPTS: usize = 8;
+use crate::Failure;
+use crate::state::ATTEMPTS;
 
 #[derive(Clone, Debug)]
-pub enum Order {
+pub(crate) enum Order {
     Changes(Request),
     /// This receipt, or the athlete's own last write.
     Undo(Option<String>),
 }
 
 #[derive(Debug)]
-pub enum Approval {
-    Carried(Box<Report>),
+pub(crate) enum Approval {
+    Applied(Box<Report>),
     /// The calendar has changed under the plan, which was not written. This one awaits approval.
     Outdated {
         plan: Box<Plan>,
         /// What became of an earlier write, if the approval had to finish one first.
         finished: Option<String>,
     },
-    /// The coach made the plan for another verdict. It was not written, and this is the new answer.
-    Replanned(Box<coach::Answer>),
 }
 
 impl Session<'_> {
@@ -42,12 +38,12 @@ impl Session<'_> {
         }
     }
 
-    pub(super) async fn carry(&mut self, order: Order, turn: &Turn) -> Result<Report, Failure> {
-        let carried = self.try_carry(order, turn).await;
+    pub(super) async fn carry(&mut self, order: Order, lock: &Lock) -> Result<Report, Failure> {
+        let carried = self.try_carry(order, lock).await;
         carried.map_err(|failure| self.with_finished_write(failure))
     }
 
-    async fn try_carry(&mut self, mut order: Order, turn: &Turn) -> Result<Report, Failure> {
+    async fn try_carry(&mut self, mut order: Order, lock: &Lock) -> Result<Report, Failure> {
         let (request, stopped) = match &order {
             Order::Changes(request) => (Some(short_hash(&serde_json::to_vec(request)?)), None),
             // An open write is not finished only to be taken back.
@@ -57,8 +53,8 @@ impl Session<'_> {
             }
         };
         if let Some(id) = stopped {
-            self.discard(Some(&id), turn).await?;
-            if !self.ledger.all_receipts().any(|receipt| receipt.id == id) {
+            self.discard(Some(&id), lock).await?;
+            if !self.log.all_receipts().any(|receipt| receipt.id == id) {
                 let warning =
                     format!("Write {id} was still open and had changed nothing. It is discarded.");
                 let nothing = Report::nothing_to_do(Plan { undoes: Some(id), ..Plan::default() });
@@ -67,7 +63,7 @@ impl Session<'_> {
             order = Order::Undo(Some(id));
         }
         for _ in 0..ATTEMPTS {
-            self.clear_the_way(turn, None).await?;
+            self.clear_the_way(lock, None).await?;
             let finished = self.finished.as_ref().map(|done| &done.heading);
             let undoes =
                 finished.filter(|it| self.is_from_here(it)).and_then(|it| it.undoes.clone());
@@ -90,27 +86,28 @@ impl Session<'_> {
         Err(StoreError::Conflict.into())
     }
 
-    pub(super) async fn approve(&mut self, id: &str, turn: &Turn) -> Result<Approval, Failure> {
-        let approval = self.try_approve(id, turn).await;
+    pub(super) async fn approve(&mut self, id: &str, lock: &Lock) -> Result<Approval, Failure> {
+        let approval = self.try_approve(id, lock).await;
         approval.map_err(|failure| self.with_finished_write(failure))
     }
 
-    async fn try_approve(&mut self, id: &str, turn: &Turn) -> Result<Approval, Failure> {
-        let carried = |report| Ok(Approval::Carried(Box::new(report)));
+    async fn try_approve(&mut self, id: &str, lock: &Lock) -> Result<Approval, Failure> {
+        let carried = |report| Ok(Approval::Applied(Box::new(report)));
         // An approval that will be refused must not finish some other write first.
-        let is_open = self.ledger.intent.as_ref().is_some_and(|it| it.heading.value.plan == id);
+        let is_open = self.log.intent.as_ref().is_some_and(|it| it.heading.value.plan == id);
         if !is_open && self.receipt_of_plan(id).is_none() {
             self.waiting(id)?;
         }
         for _ in 0..ATTEMPTS {
-            self.clear_the_way(turn, None).await?;
+            self.clear_the_way(lock, None).await?;
             if let Some(receipt) = self.receipt_of_plan(id) {
                 return carried(self.recalled(receipt));
             }
             let pending = self.waiting(id)?.clone();
             let plan = self.plan(&pending.request).await.map_err(no_longer_possible)?;
             // A run that is started again has not seen the preview that it made itself.
-            let is_unseen = pending.act.is_some() && pending.act == self.origin.act;
+            let is_unseen = pending.idempotency_key.is_some()
+                && pending.idempotency_key == self.origin.idempotency_key;
             if (is_unseen || pending.is_outdated_by(&plan)) && !plan.operations.is_empty() {
                 self.renew(&pending, &plan).await?;
                 let finished = self.finished.as_ref().map(Finished::details);
@@ -125,7 +122,7 @@ impl Session<'_> {
     }
 
     fn waiting(&self, id: &str) -> Result<&Pending, Failure> {
-        let pending = self.ledger.pending(id, self.origin.issue);
+        let pending = self.log.pending(id, self.origin.issue);
         let pending =
             pending.filter(|plan| plan.owner == self.owner && plan.expires > self.job.now);
         let pending = pending.ok_or_else(|| no_such_plan(id))?;
@@ -140,9 +137,9 @@ impl Session<'_> {
     /// Puts `plan` in the place of the outdated one. A chat's proposal must be redacted first, so
     /// its caller stores it.
     async fn renew(&mut self, outdated: &Pending, plan: &Plan) -> Result<(), Failure> {
-        let withdraw = |ledger: &mut Ledger| {
-            ledger.withdraw(Withdrawal::Superseded, |old| {
-                old.id == outdated.id && old.act == outdated.act
+        let withdraw = |log: &mut WriteLog| {
+            log.withdraw(Withdrawal::Superseded, |old| {
+                old.id == outdated.id && old.idempotency_key == outdated.idempotency_key
             });
             Ok(())
         };
@@ -153,25 +150,27 @@ impl Session<'_> {
         let (new, now) = (self.pending(&outdated.request, plan), self.job.now);
         let new = Pending { issue: outdated.issue, ..new };
         let replace =
-            |ledger: &mut Ledger| withdraw(ledger).and_then(|()| ledger.add_plan(new.clone(), now));
+            |log: &mut WriteLog| withdraw(log).and_then(|()| log.add_plan(new.clone(), now));
         self.amend(&format!("Plan {}", plan.id), replace).await
     }
 
-    fn heading(&self, id: &str, plan: &Plan, request: Option<String>) -> Heading {
+    fn heading(&self, id: &str, plan: &Plan, request: Option<String>) -> WriteMetadata {
         let (owner, origin) = (self.owner.clone(), self.origin.clone());
-        Heading { plan: id.to_owned(), owner, origin, undoes: plan.undoes.clone(), request }
+        WriteMetadata { plan: id.to_owned(), owner, origin, undoes: plan.undoes.clone(), request }
     }
 
     /// What the same act has brought about before.
     fn receipt_of_origin(&self) -> Option<&Receipt> {
-        let mut receipts = self.ledger.receipts(&self.owner);
-        receipts.find(|receipt| self.origin.act.is_some() && receipt.heading.origin == self.origin)
+        let mut receipts = self.log.receipts(&self.owner);
+        receipts.find(|receipt| {
+            self.origin.idempotency_key.is_some() && receipt.heading.origin == self.origin
+        })
     }
 
     /// What an earlier approval has brought about, unless the plan was previewed again since.
     fn receipt_of_plan(&self, id: &str) -> Option<&Receipt> {
-        let is_spent = self.ledger.pending(id, None).is_none();
-        let mut receipts = self.ledger.receipts(&self.owner);
+        let is_spent = self.log.pending(id, None).is_none();
+        let mut receipts = self.log.receipts(&self.owner);
         self.receipt_of_origin().or_else(|| receipts.find(|it| is_spent && it.heading.plan == id))
     }
 
@@ -180,7 +179,7 @@ impl Session<'_> {
             Some(done) if done.report.receipt.as_ref() == Some(&receipt.id) => done.report.clone(),
             other => {
                 let mut report = Report::of_receipt(receipt, &self.athlete.profile);
-                report.is_undone = self.ledger.is_undone(receipt);
+                report.is_undone = self.log.is_undone(receipt);
                 report.warnings.extend(other.as_ref().map(Finished::details));
                 report
             }
@@ -190,16 +189,20 @@ impl Session<'_> {
     /// A run that has finished an earlier write must not go on to say that nothing was written.
     fn with_finished_write(&self, failure: Failure) -> Failure {
         let Some(finished) = &self.finished else { return failure };
-        let remedy = match failure.remedy.as_str() {
-            "" => "Correct the request, and send it again.".to_owned(),
-            remedy => remedy.replace("Nothing was ", "Nothing else was "),
-        };
         let cause = format!("{} This request was not carried out: {failure}", finished.details());
+        if failure.problems().is_some() {
+            return Failure::run(cause, "Correct the request, and send it again.");
+        }
+        let remedy = failure.remedy.replace("Nothing was ", "Nothing else was ");
         Failure { cause, remedy, ..failure }
     }
 
     /// `None` if the plan must be made again.
-    async fn conclude(&mut self, plan: Plan, heading: Heading) -> Result<Option<Report>, Failure> {
+    async fn conclude(
+        &mut self,
+        plan: Plan,
+        heading: WriteMetadata,
+    ) -> Result<Option<Report>, Failure> {
         let is_same = |done: &Finished| {
             let asked = (&heading.request, &heading.undoes);
             asked != (&None, &None) && asked == (&done.heading.request, &done.heading.undoes)
@@ -248,7 +251,7 @@ fn no_such_plan(id: &str) -> Failure {
 }
 
 fn no_longer_possible(failure: Failure) -> Failure {
-    if !failure.remedy.is_empty() {
+    if failure.problems().is_none() {
         return failure;
     }
     Failure::run(

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::plan::{Plan, plain};
 use super::request::Request;
-use super::survey;
+use super::snapshot;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Pending {
@@ -28,8 +28,8 @@ pub(super) struct Pending {
     #[serde(default)]
     pub(super) issue: Option<u64>,
     /// The comment, edit or call that asked for it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) act: Option<String>,
+    #[serde(rename = "act", default, skip_serializing_if = "Option::is_none")]
+    pub(super) idempotency_key: Option<String>,
     /// The preview with nothing private in it, if a chat proposed the plan.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) shown: Option<Vec<String>>,
@@ -99,7 +99,7 @@ fn has_same_target(old: &Operation, new: &Operation) -> bool {
             Operation::Set { record, values, .. },
             Operation::Set { record: other, values: others, .. },
         ) => {
-            survey::key(record) == survey::key(other)
+            snapshot::key(record) == snapshot::key(other)
                 && values.keys().any(|field| others.contains_key(field))
         }
         (Operation::Post { activity, .. }, Operation::Post { activity: other, .. }) => {

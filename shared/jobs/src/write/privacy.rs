@@ -4,7 +4,8 @@ use feedzone_coaching::calendar::Seal;
 use feedzone_model::{Category, Entry, Fields, OWN_PREFIX, Profile};
 use serde::{Deserialize, Serialize};
 
-use crate::{calendars, free_text};
+use crate::free_text;
+use crate::sources::calendars;
 
 /// Stands in for the athlete's own words.
 pub(super) const PRIVATE: &str = "(private)";

@@ -8,12 +8,10 @@ use chrono::{DateTime, Utc};
 use feedzone_model::{Fields, Operation, Profile};
 use feedzone_render::changes::{OpenWrite, headline};
 
-use super::ledger::{Intent, Ledger, Origin};
-use super::order::{Approval, Order};
+use super::log::{Intent, WriteLog};
 use super::pending::{Pending, Withdrawal};
 use super::plan::{self, Plan, short_hash};
 use super::privacy::{PRIVATE, Privacy, is_health};
-use super::report::Report;
 use super::request::{Request, understand};
 use super::session::{Session, check_length, unread};
 use crate::{Failure, Job};
@@ -50,42 +48,31 @@ pub enum Standing {
     Gone,
 }
 
-#[derive(Debug)]
-pub enum Decision {
-    Carried(Box<Report>),
-    /// The calendar has changed since the preview, which was not written.
-    Outdated {
-        proposal: Proposal,
-        /// What became of an earlier write, if the approval had to finish one first.
-        finished: Option<String>,
-    },
-    /// There is nothing to approve, and [`standing`] tells why.
-    Closed,
-}
-
 /// With `keep`, the plan is stored for approval. A failure is not for the chat to read.
-pub async fn propose(job: &Job, text: &str, keep: bool) -> Result<Proposal, Failure> {
-    match super::target::check(job).and_then(|()| Request::read(text.as_bytes())) {
-        Ok(request) if request.items().len() > MOST_ITEMS => Ok(Proposal::Refused(Failure::run(
+pub(crate) async fn propose(job: &Job, request: Request, keep: bool) -> Result<Proposal, Failure> {
+    if let Err(failure) = super::target::check(job) {
+        return Ok(Proposal::Refused(failure));
+    }
+    if request.items().len() > MOST_ITEMS {
+        return Ok(Proposal::Refused(Failure::run(
             format!("The request has more than {MOST_ITEMS} items"),
             "Split it into several requests of a few weeks each.",
-        ))),
-        Ok(request) => propose_request(job, request, keep).await,
-        Err(failure) => Ok(Proposal::Refused(failure)),
+        )));
     }
+    propose_request(job, request, keep).await
 }
 
 async fn propose_request(job: &Job, request: Request, keep: bool) -> Result<Proposal, Failure> {
     let store = job.store()?;
-    let (ledger, settings) = Ledger::read(store.as_ref()).await?;
+    let (log, settings) = WriteLog::read(store.as_ref()).await?;
     let privacy = Privacy { share_text: settings.share_text };
     let request = &request.with_privacy(privacy);
-    let mut session = Session::with(job, store.as_ref(), ledger, &settings).await?;
+    let mut session = Session::with(job, store.as_ref(), log, &settings).await?;
     let (real, shown) = match plan_twice(&session, request, privacy).await? {
         Ok(plans) => plans,
         Err(refusal) => return Ok(Proposal::Refused(refusal)),
     };
-    let open_write = session.ledger.intent.as_ref().map(redacted_write);
+    let open_write = session.log.intent.as_ref().map(redacted_write);
     let mut preview = shown.lines.clone();
     if !keep || shown.operations.is_empty() {
         return Ok(Proposal::Previewed { ticket: None, preview, open_write });
@@ -116,7 +103,7 @@ async fn plan_twice(
         Ok((asked, _)) => asked,
         Err(refusal) => return Ok(Err(refusal)),
     };
-    let mut survey = match session.survey_for(&changes).await {
+    let mut snapshot = match session.snapshot_for(&changes).await {
         Err(error) if error.is_gone() => {
             return Ok(Err(Failure::run(
                 "Intervals.icu does not have what the request names",
@@ -125,12 +112,13 @@ async fn plan_twice(
         }
         outcome => outcome.map_err(unread)?,
     };
-    let mut history = session.ledger.history(&session.owner);
-    let real = plan::of_changes(request, understand(request, athlete)?, &survey, &history, athlete);
-    survey.redact(privacy, &athlete.profile);
+    let mut history = session.log.history(&session.owner);
+    let real =
+        plan::of_changes(request, understand(request, athlete)?, &snapshot, &history, athlete);
+    snapshot.redact(privacy, &athlete.profile);
     history.deleted.iter_mut().for_each(|entry| privacy.redact(entry, &athlete.profile));
     let shown =
-        plan::of_changes(request, understand(request, athlete)?, &survey, &history, athlete);
+        plan::of_changes(request, understand(request, athlete)?, &snapshot, &history, athlete);
     let (real, shown) = match (real, shown) {
         (_, Err(refusal)) => return Ok(Err(refusal)),
         (Ok(real), Ok(shown)) if is_shown_by(&real, &shown) => (real, shown),
@@ -179,25 +167,25 @@ fn ticket(job: &Job, plan: &str) -> Result<String, Failure> {
     Ok(short_hash(format!("{plan} {athlete} {}", key.expose()).as_bytes()))
 }
 
-pub(super) fn plan_of_ticket(job: &Job, ledger: &Ledger, given: &str) -> Option<String> {
-    let proposed = ledger.plans().filter(|plan| plan.shown.is_some()).map(|plan| &plan.id);
-    let open = ledger.intent.iter().map(|intent| &intent.heading.value.plan);
-    let written = ledger.all_receipts().map(|receipt| &receipt.heading.plan);
+pub(super) fn plan_of_ticket(job: &Job, log: &WriteLog, given: &str) -> Option<String> {
+    let proposed = log.plans().filter(|plan| plan.shown.is_some()).map(|plan| &plan.id);
+    let open = log.intent.iter().map(|intent| &intent.heading.value.plan);
+    let written = log.all_receipts().map(|receipt| &receipt.heading.plan);
     let is_it = |plan: &&String| ticket(job, plan).is_ok_and(|ticket| ticket == given);
     proposed.chain(open).chain(written).find(is_it).cloned()
 }
 
 /// Asks the store alone.
 pub async fn standing(job: &Job, ticket: &str) -> Result<Standing, Failure> {
-    let (ledger, _) = Ledger::read(job.store()?.as_ref()).await?;
-    let id = plan_of_ticket(job, &ledger, ticket);
-    Ok(id.map_or(Standing::Gone, |id| standing_of(job, &ledger, &id)))
+    let (log, _) = WriteLog::read(job.store()?.as_ref()).await?;
+    let id = plan_of_ticket(job, &log, ticket);
+    Ok(id.map_or(Standing::Gone, |id| standing_of(job, &log, &id)))
 }
 
-fn standing_of(job: &Job, ledger: &Ledger, id: &str) -> Standing {
-    let pending = ledger.pending(id, None).filter(|plan| plan.expires > job.now);
-    let receipt = ledger.all_receipts().find(|receipt| receipt.heading.plan == id);
-    match (&ledger.intent, pending, receipt) {
+fn standing_of(job: &Job, log: &WriteLog, id: &str) -> Standing {
+    let pending = log.pending(id, None).filter(|plan| plan.expires > job.now);
+    let receipt = log.all_receipts().find(|receipt| receipt.heading.plan == id);
+    match (&log.intent, pending, receipt) {
         (Some(intent), ..) if intent.heading.value.plan == id => {
             Standing::Open(redacted_write(intent))
         }
@@ -206,7 +194,7 @@ fn standing_of(job: &Job, ledger: &Ledger, id: &str) -> Standing {
             preview: preview.clone(),
             open_write: intent.as_ref().map(redacted_write),
         },
-        (.., Some(receipt)) if ledger.is_undone(receipt) => Standing::Undone,
+        (.., Some(receipt)) if log.is_undone(receipt) => Standing::Undone,
         (.., Some(receipt)) => Standing::Applied { at: receipt.at, complete: receipt.complete },
         (.., None) => Standing::Gone,
     }
@@ -215,39 +203,35 @@ fn standing_of(job: &Job, ledger: &Ledger, id: &str) -> Standing {
 /// Discards a proposal that still waits. This writes nothing to the calendar, so a chat may do it.
 pub async fn discard(job: &Job, ticket: &str) -> Result<Standing, Failure> {
     let store = job.store()?;
-    let (mut ledger, _) = Ledger::read(store.as_ref()).await?;
-    let Some(id) = plan_of_ticket(job, &ledger, ticket) else { return Ok(Standing::Gone) };
-    let edit = |ledger: &mut Ledger| {
-        if matches!(standing_of(job, ledger, &id), Standing::Waiting { .. }) {
-            ledger.withdraw(Withdrawal::Discarded, |plan| plan.id == id);
+    let (mut log, _) = WriteLog::read(store.as_ref()).await?;
+    let Some(id) = plan_of_ticket(job, &log, ticket) else { return Ok(Standing::Gone) };
+    let edit = |log: &mut WriteLog| {
+        if matches!(standing_of(job, log, &id), Standing::Waiting { .. }) {
+            log.withdraw(Withdrawal::Discarded, |plan| plan.id == id);
         }
         Ok(())
     };
-    ledger.update(store.as_ref(), "Discard a plan", edit).await?;
-    Ok(standing_of(job, &ledger, &id))
+    log.update(store.as_ref(), "Discard a plan", edit).await?;
+    Ok(standing_of(job, &log, &id))
 }
 
-/// The athlete's own act: the report and any failure are for their eyes.
-pub async fn approve(job: &Job, ticket: &str) -> Result<Decision, Failure> {
-    let (ledger, _) = Ledger::read(job.store()?.as_ref()).await?;
-    let Some(id) = plan_of_ticket(job, &ledger, ticket) else { return Ok(Decision::Closed) };
-    if matches!(standing_of(job, &ledger, &id), Standing::Withdrawn(_) | Standing::Gone) {
-        return Ok(Decision::Closed);
-    }
-    let request = ledger.pending(&id, None).map(|plan| plan.request.clone());
-    Ok(match (super::approve(job, &id, &Origin::default()).await?, request) {
-        (Approval::Carried(report), _) => Decision::Carried(report),
-        (Approval::Outdated { finished, .. }, Some(request)) => {
-            let proposal = propose_request(job, request, true).await;
-            Decision::Outdated { proposal: proposal.unwrap_or_else(Proposal::Refused), finished }
-        }
-        _ => Decision::Closed,
-    })
+/// The plan that an approval link names.
+pub(crate) struct Ticketed {
+    pub(crate) id: String,
+    /// It has not expired, and was not withdrawn.
+    pub(crate) can_be_approved: bool,
+    /// `None` once it has been written.
+    pub(crate) request: Option<Request>,
 }
 
-/// Takes back what the proposal wrote. It is the athlete's own act, like an approval.
-pub async fn undo(job: &Job, ticket: &str) -> Result<Report, Failure> {
-    let (ledger, _) = Ledger::read(job.store()?.as_ref()).await?;
-    let id = plan_of_ticket(job, &ledger, ticket).unwrap_or_else(|| ticket.to_owned());
-    super::apply(job, Order::Undo(Some(id)), &Origin::default()).await
+pub(crate) async fn ticketed(job: &Job, ticket: &str) -> Result<Option<Ticketed>, Failure> {
+    let (log, _) = WriteLog::read(job.store()?.as_ref()).await?;
+    Ok(plan_of_ticket(job, &log, ticket).map(|id| Ticketed {
+        can_be_approved: !matches!(
+            standing_of(job, &log, &id),
+            Standing::Withdrawn(_) | Standing::Gone
+        ),
+        request: log.pending(&id, None).map(|plan| plan.request.clone()),
+        id,
+    }))
 }

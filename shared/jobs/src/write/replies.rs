@@ -2,12 +2,11 @@
 //! if the run that was asked dies or cannot finish.
 
 use chrono::{DateTime, Utc};
-use feedzone_store::Store;
+use feedzone_store::{GitHubError, Store};
 use serde::{Deserialize, Serialize};
 
-use super::conversation::{self, is_request_title, unanswered};
-use super::ledger::{Intent, Ledger};
-use super::report::Report;
+use super::Report;
+use super::log::{Intent, WriteLog};
 use crate::{Failure, Job};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -36,8 +35,8 @@ impl Reply {
         let lease = intent.lease.as_ref().filter(|_| !resumed);
         Some(Self {
             issue: heading.origin.issue?,
-            marker: format!("{} {kind}", heading.origin.act.as_ref()?),
-            text: conversation::receipt(report),
+            marker: format!("{} {kind}", heading.origin.idempotency_key.as_ref()?),
+            text: report.comment(),
             closes: report.is_success() && heading.request.is_none() && heading.undoes.is_none(),
             due: lease.map_or(now, |lease| lease.expires),
         })
@@ -53,9 +52,9 @@ pub(crate) async fn post_due(job: &Job, store: &dyn Store) {
 
 async fn post(job: &Job, store: &dyn Store) -> Result<(), Failure> {
     let Some(issues) = job.issues()? else { return Ok(()) };
-    let (mut ledger, _) = Ledger::read(store).await?;
-    let due: Vec<Reply> = ledger.replies().filter(|reply| reply.due <= job.now).cloned().collect();
-    if due.is_empty() || ledger.public {
+    let (mut log, _) = WriteLog::read(store).await?;
+    let due: Vec<Reply> = log.replies().filter(|reply| reply.due <= job.now).cloned().collect();
+    if due.is_empty() || log.public {
         return Ok(());
     }
     let open = issues.open().await.map_err(unanswered)?;
@@ -66,29 +65,43 @@ async fn post(job: &Job, store: &dyn Store) -> Result<(), Failure> {
         let Some(issue) = issue else { continue };
         posted.map_err(unanswered)?;
         let has_newer_preview =
-            ledger.plans().any(|plan| plan.issue == Some(reply.issue) && plan.is_waiting(job.now));
+            log.plans().any(|plan| plan.issue == Some(reply.issue) && plan.is_waiting(job.now));
         if reply.closes && !has_newer_preview && is_request_title(&issue.title) {
             issues.close(reply.issue).await.map_err(unanswered)?;
         }
     }
-    forget(&mut ledger, store, |reply| due.contains(reply)).await
+    forget(&mut log, store, |reply| due.contains(reply)).await
 }
 
 /// For the run that was asked, once it has posted its own reply.
-pub(super) async fn mark_posted(job: &Job, marker: &str) -> Result<(), Failure> {
+pub(crate) async fn mark_posted(job: &Job, marker: &str) -> Result<(), Failure> {
     let store = job.store()?;
-    let (mut ledger, _) = Ledger::read(store.as_ref()).await?;
-    forget(&mut ledger, store.as_ref(), |reply| reply.marker == marker).await
+    let (mut log, _) = WriteLog::read(store.as_ref()).await?;
+    forget(&mut log, store.as_ref(), |reply| reply.marker == marker).await
 }
 
 async fn forget(
-    ledger: &mut Ledger,
+    log: &mut WriteLog,
     store: &dyn Store,
     is_posted: impl Fn(&Reply) -> bool,
 ) -> Result<(), Failure> {
-    let edit = |ledger: &mut Ledger| {
-        ledger.remove_replies(&is_posted);
+    let edit = |log: &mut WriteLog| {
+        log.remove_replies(&is_posted);
         Ok(())
     };
-    ledger.update(store, "Receipt posted", edit).await
+    log.update(store, "Receipt posted", edit).await
+}
+
+const TITLE_START: &str = "feedzone:";
+
+pub(crate) fn is_request_title(title: &str) -> bool {
+    let start = title.trim_start().get(..TITLE_START.len());
+    start.is_some_and(|start| start.eq_ignore_ascii_case(TITLE_START))
+}
+
+pub(crate) fn unanswered(error: GitHubError) -> Failure {
+    Failure::run(
+        format!("Could not answer on the issue: {error}"),
+        "Check that the workflow has `issues: write`, and run it again: nothing is done twice.",
+    )
 }

@@ -1,15 +1,15 @@
 //! What a write came to, judged from what was read back.
 
 use feedzone_model::{Operation, Profile};
-use feedzone_render::changes::{headline, section, title};
+use feedzone_render::changes::{comment, headline, section, title};
 use feedzone_services::intervals::IntervalsError;
 use serde::Serialize;
 
-use super::execute::{Execution, Fate, is_untouched, lacks_steps};
-use super::ledger::{Receipt, Step};
+use super::execute::{Execution, OperationStatus, is_untouched, lacks_steps};
+use super::log::{Receipt, Step};
 use super::plan::Plan;
-use super::survey::Found;
-use crate::calendars::CalendarError;
+use super::snapshot::Found;
+use crate::sources::calendars::CalendarError;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -58,7 +58,8 @@ impl Report {
         let mut report =
             Self { unchanged: true, receipt: Some(receipt.id.clone()), ..Self::default() };
         report.is_undo = receipt.heading.undoes.is_some();
-        let results = receipt.steps.iter().map(|step| (&step.operation, Fate::Done, &step.result));
+        let results =
+            receipt.steps.iter().map(|step| (&step.operation, OperationStatus::Done, &step.result));
         let mut errors = report.list(results, profile);
         if !receipt.complete {
             report.outcome = Outcome::PartlyApplied;
@@ -74,12 +75,14 @@ impl Report {
         let mut report = Self::default();
         let results = operations.iter().zip(execution.results.iter().flatten());
         let mut errors =
-            report.list(results.map(|(each, (fate, found))| (each, *fate, found)), profile);
-        let has = |wanted| execution.results.iter().flatten().any(|(fate, _)| *fate == wanted);
+            report.list(results.map(|(each, (status, found))| (each, *status, found)), profile);
+        let has = |wanted| execution.results.iter().flatten().any(|(status, _)| *status == wanted);
         report.outcome = match execution.results {
             None if execution.sent => Outcome::Unknown,
             None => Outcome::NotApplied,
-            _ if has(Fate::Altered) || (has(Fate::NotDone) && !refused) => Outcome::Unknown,
+            _ if has(OperationStatus::Altered) || (has(OperationStatus::NotDone) && !refused) => {
+                Outcome::Unknown
+            }
             _ if report.not_done.is_empty() => Outcome::Applied,
             _ if report.done.is_empty() => Outcome::NotApplied,
             _ => Outcome::PartlyApplied,
@@ -116,13 +119,13 @@ impl Report {
     /// Sorts the operations into done and not done. Gives the errors among the former.
     fn list<'a>(
         &mut self,
-        results: impl Iterator<Item = (&'a Operation, Fate, &'a Found)>,
+        results: impl Iterator<Item = (&'a Operation, OperationStatus, &'a Found)>,
         profile: &Profile,
     ) -> Vec<String> {
         let mut errors = Vec::new();
-        for (operation, fate, found) in results {
+        for (operation, status, found) in results {
             let line = headline(operation, profile);
-            if fate != Fate::Done {
+            if status != OperationStatus::Done {
                 self.not_done.push(line);
                 continue;
             }
@@ -176,6 +179,20 @@ impl Report {
         if self.is_success() { "done" } else { "unfinished" }
     }
 
+    /// The receipt, as a comment on an issue.
+    pub(crate) fn comment(&self) -> String {
+        let operations = &self.plan.operations;
+        let only_posts = !operations.is_empty()
+            && operations.iter().all(|each| matches!(each, Operation::Post { .. }));
+        let undoable = self.receipt.as_deref().filter(|_| !self.is_undone && !only_posts);
+        comment::receipt(self.title(), &self.lines(), undoable)
+    }
+
+    /// 2 if it is not known whether the change was made.
+    pub fn exit_code(&self) -> u8 {
+        if self.outcome == Outcome::Unknown { 2 } else { u8::from(!self.is_success()) }
+    }
+
     /// For a person.
     pub fn lines(&self) -> Vec<String> {
         let verdict = match (&self.error, &self.receipt) {
@@ -209,8 +226,9 @@ impl Report {
 /// What a receipt must hold: the operations that changed something.
 pub(super) fn steps(operations: &[Operation], execution: &Execution) -> Vec<Step> {
     (operations.iter().zip(execution.results.iter().flatten()))
-        .filter(|(each, (fate, found))| {
-            matches!(fate, Fate::Done | Fate::Altered) && !is_untouched(each, found)
+        .filter(|(each, (status, found))| {
+            matches!(status, OperationStatus::Done | OperationStatus::Altered)
+                && !is_untouched(each, found)
         })
         .map(|(each, (_, found))| Step { operation: each.clone(), result: found.clone() })
         .collect()

@@ -7,17 +7,17 @@ use feedzone_render::changes::{OpenWrite, headline};
 use feedzone_store::Store;
 
 use super::intent::Finished;
-use super::ledger::{Ledger, Origin};
+use super::judge;
+use super::log::{Origin, WriteLog};
 use super::pending::{Pending, Withdrawal};
 use super::plan::{self, Plan, short_hash};
 use super::report::worded;
 use super::request::{Asked, Athlete, Change, Request, understand};
-use super::survey::{Needs, Survey};
+use super::snapshot::{CalendarSnapshot, Needs};
 use super::target::{Holder, Target};
-use crate::calendars::{self, CalendarError};
-use crate::coach::judge;
+use crate::athlete::Snapshot;
 use crate::settings::SettingsFile;
-use crate::sync::Snapshot;
+use crate::sources::calendars::{self, CalendarError};
 use crate::{Failure, Job};
 
 const PLAN_LIFE: TimeDelta = TimeDelta::hours(24);
@@ -28,7 +28,7 @@ pub(super) struct Session<'a> {
     pub(super) target: Target<'a>,
     pub(super) athlete: Athlete,
     pub(super) owner: String,
-    pub(super) ledger: Ledger,
+    pub(super) log: WriteLog,
     /// The calendar may hold something new.
     pub(super) wrote: bool,
     /// Who asked for this run.
@@ -43,17 +43,17 @@ impl<'a> Session<'a> {
         store: &'a dyn Store,
         origin: &Origin,
     ) -> Result<Self, Failure> {
-        let (ledger, settings) = Ledger::read(store).await?;
-        Ok(Self { origin: origin.clone(), ..Self::with(job, store, ledger, &settings).await? })
+        let (log, settings) = WriteLog::read(store).await?;
+        Ok(Self { origin: origin.clone(), ..Self::with(job, store, log, &settings).await? })
     }
 
     pub(super) async fn with(
         job: &'a Job,
         store: &'a dyn Store,
-        ledger: Ledger,
+        log: WriteLog,
         file: &SettingsFile,
     ) -> Result<Self, Failure> {
-        if ledger.public {
+        if log.public {
             return Err(Failure::settings(
                 format!(
                     "{} is public, and previews and receipts show your calendar, so nothing was done",
@@ -65,7 +65,7 @@ impl<'a> Session<'a> {
         let settings = job.sources.settings(file)?;
         job.show("Reading the calendar");
         let (target, Holder { profile, timezone, id }) =
-            Target::open((job, store), &ledger.accounts, (file, &settings)).await?;
+            Target::open((job, store), &log.accounts, (file, &settings)).await?;
         let today = timezone.date(job.now);
         let athlete = Athlete { profile, today, week_start: settings.options.week_start };
         let owner = short_hash(id.as_bytes());
@@ -75,7 +75,7 @@ impl<'a> Session<'a> {
             target,
             athlete,
             owner,
-            ledger,
+            log,
             wrote: false,
             origin: Origin::default(),
             finished: None,
@@ -83,47 +83,50 @@ impl<'a> Session<'a> {
     }
 
     pub(super) async fn read_again(&mut self) -> Result<(), Failure> {
-        self.ledger = Ledger::read(self.store).await?.0;
+        self.log = WriteLog::read(self.store).await?.0;
         Ok(())
     }
 
     pub(super) async fn amend(
         &mut self,
         message: &str,
-        edit: impl Fn(&mut Ledger) -> Result<(), Failure>,
+        edit: impl Fn(&mut WriteLog) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        self.ledger.update(self.store, message, edit).await
+        self.log.update(self.store, message, edit).await
     }
 
-    pub(super) async fn survey(&self, needs: Needs) -> Result<Survey, Failure> {
+    pub(super) async fn snapshot(&self, needs: Needs) -> Result<CalendarSnapshot, Failure> {
         needs.read(&self.target).await.map_err(unread)
     }
 
     /// What these changes are planned from.
-    pub(super) async fn survey_for(&self, asked: &[Asked]) -> Result<Survey, CalendarError> {
+    pub(super) async fn snapshot_for(
+        &self,
+        asked: &[Asked],
+    ) -> Result<CalendarSnapshot, CalendarError> {
         let (mut changes, today) = (asked.iter().map(|asked| &asked.change), self.athlete.today);
-        let mut survey = Needs::of_changes(changes.clone(), today).read(&self.target).await?;
+        let mut snapshot = Needs::of_changes(changes.clone(), today).read(&self.target).await?;
         let replaces_today = |change: &Change| matches!(change, Change::Replace { days, .. } if days.contains(today));
         // Only Intervals.icu knows which of its workouts are done. For the others, the last sync does.
         if self.target.calendar.name() != calendars::INTERVALS
             && changes.any(replaces_today)
-            && let Ok(Some(snapshot)) = Snapshot::read(self.job, self.store).await
+            && let Ok(Some(synced)) = Snapshot::read(self.job, self.store).await
         {
-            let events = snapshot.inputs().athlete.events();
-            for entry in &mut survey.entries {
+            let events = synced.inputs().athlete.events();
+            for entry in &mut snapshot.entries {
                 entry.completed = (events.iter())
                     .any(|event| event.id == Some(entry.id) && event.paired_activity_id.is_some());
             }
         }
-        Ok(survey)
+        Ok(snapshot)
     }
 
     pub(super) async fn plan(&self, request: &Request) -> Result<Plan, Failure> {
         let understood = understand(request, &self.athlete)?;
-        let survey = self.survey_for(&understood.0).await.map_err(unread)?;
-        request.check_basis(&survey.entries)?;
-        let history = self.ledger.history(&self.owner);
-        let plan = plan::of_changes(request, understood, &survey, &history, &self.athlete)?;
+        let snapshot = self.snapshot_for(&understood.0).await.map_err(unread)?;
+        request.check_basis(&understood.0, &snapshot.entries)?;
+        let history = self.log.history(&self.owner);
+        let plan = plan::of_changes(request, understood, &snapshot, &history, &self.athlete)?;
         Ok(self.with_open_write(self.with_rule_warnings(request, plan).await))
     }
 
@@ -138,7 +141,7 @@ impl<'a> Session<'a> {
     }
 
     pub(super) fn with_open_write(&self, mut plan: Plan) -> Plan {
-        if let Some(intent) = &self.ledger.intent {
+        if let Some(intent) = &self.log.intent {
             let operations = intent.operations.value.iter();
             let changes = operations.map(|each| headline(each, &self.athlete.profile)).collect();
             plan.preview.open_write = Some(OpenWrite { id: intent.id.clone(), changes });
@@ -167,7 +170,7 @@ impl<'a> Session<'a> {
             clashes: plan.preview.clashes.clone(),
             warnings: Some(plan.preview.warnings.clone()),
             issue: self.origin.issue,
-            act: self.origin.act.clone(),
+            idempotency_key: self.origin.idempotency_key.clone(),
             shown: None,
             real_id: None,
             withdrawn: None,
@@ -177,17 +180,20 @@ impl<'a> Session<'a> {
     /// Tells whether it withdrew another plan.
     pub(super) async fn store_plan(&mut self, new: Pending) -> Result<bool, Failure> {
         // An old run that is started again must not put its preview in the place of a newer one.
-        let is_withdrawn =
-            |old: &Pending| old.act.is_some() && old.act == new.act && old.withdrawn.is_some();
-        if self.ledger.plans().any(is_withdrawn) {
+        let is_withdrawn = |old: &Pending| {
+            old.idempotency_key.is_some()
+                && old.idempotency_key == new.idempotency_key
+                && old.withdrawn.is_some()
+        };
+        if self.log.plans().any(is_withdrawn) {
             return Ok(false);
         }
         let (now, is_superseded) = (self.job.now, self.superseded_by(&new.operations));
-        let withdraws = (self.ledger.plans())
+        let withdraws = (self.log.plans())
             .any(|old| old.id != new.id && old.is_waiting(now) && is_superseded(old));
-        let replace = |ledger: &mut Ledger| {
-            ledger.withdraw(Withdrawal::Superseded, &is_superseded);
-            ledger.add_plan(new.clone(), now)
+        let replace = |log: &mut WriteLog| {
+            log.withdraw(Withdrawal::Superseded, &is_superseded);
+            log.add_plan(new.clone(), now)
         };
         self.amend(&format!("Plan {}", new.id), replace).await?;
         Ok(withdraws)
@@ -196,8 +202,8 @@ impl<'a> Session<'a> {
     /// Withdraws the previews that a request with these operations supersedes.
     pub(super) async fn supersede(&mut self, operations: &[Operation]) -> Result<(), Failure> {
         let is_superseded = self.superseded_by(operations);
-        let withdraw = |ledger: &mut Ledger| {
-            ledger.withdraw(Withdrawal::Superseded, &is_superseded);
+        let withdraw = |log: &mut WriteLog| {
+            log.withdraw(Withdrawal::Superseded, &is_superseded);
             Ok(())
         };
         self.amend("Withdraw a plan", withdraw).await

@@ -5,11 +5,12 @@ use feedzone_services::intervals::Intervals;
 use feedzone_store::Store;
 
 use super::session::unread;
-use crate::accounts::{Book, Service};
-use crate::calendars::{self, Calendar, CalendarError, own};
-use crate::settings::{Settings, SettingsFile};
-use crate::sync::stored::Stored;
-use crate::{Failure, Job, sync};
+use crate::settings::{Service, Settings, SettingsFile};
+use crate::sources::calendars::{self, Calendar, CalendarError, own};
+use crate::state::accounts::Accounts;
+use crate::state::contents::StoreContents;
+use crate::state::paths;
+use crate::{Failure, Job};
 
 pub(super) struct Target<'a> {
     pub(super) calendar: Box<dyn Calendar + 'a>,
@@ -37,14 +38,17 @@ pub(super) fn check(job: &Job) -> Result<(), Failure> {
 impl<'a> Target<'a> {
     pub(super) async fn open(
         (job, store): (&'a Job, &'a dyn Store),
-        book: &Book,
+        accounts: &Accounts,
         (file, settings): (&SettingsFile, &Settings),
     ) -> Result<(Self, Holder), Failure> {
-        let Some(service) = calendars::chosen(job, file, book) else {
+        let Some(service) = calendars::chosen(job, file, accounts) else {
             if !job.sources.has_intervals_key()
                 && file.calendar.is_none()
-                && sync::source::intervals(job, &Stored::read(store, sync::LATEST).await?)?
-                    .is_none()
+                && crate::sources::intervals::client(
+                    job,
+                    &StoreContents::read(store, paths::LATEST).await?,
+                )?
+                .is_none()
             {
                 let timezone = settings.timezone.clone().unwrap_or(Timezone::UTC);
                 let (profile, today) = (settings.own_profile.clone(), timezone.date(job.now));
@@ -54,7 +58,7 @@ impl<'a> Target<'a> {
             }
             let intervals = job.intervals()?;
             let holder = Holder::at(&intervals, settings).await?;
-            sync::owner::check_profile(store, file, &holder.profile, &holder.id).await?;
+            crate::state::owner::check_profile(store, file, &holder.profile, &holder.id).await?;
             return Ok((
                 Self { calendar: Box::new(intervals.clone()), intervals: Some(intervals) },
                 holder,
@@ -66,10 +70,14 @@ impl<'a> Target<'a> {
             None => Holder::of(settings)?,
         };
         if intervals.is_some() {
-            sync::owner::check_profile(store, file, &holder.profile, &holder.id).await?;
+            crate::state::owner::check_profile(store, file, &holder.profile, &holder.id).await?;
         }
-        let calendar =
-            calendars::outside((job, store), book, service, (&holder.profile, &holder.timezone))?;
+        let calendar = calendars::outside(
+            (job, store),
+            accounts,
+            service,
+            (&holder.profile, &holder.timezone),
+        )?;
         let holder = Holder { id: format!("{} {}", holder.id, calendar.id), ..holder };
         Ok((Self { calendar: Box::new(calendar), intervals }, holder))
     }

@@ -1,9 +1,9 @@
 //! Which write an undo takes back.
 
-use super::ledger::{Heading, Intent, Receipt};
+use super::log::{Intent, Receipt, WriteMetadata};
 use super::plan::{self, Plan};
 use super::session::Session;
-use super::survey::Needs;
+use super::snapshot::Needs;
 use crate::Failure;
 
 impl Session<'_> {
@@ -18,31 +18,31 @@ impl Session<'_> {
         let steps = || receipt.steps.iter();
         let entries = steps().flat_map(|step| [step.operation.entry_before(), step.result.entry()]);
         let needs = Needs::of_operations(steps().map(|step| &step.operation));
-        let survey = self.survey(needs.around(entries.flatten())).await?;
-        Ok(self.with_open_write(plan::of_undo(receipt, &survey, &self.athlete)?))
+        let snapshot = self.snapshot(needs.around(entries.flatten())).await?;
+        Ok(self.with_open_write(plan::of_undo(receipt, &snapshot, &self.athlete)?))
     }
 
     /// The open write, if the undo means it.
     pub(super) fn open_write_to_undo(&self, id: Option<&str>) -> Option<&Intent> {
-        self.ledger.intent.as_ref().filter(|intent| match id {
+        self.log.intent.as_ref().filter(|intent| match id {
             Some(id) => intent.id.eq_ignore_ascii_case(id.trim()),
             None => self.bare_undo_reaches(&intent.heading.value),
         })
     }
 
     /// An undo without an id reaches only the athlete's own writes, and on an issue only its own.
-    pub(super) fn bare_undo_reaches(&self, write: &Heading) -> bool {
+    pub(super) fn bare_undo_reaches(&self, write: &WriteMetadata) -> bool {
         write.undoes.is_none() && !write.origin.unattended && self.is_from_here(write)
     }
 
     /// On an issue, whether that issue asked for the write. Anywhere else, true.
-    pub(super) fn is_from_here(&self, write: &Heading) -> bool {
+    pub(super) fn is_from_here(&self, write: &WriteMetadata) -> bool {
         self.origin.issue.is_none() || self.origin.issue == write.origin.issue
     }
 
     /// By its own id or its plan's. Without one, the newest in reach that has not been undone.
     fn receipt(&self, id: Option<&str>) -> Result<&Receipt, Failure> {
-        let receipts = || self.ledger.receipts(&self.owner);
+        let receipts = || self.log.receipts(&self.owner);
         let newest = || {
             let ids: Vec<&str> = receipts().take(5).map(|receipt| receipt.id.as_str()).collect();
             let ids = if ids.is_empty() { "none".to_owned() } else { ids.join(", ") };
@@ -56,7 +56,7 @@ impl Session<'_> {
             });
         }
         let in_reach = || receipts().filter(|receipt| self.bare_undo_reaches(&receipt.heading));
-        let standing = in_reach().find(|receipt| !self.ledger.is_undone(receipt));
+        let standing = in_reach().find(|receipt| !self.log.is_undone(receipt));
         if self.origin.issue.is_some() {
             return standing.or_else(|| in_reach().next()).ok_or_else(|| {
                 Failure::run(

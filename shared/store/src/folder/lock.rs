@@ -15,14 +15,14 @@ const PAUSE: Duration = Duration::from_millis(20);
 /// Keeps other runs on this machine out until it is dropped.
 #[derive(Debug)]
 #[must_use = "the turn ends when this is dropped"]
-pub struct Turn {
-    lock: Lock,
+pub struct Lock {
+    lock: FileLock,
 }
 
-impl Turn {
+impl Lock {
     /// The turn of a store that relies on conditional commits alone.
     pub fn unguarded() -> Self {
-        Self::holding(Lock(None))
+        Self::holding(FileLock(None))
     }
 
     /// Whether it proves that no other run is at work on the store.
@@ -30,7 +30,7 @@ impl Turn {
         self.lock.0.is_some()
     }
 
-    pub(super) fn holding(lock: Lock) -> Self {
+    pub(super) fn holding(lock: FileLock) -> Self {
         Self { lock }
     }
 }
@@ -43,14 +43,14 @@ pub(super) enum Access {
 }
 
 #[derive(Debug)]
-pub(super) struct Lock(Option<File>);
+pub(super) struct FileLock(Option<File>);
 
-impl Lock {
-    /// `None` if someone else still holds it after `patience`.
+impl FileLock {
+    /// `None` if someone else still holds it after `timeout`.
     pub(super) async fn take(
         path: &Path,
         access: Access,
-        patience: Duration,
+        timeout: Duration,
     ) -> Result<Option<Self>, StoreError> {
         let opened = match access {
             Access::Read => if_present(File::open(path)),
@@ -69,7 +69,7 @@ impl Lock {
             };
             match attempt {
                 Ok(()) => return Ok(Some(Self(Some(file)))),
-                Err(TryLockError::WouldBlock) if started.elapsed() >= patience => return Ok(None),
+                Err(TryLockError::WouldBlock) if started.elapsed() >= timeout => return Ok(None),
                 Err(TryLockError::WouldBlock) => sleep(PAUSE).await,
                 Err(TryLockError::Error(error)) if error.kind() == ErrorKind::Unsupported => {
                     tracing::warn!("this disk has no locks: do not start two runs at once on it");
@@ -81,7 +81,7 @@ impl Lock {
     }
 }
 
-impl Drop for Lock {
+impl Drop for FileLock {
     fn drop(&mut self) {
         // Closing alone would leave it held while a child process that is starting has a copy.
         if let Some(file) = &self.0 {

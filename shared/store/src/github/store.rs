@@ -13,7 +13,7 @@ use http::StatusCode;
 use serde::Deserialize;
 
 use super::{GitHub, GitHubError, Repository};
-use crate::{Change, Committed, ContentId, FILE_LIMIT, Store, StoreError, Turn, View, path};
+use crate::{Change, Committed, ContentId, FILE_LIMIT, Lock, Store, StoreError, View, path};
 use survey::{Blob, Detail, Head, Object};
 
 /// How often a commit is made anew because someone else's came first.
@@ -118,7 +118,7 @@ impl Store for GitHubStore {
         format!("github://{}", self.repository)
     }
 
-    async fn look(&self, files: &[&str], folders: &[&str]) -> Result<View, StoreError> {
+    async fn read(&self, files: &[&str], folders: &[&str]) -> Result<View, StoreError> {
         path::check_look(files, folders)?;
         let mut wanted: Vec<_> = files.iter().map(|path| (*path, Detail::Text)).collect();
         wanted.extend(folders.iter().map(|path| (*path, Detail::Entries)));
@@ -161,8 +161,8 @@ impl Store for GitHubStore {
         Err(setback)
     }
 
-    async fn take_turn(&self, _patience: Duration) -> Result<Option<Turn>, StoreError> {
-        Ok(Some(Turn::unguarded()))
+    async fn lock(&self, _patience: Duration) -> Result<Option<Lock>, StoreError> {
+        Ok(Some(Lock::unguarded()))
     }
 }
 

@@ -51,7 +51,7 @@ async fn no_file_is_replaced_before_all_are_staged() {
 #[tokio::test]
 async fn nothing_is_created_before_a_write() {
     let (store, parent) = open();
-    store.look(&["a.json"], &["", ".feedzone/cache"]).await.unwrap();
+    store.read(&["a.json"], &["", ".feedzone/cache"]).await.unwrap();
     store.commit(&change(&[("a.json", None)])).await.unwrap();
     assert!(names_in(parent.path()).is_empty());
 }
@@ -60,9 +60,9 @@ async fn nothing_is_created_before_a_write() {
 async fn one_run_has_the_turn_at_a_time() {
     let (store, parent) = open();
     let other = FolderStore::new(root(&parent));
-    let turn = store.take_turn(Duration::ZERO).await.unwrap().unwrap();
-    assert!(other.take_turn(Duration::ZERO).await.unwrap().is_none());
-    let (waited, ()) = tokio::join!(biased; other.take_turn(Duration::MAX), async { drop(turn) });
+    let turn = store.lock(Duration::ZERO).await.unwrap().unwrap();
+    assert!(other.lock(Duration::ZERO).await.unwrap().is_none());
+    let (waited, ()) = tokio::join!(biased; other.lock(Duration::MAX), async { drop(turn) });
     assert!(waited.unwrap().is_some());
 }
 
@@ -89,7 +89,7 @@ async fn what_a_killed_run_left_is_cleared_away() {
     for name in [".staged-0", ".staged-7", "commit.lock", "turn.lock"] {
         fs::write(work.join(name), "half").unwrap();
     }
-    let _turn = store.take_turn(Duration::ZERO).await.unwrap().unwrap();
+    let _turn = store.lock(Duration::ZERO).await.unwrap().unwrap();
     store.commit(&change(&[("a.json", Some("1"))])).await.unwrap();
     assert_eq!(names_in(&work), ["commit.lock", "turn.lock"]);
 }
@@ -124,9 +124,9 @@ async fn a_huge_file_is_neither_read_nor_replaced() {
     let (store, parent) = open();
     fs::create_dir_all(root(&parent)).unwrap();
     File::create(root(&parent).join("a.json")).unwrap().set_len(FILE_LIMIT as u64 + 1).unwrap();
-    let view = store.look(&[], &[""]).await.unwrap();
+    let view = store.read(&[], &[""]).await.unwrap();
     assert!(view.listed.is_empty() && view.too_large.contains("a.json"));
-    assert!(matches!(store.look(&["a.json"], &[]).await, Err(StoreError::TooLarge { .. })));
+    assert!(matches!(store.read(&["a.json"], &[]).await, Err(StoreError::TooLarge { .. })));
     let replaced = store.commit(&change(&[("a.json", Some("1"))])).await;
     assert!(matches!(replaced, Err(StoreError::TooLarge { .. })));
 }
@@ -135,6 +135,6 @@ async fn a_huge_file_is_neither_read_nor_replaced() {
 async fn a_file_given_as_the_folder_is_a_wrong_setting() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let store = FolderStore::new(file.path().to_owned());
-    assert!(store.look(&["a.json"], &[]).await.unwrap_err().is_setting());
-    assert!(store.take_turn(Duration::ZERO).await.unwrap_err().is_setting());
+    assert!(store.read(&["a.json"], &[]).await.unwrap_err().is_setting());
+    assert!(store.lock(Duration::ZERO).await.unwrap_err().is_setting());
 }

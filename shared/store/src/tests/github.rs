@@ -148,9 +148,9 @@ async fn a_look_sees_one_commit_and_the_next_sees_the_newer() {
     let paths: Vec<_> = (0..20).map(|number| format!("{number}.json")).collect();
     let paths: Vec<_> = paths.iter().map(String::as_str).collect();
     github.add_fault(race("19.json"), Target::matching("/graphql").after(2));
-    assert!(store.look(&paths, &[]).await.unwrap().files.is_empty());
+    assert!(store.read(&paths, &[]).await.unwrap().files.is_empty());
     assert_eq!(github.clear_faults(), 1);
-    assert_eq!(store.look(&paths, &[]).await.unwrap().files["19.json"], b"theirs");
+    assert_eq!(store.read(&paths, &[]).await.unwrap().files["19.json"], b"theirs");
 }
 
 #[tokio::test]
@@ -167,11 +167,11 @@ async fn a_large_store_costs_few_requests() {
 
     let store = connect(github.url(), TOKEN, REPOSITORY);
     let quiet = [STATE, "feedzone.toml", ".sync_config.json", "README.md"];
-    let view = store.look(&quiet, &["", ".feedzone/cache", ".github/workflows"]).await.unwrap();
+    let view = store.read(&quiet, &["", ".feedzone/cache", ".github/workflows"]).await.unwrap();
     assert_eq!((github.take_requests().len(), view.listed.len()), (2, 46));
 
     let paths: Vec<_> = paths.iter().map(String::as_str).collect();
-    let view = store.look(&paths, &[]).await.unwrap();
+    let view = store.read(&paths, &[]).await.unwrap();
     assert_eq!((github.take_requests().len(), view.files.len()), (3, 45));
 
     store.commit(&first_sync()).await.unwrap();
@@ -182,7 +182,7 @@ async fn a_large_store_costs_few_requests() {
 async fn a_public_repository_is_told() {
     for empty in [false, true] {
         let (store, _github) = open(Options { public: true, empty, ..Options::default() });
-        assert!(store.look(&[STATE], &[""]).await.unwrap().public);
+        assert!(store.read(&[STATE], &[""]).await.unwrap().public);
     }
 }
 
@@ -191,10 +191,10 @@ async fn a_huge_file_is_not_fetched() {
     let (store, github) = open(Options::default());
     github.commit_from_outside("a.json", Some(&vec![0; FILE_LIMIT + 1]));
     for folder in ["", "a.json"] {
-        let view = store.look(&[], &[folder]).await.unwrap();
+        let view = store.read(&[], &[folder]).await.unwrap();
         assert!(!view.listed.contains_key("a.json") && view.too_large.contains("a.json"));
     }
-    assert!(matches!(store.look(&["a.json"], &[]).await, Err(StoreError::TooLarge { .. })));
+    assert!(matches!(store.read(&["a.json"], &[]).await, Err(StoreError::TooLarge { .. })));
     assert!(github.take_requests().iter().all(|sent| sent.path == "/graphql"));
 }
 
@@ -202,7 +202,7 @@ async fn a_huge_file_is_not_fetched() {
 async fn a_wrong_setting_is_named_with_its_remedy() {
     let github = GitHubStandin::start(Options::default());
     let look = async |token, repository| {
-        connect(github.url(), token, repository).look(&[STATE], &[]).await.unwrap_err()
+        connect(github.url(), token, repository).read(&[STATE], &[]).await.unwrap_err()
     };
     check_setting(look("", REPOSITORY).await, "GITHUB_TOKEN is not set", "GITHUB_TOKEN");
     assert!(github.take_requests().is_empty());

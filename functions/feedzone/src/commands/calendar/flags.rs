@@ -1,4 +1,4 @@
-//! From a command's flags to its order.
+//! From a command's flags to a command.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -6,7 +6,8 @@ use std::path::Path;
 
 use clap::Args;
 use feedzone_jobs::Failure;
-use feedzone_jobs::write::{Order, REQUEST_LIMIT, Request};
+use feedzone_jobs::command::Command;
+use feedzone_jobs::write::{REQUEST_LIMIT, Request};
 use serde::Serialize;
 
 use super::{Call, Kind};
@@ -16,12 +17,12 @@ pub(super) fn call(command: Calendar) -> Call {
     match command {
         Calendar::List(list) => Call::List(list),
         Calendar::Apply { file, confirm, .. } => {
-            write(Kind::Batch, read(&file).map(Order::Changes), confirm)
+            write(Kind::Batch, read(&file).map(Command::change), confirm)
         }
-        Calendar::Undo { id, confirm, .. } => write(Kind::Batch, Ok(Order::Undo(id)), confirm),
-        Calendar::Discard { id, .. } => Call::Discard(id),
+        Calendar::Undo { id, confirm, .. } => write(Kind::Batch, Ok(Command::Undo(id)), confirm),
+        Calendar::Discard { id, .. } => Call::discard(id),
         Calendar::Push(Confirmed { flags, confirm }) => {
-            write(Kind::Push, workouts(flags).map(Order::Changes), confirm)
+            write(Kind::Push, workouts(flags).map(Command::change), confirm)
         }
         Calendar::Move(command) => single("move", command),
         Calendar::Delete(command) => single("delete", command),
@@ -30,12 +31,12 @@ pub(super) fn call(command: Calendar) -> Call {
     }
 }
 
-fn write(kind: Kind, order: Result<Order, Failure>, Confirm { confirm }: Confirm) -> Call {
-    Call::Write { kind, order, confirm }
+fn write(kind: Kind, command: Result<Command, Failure>, Confirm { confirm }: Confirm) -> Call {
+    Call::Run { kind, command, confirm }
 }
 
 fn single(action: &str, Confirmed { flags, confirm }: Confirmed<impl Args + Serialize>) -> Call {
-    write(Kind::Single, item(action, &flags).map(Order::Changes), confirm)
+    write(Kind::Single, item(action, &flags).map(Command::change), confirm)
 }
 
 fn item(action: &str, flags: &impl Serialize) -> Result<Request, Failure> {

@@ -5,9 +5,10 @@ mod shapes;
 
 use std::process::ExitCode;
 
+use feedzone_jobs::Failure;
+use feedzone_jobs::command::{self, Caller, Command, Reply, Way};
 use feedzone_jobs::settings::Flags;
-use feedzone_jobs::write::{self, Order, Origin, Outcome, Report};
-use feedzone_jobs::{Blame, Failure};
+use feedzone_jobs::write::{self, Outcome, Plan, Report};
 use serde_json::{Map, Value, json};
 
 use crate::arguments::calendar::{Calendar, List};
@@ -25,16 +26,15 @@ pub(super) enum Kind {
 
 pub(super) enum Call {
     List(List),
-    Discard(Option<String>),
-    /// An order that could not be read is answered like any other failure.
-    Write {
+    /// A command that could not be read is answered like any other failure.
+    Run {
         kind: Kind,
-        order: Result<Order, Failure>,
+        command: Result<Command, Failure>,
         confirm: bool,
     },
 }
 
-pub(super) struct Reply {
+pub(super) struct Output {
     object: Map<String, Value>,
     /// The same for a person, unless it is a `failure`.
     pub(super) lines: Vec<String>,
@@ -49,52 +49,64 @@ pub(super) async fn run(command: Calendar, flags: Flags) -> super::Outcome {
         | Calendar::Discard { json, store, .. } => (!json, store.clone().over(flags)),
         _ => (false, flags),
     };
-    let mut reply = flags::call(command).answer(flags).await;
-    match reply.failure.take() {
+    let mut output = flags::call(command).answer(Way::Terminal, flags).await;
+    match output.failure.take() {
         Some(failure) if as_text => return Err(one_line_each(failure)),
-        None if as_text => terminal::print_lines(&reply.lines),
-        _ => terminal::print(reply.json()?),
+        None if as_text => terminal::print_lines(&output.lines),
+        _ => terminal::print(output.json()?),
     }
-    Ok(reply.exit_code())
+    Ok(output.exit_code())
 }
 
-/// Prints all but the last of a rejected request's problems.
+/// Prints all but the last of an invalid request's problems.
 fn one_line_each(failure: Failure) -> Failure {
-    if !failure.remedy.is_empty() {
+    let Some((last, others)) = failure.problems().and_then(<[_]>::split_last) else {
         return failure;
-    }
-    let (others, last) = failure.cause.rsplit_once("; ").unwrap_or(("", &failure.cause));
-    others.split_terminator("; ").for_each(|problem| terminal::note(&format!("error: {problem}")));
-    Failure::run(last, "Nothing was written. Correct the request and run it again.")
+    };
+    others.iter().for_each(|problem| terminal::note(&format!("error: {problem}")));
+    Failure::run(last.to_string(), "Nothing was written. Correct the request and run it again.")
 }
 
 impl Call {
-    pub(super) async fn answer(self, flags: Flags) -> Reply {
-        match self {
+    pub(super) fn discard(id: Option<String>) -> Self {
+        Self::Run { kind: Kind::Batch, command: Ok(Command::Discard(id)), confirm: false }
+    }
+
+    pub(super) async fn answer(self, way: Way, flags: Flags) -> Output {
+        let (kind, command, confirm) = match self {
             Self::List(list) => {
-                listed(list, flags).await.unwrap_or_else(|why| Reply::failed(why, []))
+                return listed(list, flags).await.unwrap_or_else(|why| Output::failed(why, []));
             }
-            Self::Discard(id) => {
-                discarded(id.as_deref(), flags).await.unwrap_or_else(|why| Reply::failed(why, []))
-            }
-            Self::Write { kind, order, confirm: true } => {
-                let written = async { confirmed(kind, order?, flags).await }.await;
-                written.unwrap_or_else(|why| {
-                    Reply::failed(why, [("outcome", json!(Outcome::NotApplied))])
-                })
-            }
-            Self::Write { order: Err(why), .. } => Reply::failed(why, []),
-            Self::Write { kind, order: Ok(order), .. } => {
-                previewed(kind, &order, flags).await.unwrap_or_else(|why| match why.blame {
-                    Blame::Run => Reply::failed(why, [("mode", json!("preview"))]),
-                    _ => Reply::failed(why, []),
-                })
-            }
-        }
+            Self::Run { kind, command, confirm } => (kind, command, confirm),
+        };
+        let is_preview = matches!(command, Ok(Command::Change(_) | Command::Undo(_)));
+        let running = async { output(kind, command?, &Caller::new(way, confirm), flags).await };
+        running.await.unwrap_or_else(|why| match (confirm, is_preview && !why.is_configuration()) {
+            (true, _) => Output::failed(why, [("outcome", json!(Outcome::NotApplied))]),
+            (false, true) => Output::failed(why, [("mode", json!("preview"))]),
+            (false, false) => Output::failed(why, []),
+        })
     }
 }
 
-async fn listed(list: List, flags: Flags) -> Result<Reply, Failure> {
+async fn output(
+    kind: Kind,
+    command: Command,
+    caller: &Caller,
+    flags: Flags,
+) -> Result<Output, Failure> {
+    let items = match &command {
+        Command::Change(request) if kind == Kind::Push => request.items().to_vec(),
+        _ => Vec::new(),
+    };
+    Ok(match command::run(&super::job(flags).await?, command, caller).await? {
+        Reply::Previewed { plan, .. } => previewed(kind, &items, &plan)?,
+        Reply::Applied(report) => confirmed(kind, &report),
+        other => Output::new(other.exit_code() == 0, [other.json()], other.lines()),
+    })
+}
+
+async fn listed(list: List, flags: Flags) -> Result<Output, Failure> {
     let given = [&list.oldest, &list.newest, &list.category];
     let [oldest, newest, category] =
         given.map(|text| feedzone_model::text::non_blank(text.as_deref()));
@@ -103,17 +115,11 @@ async fn listed(list: List, flags: Flags) -> Result<Reply, Failure> {
     let events: Vec<_> = entries.iter().map(shapes::Summary::of).collect();
     let list =
         json!({"oldest": days.first, "newest": days.last, "count": events.len(), "events": events});
-    Ok(Reply::new(true, [list], Vec::new()))
+    Ok(Output::new(true, [list], Vec::new()))
 }
 
-async fn discarded(id: Option<&str>, flags: Flags) -> Result<Reply, Failure> {
-    let lines = write::discard(&super::job(flags).await?, id, &Origin::default()).await?;
-    Ok(Reply::new(true, [json!({"report": lines})], lines))
-}
-
-async fn previewed(kind: Kind, order: &Order, flags: Flags) -> Result<Reply, Failure> {
-    let plan = write::preview(&super::job(flags).await?, order).await?;
-    let shape = shapes::preview(kind, order, &plan)?;
+fn previewed(kind: Kind, items: &[Value], plan: &Plan) -> Result<Output, Failure> {
+    let shape = shapes::preview(kind, items, plan)?;
     let mut lines = plan.lines.clone();
     let more = json!({
         "preview": lines,
@@ -124,13 +130,11 @@ async fn previewed(kind: Kind, order: &Order, flags: Flags) -> Result<Reply, Fai
     if !plan.operations.is_empty() {
         lines.extend([String::new(), shapes::PREVIEW_NOTE.to_owned()]);
     }
-    Ok(Reply::new(true, [json!({"mode": "preview"}), shape, without_nulls(more)], lines))
+    Ok(Output::new(true, [json!({"mode": "preview"}), shape, without_nulls(more)], lines))
 }
 
-async fn confirmed(kind: Kind, order: Order, flags: Flags) -> Result<Reply, Failure> {
-    let report = write::apply(&super::job(flags).await?, order, &Origin::default()).await?;
-    let Report { outcome, error, cause, verified_after, unchanged, receipt, warnings, .. } =
-        &report;
+fn confirmed(kind: Kind, report: &Report) -> Output {
+    let Report { outcome, error, cause, verified_after, unchanged, receipt, warnings, .. } = report;
     let verdict = json!({
         "outcome": outcome,
         "error": error,
@@ -142,13 +146,9 @@ async fn confirmed(kind: Kind, order: Order, flags: Flags) -> Result<Reply, Fail
         "warnings": some(warnings),
     });
     let has_result = *outcome == Outcome::Applied || kind == Kind::Batch;
-    let shape = if has_result { shapes::result(kind, &report) } else { Value::Null };
-    let reply = Reply::new(report.is_success(), [shape, without_nulls(verdict)], report.lines());
-    Ok(Reply { code: code_of(&report), ..reply })
-}
-
-pub(super) fn code_of(report: &Report) -> u8 {
-    if report.outcome == Outcome::Unknown { 2 } else { u8::from(!report.is_success()) }
+    let shape = if has_result { shapes::result(kind, report) } else { Value::Null };
+    let output = Output::new(report.is_success(), [shape, without_nulls(verdict)], report.lines());
+    Output { code: report.exit_code(), ..output }
 }
 
 fn some(texts: &[String]) -> Option<&[String]> {
@@ -160,7 +160,7 @@ fn without_nulls(mut object: Value) -> Value {
     object
 }
 
-impl Reply {
+impl Output {
     /// `success`, then the keys of each part.
     fn new<const N: usize>(success: bool, parts: [Value; N], lines: Vec<String>) -> Self {
         let mut object = Map::from_iter([("success".to_owned(), success.into())]);
@@ -175,7 +175,7 @@ impl Reply {
     fn failed<const N: usize>(failure: Failure, between: [(&str, Value); N]) -> Self {
         let error = failure.with_remedy();
         let parts = [between.into_iter().collect(), json!({"error": error})];
-        let code = if failure.blame == Blame::Run { 1 } else { 2 };
+        let code = failure.exit_code();
         Self { failure: Some(failure), code, ..Self::new(false, parts, Vec::new()) }
     }
 

@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 use feedzone_jobs::Failure;
-use feedzone_jobs::write::{Change, Order, Pick, Plan, Report, Subject};
+use feedzone_jobs::write::{Change, Pick, Plan, Report, Subject};
 use feedzone_model::{Entry, Record};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
@@ -38,14 +38,14 @@ impl<'a> Summary<'a> {
     }
 }
 
-pub(super) fn preview(kind: Kind, order: &Order, plan: &Plan) -> Result<Value, Failure> {
+pub(super) fn preview(kind: Kind, items: &[Value], plan: &Plan) -> Result<Value, Failure> {
     let note = if plan.operations.is_empty() { "Nothing to change." } else { PREVIEW_NOTE };
-    match (kind, order, plan.subjects.first()) {
-        (Kind::Push, Order::Changes(request), _) => {
-            let summary: Vec<Value> = request.items().iter().map(as_given).collect();
+    match (kind, plan.subjects.first()) {
+        (Kind::Push, _) => {
+            let summary: Vec<Value> = items.iter().map(as_given).collect();
             Ok(json!({"count": summary.len(), "summary": summary, "message": note}))
         }
-        (Kind::Single, _, Some(subject)) => single_preview(subject, note),
+        (Kind::Single, Some(subject)) => single_preview(subject, note),
         _ => Ok(json!({"plan": plan.id, "count": plan.operations.len(), "message": note})),
     }
 }

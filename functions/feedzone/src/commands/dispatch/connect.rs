@@ -4,17 +4,20 @@
 //! and only with the app's secret.
 
 use feedzone_jobs::Failure;
-use feedzone_jobs::accounts::Step;
 use feedzone_jobs::settings::Flags;
+use feedzone_jobs::setup::connect::Step;
 use serde_json::Value;
 
 use super::inputs::Inputs;
 use super::job_summary;
-use crate::commands::connect::{self, Wish};
-use crate::commands::{Outcome, job};
+use crate::arguments::data::{self, SignIn};
+use crate::commands::{Outcome, connect, job};
 
 /// `None` if the inputs ask for something else.
-pub(super) fn wish(inputs: &Inputs, repository: Option<&Value>) -> Option<Result<Wish, Failure>> {
+pub(super) fn sign_in(
+    inputs: &Inputs,
+    repository: Option<&Value>,
+) -> Option<Result<SignIn, Failure>> {
     let command = inputs.command()?;
     let (verb, service) = command.split_once(' ').unwrap_or((&command, ""));
     let off = verb == "disconnect";
@@ -35,20 +38,20 @@ pub(super) fn wish(inputs: &Inputs, repository: Option<&Value>) -> Option<Result
                 format!("Write it as `{verb} whoop`."),
             )
         })?;
-        let expires = inputs.text("date").map(|text| connect::date(&text)).transpose();
+        let expires = inputs.text("date").map(|text| data::date(&text)).transpose();
         let expires = expires.map_err(|how| {
             Failure::settings("The input `date` is not a date", format!("Please {how}."))
         })?;
-        Ok(Wish { service, redirect: inputs.text("redirect"), expires, off })
+        Ok(SignIn { service, redirect: inputs.text("redirect"), expires, off })
     };
     Some(read())
 }
 
-pub(super) async fn run(wish: Wish, flags: Flags) -> Outcome {
+pub(super) async fn run(sign_in: SignIn, flags: Flags) -> Outcome {
     let again =
-        format!("run this workflow again with the command `connect {}`", wish.service.word());
+        format!("run this workflow again with the command `connect {}`", sign_in.service.word());
     let with_address = format!("{again} and that address as `redirect`.");
-    let mut step = connect::act(&job(flags).await?, wish, false).await?;
+    let mut step = connect::act(&job(flags).await?, sign_in, false).await?;
     if let Step::Open { page } = &mut step {
         *page = ["client_id=", "redirect_uri="].into_iter().fold(page.clone(), respelled);
         job_summary::link("Open the sign-in page", page);

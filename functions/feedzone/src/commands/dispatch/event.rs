@@ -1,24 +1,23 @@
 //! The event that started the workflow. Its text is read from a file, as data.
 
 use feedzone_jobs::Failure;
-use feedzone_jobs::coach::Asked;
-use feedzone_jobs::write::conversation::Message;
+use feedzone_jobs::command::issue::Message;
+use feedzone_jobs::command::text::{self, Typed};
 use feedzone_render::reports::Template;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::inputs::Inputs;
 use super::issue::IssueEvent;
-use crate::arguments::typed;
 use crate::commands::calendar::Call;
 
 pub(super) enum Trigger {
     Sync,
     Doctor,
-    Connect(crate::commands::connect::Wish),
+    Connect(crate::arguments::data::SignIn),
     Report(Template),
-    Command(Call),
-    Coach(Asked),
+    Calendar(Call),
+    Command(Typed),
     /// `None` for what no person has just written.
     Message(Option<Message>),
 }
@@ -41,23 +40,23 @@ impl Trigger {
         };
         let mut event = payload::<Map<String, Value>>()?;
         let inputs = Inputs(event.remove(key).unwrap_or_default());
-        if let Some(wish) = super::connect::wish(&inputs, event.get("repository")) {
-            return wish.map(Self::Connect);
+        if let Some(sign_in) = super::connect::sign_in(&inputs, event.get("repository")) {
+            return sign_in.map(Self::Connect);
         }
         if inputs.command().as_deref() == Some("doctor") {
             return Ok(Self::Doctor);
         }
-        if let Some(asked) = inputs
-            .text("command")
-            .and_then(|text| typed::coach("coach", text.trim_start_matches('/')))
-        {
-            let Asked { wish, confirm } = asked?;
-            return Ok(Self::Coach(Asked { wish, confirm: confirm | inputs.switch("confirm")? }));
+        if let Some(typed) = inputs.text("command").and_then(|text| text::parse(&text)) {
+            let Typed { command, confirm } = typed?;
+            return Ok(Self::Command(Typed {
+                command,
+                confirm: confirm | inputs.switch("confirm")?,
+            }));
         }
         if let Some(report) = inputs.report() {
             return Ok(Self::Report(report));
         }
-        Ok(inputs.call()?.map_or(Self::Sync, Self::Command))
+        Ok(inputs.call()?.map_or(Self::Sync, Self::Calendar))
     }
 }
 

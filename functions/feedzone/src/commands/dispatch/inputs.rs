@@ -1,7 +1,8 @@
 //! The inputs of a manual or a repository dispatch. They act as the flags of the same names.
 
 use feedzone_jobs::Failure;
-use feedzone_jobs::write::{Order, Request};
+use feedzone_jobs::command::Command;
+use feedzone_jobs::write::Request;
 use feedzone_render::reports::Template;
 use serde_json::Value;
 
@@ -39,10 +40,10 @@ impl Inputs {
             _ => (command.as_str(), None),
         };
         let (kind, request) = match verb {
-            "discard" => return Ok(Some(Call::Discard(id))),
+            "discard" => return Ok(Some(Call::discard(id))),
             "undo" => {
-                let (order, confirm) = (Ok(Order::Undo(id)), self.switch("confirm")?);
-                return Ok(Some(Call::Write { kind: Kind::Batch, order, confirm }));
+                let (command, confirm) = (Ok(Command::Undo(id)), self.switch("confirm")?);
+                return Ok(Some(Call::Run { kind: Kind::Batch, command, confirm }));
             }
             "list" => {
                 let [oldest, newest, category] =
@@ -72,8 +73,8 @@ impl Inputs {
             }
         };
         let confirm = self.switch("confirm");
-        let order = confirm.clone().and(request).map(Order::Changes);
-        Ok(Some(Call::Write { kind, order, confirm: confirm == Ok(true) }))
+        let command = confirm.clone().and(request).map(Command::change);
+        Ok(Some(Call::Run { kind, command, confirm: confirm == Ok(true) }))
     }
 
     /// In small letters and without a full stop, whatever a phone made of it.

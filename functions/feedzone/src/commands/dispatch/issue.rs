@@ -1,10 +1,8 @@
 //! The events of issues and their comments.
 
-use feedzone_jobs::write::conversation::Message;
+use feedzone_jobs::command::issue::Message;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-
-use crate::arguments::typed;
 
 #[derive(Deserialize)]
 pub(super) struct IssueEvent {
@@ -63,7 +61,7 @@ impl IssueEvent {
             issue: issue.number,
             title: issue.title.unwrap_or_default(),
             logins,
-            coach: typed::coach("/coach", &text),
+
             text,
             is_comment,
             stamp: format!(

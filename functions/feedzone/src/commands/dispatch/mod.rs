@@ -8,14 +8,13 @@ mod job_summary;
 
 use std::process::ExitCode;
 
-use feedzone_jobs::coach::{Asked, Mode};
+use feedzone_jobs::command::issue::Handled;
+use feedzone_jobs::command::text::Typed;
+use feedzone_jobs::command::{self, Caller, Way};
 use feedzone_jobs::settings::Flags;
 use feedzone_jobs::setup::doctor;
 use feedzone_jobs::sync;
-use feedzone_jobs::write::Origin;
-use feedzone_jobs::write::conversation::{self, Answer};
 
-use super::{calendar, coach};
 use crate::terminal;
 use event::Trigger;
 
@@ -30,21 +29,23 @@ pub(super) async fn run(flags: Flags) -> super::Outcome {
 async fn act(flags: Flags) -> super::Outcome {
     match Trigger::of_this_run()? {
         Trigger::Sync => {
-            let report = sync::sync(&super::job(flags).await?, &sync::Request::default()).await?;
-            job_summary::write("feedzone sync", &super::sync::lines(&report));
+            let report =
+                command::sync(&super::job(flags).await?, &sync::Request::default()).await?;
+            job_summary::write("feedzone sync", &report.lines());
             super::sync::print(&report, false)
         }
-        Trigger::Connect(wish) => connect::run(wish, flags).await,
+        Trigger::Connect(sign_in) => connect::run(sign_in, flags).await,
         Trigger::Doctor => {
             let checks = doctor::examine(&super::job(flags).await?).await;
             Ok(told(&super::setup::lines(&checks), super::setup::code_of(&checks)))
         }
         Trigger::Report(report) => {
-            let text = feedzone_jobs::report::read(&super::job(flags).await?, report).await?;
+            let text =
+                feedzone_jobs::sharing::report::read(&super::job(flags).await?, report).await?;
             Ok(told(&text.lines().map(str::to_owned).collect::<Vec<_>>(), 0))
         }
-        Trigger::Command(call) => {
-            let reply = call.answer(flags).await;
+        Trigger::Calendar(call) => {
+            let reply = call.answer(Way::Workflow, flags).await;
             let json = reply.json()?;
             if !reply.lines.is_empty() {
                 job_summary::write("feedzone", &reply.lines);
@@ -53,29 +54,23 @@ async fn act(flags: Flags) -> super::Outcome {
             terminal::print(json);
             Ok(reply.exit_code())
         }
-        Trigger::Coach(Asked { wish, confirm }) => {
-            let mode = if confirm { Mode::Confirm(Origin::default()) } else { Mode::Preview };
-            let answer = wish.grant(&super::job(flags).await?, &mode).await?;
-            let mut lines = coach::lines(&answer);
-            if answer.needs_approval {
+        Trigger::Command(Typed { command, confirm }) => {
+            let caller = Caller::new(Way::Workflow, confirm);
+            let reply = command::run(&super::job(flags).await?, command, &caller).await?;
+            let mut lines = reply.lines();
+            if reply.needs_confirmation() {
                 let note = "This is a preview. Run it again with `confirm` true to make it so.";
                 lines.extend([String::new(), note.to_owned()]);
             }
-            Ok(told(&lines, coach::code(&answer)))
+            Ok(told(&lines, reply.exit_code()))
         }
         Trigger::Message(None) => {
             Ok(told(&["Ignored: no person has asked anything.".to_owned()], 0))
         }
         Trigger::Message(Some(message)) => {
-            Ok(match conversation::answer(&super::job(flags).await?, &message).await? {
-                Answer::Ignored(why) => told(&[format!("Ignored: {why}.")], 0),
-                Answer::Previewed(plan) | Answer::Outdated { plan, .. } => told(&plan.lines, 0),
-                Answer::Coached(answer) | Answer::Replanned(answer) => {
-                    told(&coach::lines(&answer), coach::code(&answer))
-                }
-                Answer::Set(lines) | Answer::Discarded(lines) => told(&lines, 0),
-                Answer::Synced(report) => told(&super::sync::lines(&report), 0),
-                Answer::Carried(report) => told(&report.lines(), calendar::code_of(&report)),
+            Ok(match command::issue::answer(&super::job(flags).await?, &message).await? {
+                Handled::Ignored(why) => told(&[format!("Ignored: {why}.")], 0),
+                Handled::Answered(reply) => told(&reply.lines(), reply.exit_code()),
             })
         }
     }

@@ -1,6 +1,6 @@
 //! A stream of text, let through one checked sentence at a time.
 
-use crate::coach::model::numbers::Numbers;
+use crate::coach::llm::numbers::Numbers;
 
 const LEFT_OUT: &str = "[Left out: a number that is not in your data.]";
 

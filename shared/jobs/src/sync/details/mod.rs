@@ -1,36 +1,27 @@
 //! Intervals, streams, messages and route files: each is fetched once, and again when it changes.
 
-mod activity;
 mod routes;
 
-use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use chrono::{DateTime, NaiveDate, Utc};
 use feedzone_analysis::Source;
-use feedzone_analysis::details::Details;
+use feedzone_analysis::details::dfa::Dfa;
+use feedzone_analysis::details::terrain::ActivityTerrain;
 use feedzone_analysis::inputs::ftp::FtpLog;
 use feedzone_documents::latest::activities::WINDOW_DAYS;
 use feedzone_documents::plan_match::PowerRequest;
-use feedzone_model::{Activity, Athlete, Interval, Window};
+use feedzone_model::{Activity, Athlete, Streams, Window};
+use feedzone_services::intervals::{Intervals, IntervalsError, StreamKinds};
 use futures_util::stream::{self, StreamExt};
-use serde::{Deserialize, Serialize};
 
 use super::Run;
-use super::imported::Laps;
 use super::staleness::Staleness;
-use activity::HeldActivity;
-use routes::HeldRoute;
+use crate::athlete::details::CachedDetails;
+use crate::athlete::details::activity::{CachedActivity, Measurements};
 
 /// Enough to fill the rate limit, and a bound on the replies in memory at once.
 const AT_ONCE: usize = 10;
-
-#[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(super) struct HeldDetails {
-    activities: BTreeMap<String, HeldActivity>,
-    routes: BTreeMap<String, HeldRoute>,
-}
 
 /// What is asked for again although nothing says that it has changed.
 #[derive(Clone, Copy)]
@@ -39,58 +30,18 @@ pub(super) struct Due {
     pub(super) messages: bool,
 }
 
-impl HeldDetails {
-    pub(super) fn for_analysis(&self) -> Details {
-        Details {
-            activities: self
-                .activities
-                .iter()
-                .map(|(id, held)| (id.clone(), held.detail.clone()))
-                .collect(),
-            routes: self.routes.iter().map(|(id, held)| (id.clone(), held.route.clone())).collect(),
-            ..Details::default()
-        }
-    }
-
-    /// An imported activity has its laps, and nothing to fetch.
-    pub(super) fn take_laps(&mut self, athlete: &Athlete, laps: &Laps, today: NaiveDate) {
-        for row in athlete.activities_in(Window::ending(today, WINDOW_DAYS)) {
-            if let Some((id, laps)) = row.id.as_ref().and_then(|id| laps.get_key_value(id)) {
-                let held = HeldActivity::with_laps(row, laps.clone()).still_shown(row, today);
-                self.activities.insert(id.clone(), held);
-            }
-        }
-    }
-
-    pub(super) fn has_every_route(&self) -> bool {
-        self.routes.values().all(HeldRoute::has_arrived)
-    }
-
-    /// The activity's intervals, if those that are held are of its present state.
-    pub(super) fn intervals_of(&self, row: &Activity) -> Option<&[Interval]> {
-        self.activities.get(row.id.as_ref()?)?.current_intervals(row)
-    }
-
-    /// Has everything measured afresh, as a new version may measure better. What is held stays in
-    /// use until then.
-    pub(super) fn expire(&mut self) {
-        self.activities.values_mut().for_each(HeldActivity::expire);
-        self.routes.values_mut().for_each(HeldRoute::expire);
-    }
-}
-
 /// Fetches what is new or changed. Gives the time at which something is worth asking for again.
 pub(super) async fn refresh(
     run: &Run<'_>,
     athlete: &Athlete,
     ftp_log: &FtpLog,
     today: NaiveDate,
-    held: &mut HeldDetails,
+    held: &mut CachedDetails,
     due: Due,
     stale: &mut Staleness<'_>,
 ) -> Option<DateTime<Utc>> {
     let Some(service) = &run.intervals else {
-        *held = HeldDetails::default();
+        *held = CachedDetails::default();
         return None;
     };
     let now = run.job.now;
@@ -101,7 +52,7 @@ pub(super) async fn refresh(
         .filter(|row| !row.is_stub() && !row.is_imported())
         .filter_map(|row| Some((row.id.as_deref()?, row)))
         .collect();
-    let mut entries: Vec<HeldActivity> = rows
+    let mut entries: Vec<CachedActivity> = rows
         .iter()
         .map(|(id, row)| before.remove(*id).unwrap_or_default().still_shown(row, today))
         .collect();
@@ -130,7 +81,7 @@ pub(super) async fn refresh(
     let measurements: Vec<_> = streams
         .into_iter()
         .map(|(at, id, kinds, power)| async move {
-            let measured = activity::measure(service, id, kinds, power).await;
+            let measured = measure(service, id, kinds, power).await;
             run.job.show(&format!(
                 "Measuring recordings: {} of {total}",
                 done.fetch_add(1, Ordering::Relaxed) + 1
@@ -169,7 +120,7 @@ pub(super) async fn refresh(
             entries[at].take_messages(rows[at].1, answer),
         );
     }
-    let retry_at = entries.iter().filter_map(HeldActivity::retry_at).chain(routes_retry_at).min();
+    let retry_at = entries.iter().filter_map(CachedActivity::retry_at).chain(routes_retry_at).min();
     held.activities = rows.iter().map(|(id, _)| (*id).to_owned()).zip(entries).collect();
     retry_at
 }
@@ -177,4 +128,32 @@ pub(super) async fn refresh(
 /// Runs heavy arithmetic off the runtime's thread, so that other requests leave on time meanwhile.
 async fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
     tokio::task::spawn_blocking(work).await.ok()
+}
+
+/// Fetches the recording and keeps only what is measured from it.
+async fn measure(
+    service: &Intervals,
+    id: &str,
+    kinds: StreamKinds,
+    power: Option<PowerRequest>,
+) -> Result<Measurements, IntervalsError> {
+    let streams = match (service.streams(id, kinds).await, kinds.track) {
+        (Ok(streams), _) => streams,
+        (Err(IntervalsError::Status { status: status @ (404 | 410), .. }), track) => {
+            return Ok(Measurements {
+                terrain: track.then_some(ActivityTerrain::Gone { status }),
+                dfa: None,
+                power: power.map(|request| request.measure(&Streams::default())),
+            });
+        }
+        (Err(error), _) => return Err(error),
+    };
+    let measured = in_background(move || Measurements {
+        terrain: kinds.track.then(|| ActivityTerrain::measure(&streams)),
+        dfa: kinds.dfa.then(|| Dfa::measure(&streams)).flatten(),
+        power: power.map(|request| request.measure(&streams)),
+    });
+    measured
+        .await
+        .ok_or_else(|| IntervalsError::Shape("the recording could not be measured".into()))
 }

@@ -7,44 +7,19 @@ use feedzone_analysis::details::route::{self, Route};
 use feedzone_http::{Client, Endpoint, HttpError};
 use feedzone_model::{Athlete, Attachment};
 use futures_util::stream::{self, StreamExt};
-use serde::{Deserialize, Serialize};
 
 use super::{Run, in_background};
+use crate::athlete::details::{Again, CachedRoute};
 
 /// Files can be large, so only a few are in memory at once.
 const AT_ONCE: usize = 3;
-
-#[derive(Debug, Serialize, Deserialize)]
-pub(super) struct HeldRoute {
-    pub(super) route: Route,
-    /// When to download it again. `None` once it has arrived.
-    again: Option<Again>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Again {
-    NextRun,
-    /// The fault is not one that passes by itself.
-    Daily,
-}
-
-impl HeldRoute {
-    pub(super) fn has_arrived(&self) -> bool {
-        self.again.is_none()
-    }
-
-    pub(super) fn expire(&mut self) {
-        self.again = Some(Again::Daily);
-    }
-}
 
 /// Gives the time at which a download is worth trying again.
 pub(super) async fn refresh(
     run: &Run<'_>,
     athlete: &Athlete,
     today: NaiveDate,
-    held: &mut BTreeMap<String, HeldRoute>,
+    held: &mut BTreeMap<String, CachedRoute>,
     daily: bool,
 ) -> Option<DateTime<Utc>> {
     let listed: BTreeMap<&str, &Attachment> =
@@ -85,7 +60,7 @@ pub(super) async fn refresh(
             let name = if is_private { "of an illness or injury" } else { &file.filename };
             tracing::warn!("Route file {name:.80}: {reason}");
         }
-        held.insert(file.id.clone(), HeldRoute { route, again });
+        held.insert(file.id.clone(), CachedRoute { route, again });
     }
     held.values().any(|held| held.again == Some(Again::NextRun)).then_some(run.job.now)
 }

@@ -10,11 +10,12 @@ use feedzone_model::{
 use feedzone_render::changes::{day, headline, title};
 
 use super::{Draft, Plan, Subject, datum, holds, pick};
-use crate::Failure;
-use crate::write::ledger::History;
+use crate::sources::calendars::wording::lint;
+use crate::write::log::History;
 use crate::write::privacy::{Privacy, is_health, is_sealed};
-use crate::write::request::{Asked, Athlete, Change, Pick, Request, lint, rejected};
-use crate::write::survey::{self, Found, Survey};
+use crate::write::request::{Asked, Athlete, Change, Pick, Request};
+use crate::write::snapshot::{self, CalendarSnapshot, Found};
+use crate::{Failure, Problem};
 
 const TWICE: &str = "another item of the request changes the same thing, so ask for one at a time";
 
@@ -22,7 +23,7 @@ const TWICE: &str = "another item of the request changes the same thing, so ask 
 type Planned = Result<(Found, Option<Operation>), String>;
 
 struct Planner<'a> {
-    survey: &'a Survey,
+    snapshot: &'a CalendarSnapshot,
     athlete: &'a Athlete,
     history: &'a History,
     /// If set, no refusal may depend on a private name, or on an `external_id` made from one.
@@ -42,12 +43,12 @@ struct Planner<'a> {
 pub(crate) fn of_changes(
     request: &Request,
     (asked, warnings): (Vec<Asked>, Vec<String>),
-    survey: &Survey,
+    snapshot: &CalendarSnapshot,
     history: &History,
     athlete: &Athlete,
 ) -> Result<Plan, Failure> {
     let mut planner = Planner {
-        survey,
+        snapshot,
         athlete,
         history,
         privacy: request.privacy(),
@@ -60,20 +61,20 @@ pub(crate) fn of_changes(
         draft: Draft { warnings: [request.remarks(), &warnings].concat(), ..Draft::default() },
     };
     let mut in_turn: Vec<_> = asked.into_iter().enumerate().collect();
-    in_turn.sort_by_key(|(_, asked)| turn(&asked.change));
+    in_turn.sort_by_key(|(_, asked)| lock(&asked.change));
     let (mut subjects, mut problems) = (Vec::new(), Vec::new());
     for (place, Asked { label, change }) in in_turn {
         match planner.plan(&change) {
             Ok((found, operation)) => subjects.push((place, planner.add(change, found, operation))),
-            Err(problem) => problems.push(format!("{label}: {problem}")),
+            Err(text) => problems.push(Problem { item: label, text }),
         }
     }
     if !problems.is_empty() {
-        return Err(rejected(&problems));
+        return Err(Failure::invalid_request(problems));
     }
     subjects.sort_by_key(|(place, _)| *place);
     let subjects = subjects.into_iter().map(|(_, subject)| subject).collect();
-    Ok(Plan { subjects, ..planner.draft.finish(survey, athlete)? })
+    Ok(Plan { subjects, ..planner.draft.finish(snapshot, athlete)? })
 }
 
 fn picked_id(change: &Change) -> Option<i64> {
@@ -86,7 +87,7 @@ fn picked_id(change: &Change) -> Option<i64> {
 }
 
 /// What keeps an entry goes before what removes one.
-fn turn(change: &Change) -> u8 {
+fn lock(change: &Change) -> u8 {
     match change {
         Change::Push { .. } => 0,
         Change::Delete(_) => 2,
@@ -111,7 +112,7 @@ impl<'a> Planner<'a> {
 
     fn add(&mut self, change: Change, found: Found, operation: Option<Operation>) -> Subject {
         let activity = match &change {
-            Change::AnnotateActivity { id, .. } => Some(self.survey.activity(id)),
+            Change::AnnotateActivity { id, .. } => Some(self.snapshot.activity(id)),
             _ => None,
         };
         let place = operation.is_some().then_some(self.draft.operations.len());
@@ -149,11 +150,11 @@ impl<'a> Planner<'a> {
                 && !self.taken.contains(&entry.id)
                 && !self.picked.contains(&entry.id)
         };
-        if let Some(entry) = self.survey.entries.iter().find(is_repeated) {
+        if let Some(entry) = self.snapshot.entries.iter().find(is_repeated) {
             return entry.fields.external_id.clone();
         }
         let mut id = fields.external_id.clone()?;
-        while self.survey.with_external_id(Some(&id)).iter().any(|it| self.is_private(it)) {
+        while self.snapshot.with_external_id(Some(&id)).iter().any(|it| self.is_private(it)) {
             id.push('x');
         }
         Some(id)
@@ -169,7 +170,7 @@ impl<'a> Planner<'a> {
         if fields.category == Category::Workout {
             self.named.insert((fields.date(), pick::plain(fields.name())));
         }
-        let twins = self.survey.with_external_id(fields.external_id.as_deref());
+        let twins = self.snapshot.with_external_id(fields.external_id.as_deref());
         let before = pick::only(twins).map_err(
             |_| "its `external_id` occurs twice on the calendar, so delete one of the two first",
         )?;
@@ -193,14 +194,14 @@ impl<'a> Planner<'a> {
     }
 
     fn missing(&self, pick: &Pick) -> String {
-        match self.matching(pick, &self.survey.entries) {
+        match self.matching(pick, &self.snapshot.entries) {
             Ok(taken) if !taken.is_empty() => TWICE.to_owned(),
-            _ => pick::not_found(pick, &self.survey.entries),
+            _ => pick::not_found(pick, &self.snapshot.entries),
         }
     }
 
     fn shift(&mut self, pick: &Pick, to: NaiveDate, time: Option<NaiveTime>) -> Planned {
-        let entries = &self.survey.entries;
+        let entries = &self.snapshot.entries;
         let entry = match (self.take(self.matching(pick, entries)?)?, pick) {
             // A repeat finds it where it was to go.
             (None, Pick::Named { name, .. }) => {
@@ -230,7 +231,7 @@ impl<'a> Planner<'a> {
     }
 
     fn delete(&mut self, pick: &Pick) -> Planned {
-        let matching = self.matching(pick, &self.survey.entries)?;
+        let matching = self.matching(pick, &self.snapshot.entries)?;
         if let Some(entry) = self.take(matching.clone())? {
             return Ok((Found::of(Some(entry)), Some(Operation::Delete { before: entry.clone() })));
         }
@@ -251,7 +252,7 @@ impl<'a> Planner<'a> {
     /// set or the request adds one of the same day and name. Attached files go only with `own`.
     fn replace(&mut self, days: Window, own: bool) -> Found {
         let mut has_others = false;
-        for entry in &self.survey.entries {
+        for entry in &self.snapshot.entries {
             let fields = &entry.fields;
             let is_open_workout = fields.category == Category::Workout && !entry.completed;
             if !is_open_workout || !days.contains(fields.date()) || self.taken.contains(&entry.id) {
@@ -282,7 +283,7 @@ impl<'a> Planner<'a> {
     }
 
     fn annotate_entry(&mut self, pick: &Pick, message: &str) -> Planned {
-        let entry = self.take(self.matching(pick, &self.survey.entries)?)?;
+        let entry = self.take(self.matching(pick, &self.snapshot.entries)?)?;
         let entry = entry.ok_or_else(|| self.missing(pick))?;
         let with = |text: String| Fields { description: Some(text), ..entry.fields.clone() };
         let (alone, _) = lint(&with(noted("", message)), &self.athlete.profile);
@@ -295,8 +296,8 @@ impl<'a> Planner<'a> {
     }
 
     fn annotate_activity(&mut self, id: &str, message: &str) -> Planned {
-        let record = Record::Activity(self.survey.activity(id));
-        let held = self.survey.values(&record);
+        let record = Record::Activity(self.snapshot.activity(id));
+        let held = self.snapshot.values(&record);
         let old = datum(&held, Field::Description).and_then(Datum::text).unwrap_or_default();
         let text = Datum::Text(noted(old, message));
         self.set(&record, &Values::from([(Field::Description, Some(text))]))
@@ -304,9 +305,9 @@ impl<'a> Planner<'a> {
 
     fn post(&mut self, id: &str, message: &str) -> Planned {
         self.claim(format!("chat {id}"))?;
-        let newest = self.survey.chat(id).last();
+        let newest = self.snapshot.chat(id).last();
         let post = Operation::Post {
-            activity: self.survey.activity(id),
+            activity: self.snapshot.activity(id),
             message: message.to_owned(),
             follows: newest.map(|newest| newest.id),
         };
@@ -317,8 +318,8 @@ impl<'a> Planner<'a> {
     }
 
     fn set(&mut self, record: &Record, values: &Values) -> Planned {
-        let held = self.survey.values(record);
-        let (mut key, mut recalculates) = (survey::key(record), false);
+        let held = self.snapshot.values(record);
+        let (mut key, mut recalculates) = (snapshot::key(record), false);
         if let Record::Thresholds { sport, recalculate_hr_zones } = record {
             check_heart_rates(&held, values)?;
             let group = self.athlete.profile.settings_for(sport);

@@ -12,7 +12,7 @@ use feedzone_render::changes::Preview;
 use feedzone_store::ContentId;
 
 use super::request::{Athlete, Change};
-use super::survey::{Found, Survey};
+use super::snapshot::{CalendarSnapshot, Found};
 use crate::Failure;
 pub(super) use changes::of_changes;
 pub(super) use pick::plain;
@@ -54,17 +54,17 @@ struct Draft {
 }
 
 impl Draft {
-    fn finish(self, survey: &Survey, athlete: &Athlete) -> Result<Plan, Failure> {
+    fn finish(self, snapshot: &CalendarSnapshot, athlete: &Athlete) -> Result<Plan, Failure> {
         let id = short_hash(&serde_json::to_vec(&self.operations)?);
         let (operations, undoes) = (self.operations.clone(), self.undoes.clone());
-        let preview = preview::of(self, survey, athlete);
+        let preview = preview::of(self, snapshot, athlete);
         let lines = preview.lines(&athlete.profile);
         Ok(Plan { id, operations, subjects: Vec::new(), preview, lines, undoes })
     }
 }
 
 /// Short enough to type on a phone.
-pub(super) fn short_hash(bytes: &[u8]) -> String {
+pub(crate) fn short_hash(bytes: &[u8]) -> String {
     format!("{:.12}", ContentId::of(bytes).to_string())
 }
 

@@ -7,8 +7,9 @@ use feedzone_render::changes::{Change, Preview, Totals, Week, day, hours, title}
 use feedzone_render::text::counted;
 
 use super::{Draft, datum, pick};
-use crate::write::request::{Athlete, lint};
-use crate::write::survey::Survey;
+use crate::sources::calendars::wording::lint;
+use crate::write::request::Athlete;
+use crate::write::snapshot::CalendarSnapshot;
 
 /// A threshold that moves by more than this share is more often a slip than a test result.
 const LARGE_CHANGE: f64 = 0.15;
@@ -23,7 +24,7 @@ struct Placed {
     arrives: bool,
 }
 
-pub(super) fn of(draft: Draft, survey: &Survey, athlete: &Athlete) -> Preview {
+pub(super) fn of(draft: Draft, snapshot: &CalendarSnapshot, athlete: &Athlete) -> Preview {
     let Draft { operations, already, spared, warnings, lasting, undoes } = draft;
     let mut preview = Preview { already, spared, warnings, lasting, ..Preview::default() };
     let profile = with_new_thresholds(&athlete.profile, &operations);
@@ -42,8 +43,8 @@ pub(super) fn of(draft: Draft, survey: &Survey, athlete: &Athlete) -> Preview {
         let after = change.operation.fields_after().map(|fields| fields.date());
         (after.or(before), after.is_some())
     });
-    let calendar = calendar_after(&preview.changes, survey);
-    preview.weeks = weeks(&preview.changes, survey, &calendar, athlete);
+    let calendar = calendar_after(&preview.changes, snapshot);
+    preview.weeks = weeks(&preview.changes, snapshot, &calendar, athlete);
     preview.clashes = clashes(&calendar);
     preview
 }
@@ -156,10 +157,10 @@ fn cautions(operation: &Operation, preview: &mut Preview) {
     }
 }
 
-fn calendar_after(changes: &[Change], survey: &Survey) -> Vec<Placed> {
+fn calendar_after(changes: &[Change], snapshot: &CalendarSnapshot) -> Vec<Placed> {
     let replaced: BTreeSet<i64> =
         changes.iter().filter_map(|change| Some(change.operation.entry_before()?.id)).collect();
-    let kept = survey.entries.iter().filter(|entry| !replaced.contains(&entry.id)).map(|entry| {
+    let kept = snapshot.entries.iter().filter(|entry| !replaced.contains(&entry.id)).map(|entry| {
         Placed { fields: entry.fields.clone(), totals: totals_of(&entry.fields), arrives: false }
     });
     let written = changes.iter().filter_map(|change| {
@@ -177,7 +178,12 @@ fn counts(fields: &Fields) -> bool {
 }
 
 /// Each week whose training the plan changes.
-fn weeks(changes: &[Change], survey: &Survey, after: &[Placed], athlete: &Athlete) -> Vec<Week> {
+fn weeks(
+    changes: &[Change],
+    snapshot: &CalendarSnapshot,
+    after: &[Placed],
+    athlete: &Athlete,
+) -> Vec<Week> {
     let week_of =
         |fields: &Fields| counts(fields).then(|| fields.date().start_of_week(athlete.week_start));
     let starts: BTreeSet<_> = (changes.iter())
@@ -192,7 +198,7 @@ fn weeks(changes: &[Change], survey: &Survey, after: &[Placed], athlete: &Athlet
         })
         .collect();
     let week = |start| {
-        let before = survey.entries.iter().filter(|entry| week_of(&entry.fields) == Some(start));
+        let before = snapshot.entries.iter().filter(|entry| week_of(&entry.fields) == Some(start));
         let after = after.iter().filter(|placed| week_of(&placed.fields) == Some(start));
         Week {
             start,

@@ -5,9 +5,9 @@ use feedzone_render::changes::headline;
 
 use super::{Draft, Plan, holds};
 use crate::Failure;
-use crate::write::ledger::{Receipt, Step};
+use crate::write::log::{Receipt, Step};
 use crate::write::request::Athlete;
-use crate::write::survey::Survey;
+use crate::write::snapshot::CalendarSnapshot;
 
 enum Reversal {
     By(Box<Operation>),
@@ -20,13 +20,13 @@ enum Reversal {
 /// All of it or nothing: one target that has changed refuses the whole.
 pub(crate) fn of_undo(
     receipt: &Receipt,
-    survey: &Survey,
+    snapshot: &CalendarSnapshot,
     athlete: &Athlete,
 ) -> Result<Plan, Failure> {
     let (mut draft, mut refused) = (Draft::default(), Vec::new());
     for step in &receipt.steps {
         let what = headline(&step.operation, &athlete.profile);
-        match reverse(step, survey) {
+        match reverse(step, snapshot) {
             Reversal::By(operation) => draft.operations.push(*operation),
             Reversal::NotNeeded => draft.already.push(format!("Taken back: {what}")),
             Reversal::Impossible => draft.lasting.push(what),
@@ -45,21 +45,25 @@ pub(crate) fn of_undo(
     if draft.operations.is_empty() && draft.already.is_empty() {
         return Err(cannot("the API has no way to take this back", &draft.lasting));
     }
-    Draft { undoes: Some(receipt.id.clone()), ..draft }.finish(survey, athlete)
+    Draft { undoes: Some(receipt.id.clone()), ..draft }.finish(snapshot, athlete)
 }
 
-fn reverse(step: &Step, survey: &Survey) -> Reversal {
+fn reverse(step: &Step, snapshot: &CalendarSnapshot) -> Reversal {
     match (&step.operation, step.result.values()) {
         (Operation::Set { record, before, .. }, Some(after)) => {
-            reverse_values(record, before, after, survey)
+            reverse_values(record, before, after, snapshot)
         }
         (Operation::Set { .. } | Operation::Post { .. }, _) => Reversal::Impossible,
-        (operation, _) => reverse_entry(operation.entry_before(), step.result.entry(), survey),
+        (operation, _) => reverse_entry(operation.entry_before(), step.result.entry(), snapshot),
     }
 }
 
-fn reverse_entry(before: Option<&Entry>, after: Option<&Entry>, survey: &Survey) -> Reversal {
-    let now = after.or(before).and_then(|entry| successor(entry, survey));
+fn reverse_entry(
+    before: Option<&Entry>,
+    after: Option<&Entry>,
+    snapshot: &CalendarSnapshot,
+) -> Reversal {
+    let now = after.or(before).and_then(|entry| successor(entry, snapshot));
     let needs_steps = before.is_some_and(|old| old.has_steps && old.fields.description.is_some());
     let is_untouched = |now: &Entry| after.is_some_and(|after| now.is_still(after));
     let operation = match (before, now) {
@@ -81,8 +85,8 @@ fn reverse_entry(before: Option<&Entry>, after: Option<&Entry>, survey: &Survey)
 }
 
 /// The entry, or the one that an undo has put in its place.
-fn successor<'a>(entry: &Entry, survey: &'a Survey) -> Option<&'a Entry> {
-    survey.entry(entry.id).or_else(|| survey.with_external_id(Some(&lasting_id(entry))).pop())
+fn successor<'a>(entry: &Entry, snapshot: &'a CalendarSnapshot) -> Option<&'a Entry> {
+    snapshot.entry(entry.id).or_else(|| snapshot.with_external_id(Some(&lasting_id(entry))).pop())
 }
 
 /// A restored entry needs an `external_id`, or a lost reply could double it. It does not get
@@ -91,14 +95,19 @@ fn lasting_id(entry: &Entry) -> String {
     entry.fields.external_id.clone().unwrap_or_else(|| format!("restored-{}", entry.id))
 }
 
-fn reverse_values(record: &Record, before: &Values, after: &Values, survey: &Survey) -> Reversal {
+fn reverse_values(
+    record: &Record,
+    before: &Values,
+    after: &Values,
+    snapshot: &CalendarSnapshot,
+) -> Reversal {
     let (mut record, mut values) = (record.clone(), before.clone());
     if let Record::Thresholds { recalculate_hr_zones, .. } = &mut record {
         // The old zones are among the values. A threshold cannot be unset.
         *recalculate_hr_zones = false;
         values.retain(|_, value| value.is_some());
     }
-    let mut now = survey.values(&record);
+    let mut now = snapshot.values(&record);
     if values.is_empty() {
         Reversal::Impossible
     } else if holds(&now, &values) {

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use chrono::NaiveDate;
 use feedzone_model::{Category, Entry, Event, LocalTime, Window};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
+use super::change::{Asked, Change};
 use crate::Failure;
+use crate::sources::calendars::edit::Edit;
 use crate::write::plan::short_hash;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -31,11 +32,9 @@ fn digest(start: &LocalTime, texts: [&Option<String>; 2]) -> String {
 }
 
 impl Basis {
-    pub(crate) fn of(events: &[Event], days: Option<Window>, items: &[Value]) -> Self {
+    pub(crate) fn of(events: &[Event], days: Option<Window>, edits: &[Edit]) -> Self {
         let counts = |event: &&Event| {
-            let is_deleted = items
-                .iter()
-                .any(|item| event.id.is_some() && item["event_id"].as_i64() == event.id);
+            let is_deleted = event.id.is_some_and(|id| edits.contains(&Edit::Remove(id)));
             event.category == Some(Category::Workout)
                 && (is_deleted || days.is_some_and(|days| days.contains(event.date())))
         };
@@ -46,13 +45,13 @@ impl Basis {
     }
 
     /// Fails if a workout was added or edited since, unless it is what the request itself writes.
-    pub(super) fn check(&self, entries: &[Entry], items: &[Value]) -> Result<(), Failure> {
+    pub(super) fn check(&self, entries: &[Entry], asked: &[Asked]) -> Result<(), Failure> {
         let is_news = |Entry { id, fields, .. }: &Entry| {
-            let is_written = |item: &Value| {
+            let is_written = |asked: &Asked| {
+                let Change::Push { fields: new, .. } = &asked.change else { return false };
                 fields.external_id.is_some()
-                    && item["external_id"].as_str() == fields.external_id.as_deref()
-                    && item["name"].as_str() == fields.name.as_deref()
-                    && words(item["description"].as_str()) == words(fields.description.as_deref())
+                    && (&new.external_id, &new.name) == (&fields.external_id, &fields.name)
+                    && words(new.description.as_deref()) == words(fields.description.as_deref())
             };
             let is_as_seen = match self.workouts.get(&id.to_string()) {
                 Some(seen) => *seen == digest(&fields.start, [&fields.name, &fields.description]),
@@ -60,7 +59,7 @@ impl Basis {
                     !self.days.is_some_and(|(first, last)| (first..=last).contains(&fields.date()))
                 }
             };
-            fields.category == Category::Workout && !is_as_seen && !items.iter().any(is_written)
+            fields.category == Category::Workout && !is_as_seen && !asked.iter().any(is_written)
         };
         if entries.iter().any(is_news) {
             return Err(Failure::run(

@@ -5,8 +5,9 @@ use feedzone_model::{DateExt, Fields, Profile, Record, Values, Window, format};
 use serde_json::Value;
 
 use super::item::{Checked, Item, required};
-use super::{Request, push, rejected, values};
-use crate::Failure;
+use super::{Request, push, values};
+use crate::sources::calendars::edit::Edit;
+use crate::{Failure, Problem};
 
 const ACTIONS: &str = "push, move, delete, replace_week, annotate, set_threshold, wellness";
 /// More than this is rather a wrong year than a block to plan anew.
@@ -91,13 +92,36 @@ pub(crate) fn understand(
                 }));
                 asked.push(Asked { label, change });
             }
-            Err(problem) => problems.push(format!("{label}: {problem}")),
+            Err(text) => problems.push(Problem { item: label, text }),
+        }
+    }
+    for (index, edit) in request.edits.iter().enumerate() {
+        match checked_edit(index, edit, athlete) {
+            (label, Ok(change)) => asked.push(Asked { label, change }),
+            (item, Err(text)) => problems.push(Problem { item, text }),
         }
     }
     if problems.is_empty() {
         problems = push::give_ids(&mut asked);
     }
-    if problems.is_empty() { Ok((asked, warnings)) } else { Err(rejected(&problems)) }
+    if problems.is_empty() {
+        Ok((asked, warnings))
+    } else {
+        Err(Failure::invalid_request(problems))
+    }
+}
+
+/// What one of the coach's changes is called in messages, and the change if it is still possible.
+fn checked_edit(index: usize, edit: &Edit, athlete: &Athlete) -> (String, Checked<Change>) {
+    match edit.clone() {
+        Edit::Put(fields) => (format!("{:.200}", fields.name()), push::checked(fields, athlete)),
+        Edit::Remove(id) => {
+            (format!("delete[{index}]"), Ok(Change::Delete(Pick::Id { id, name: None })))
+        }
+        Edit::Comment { activity: id, message } => {
+            (format!("annotate[{index}]"), Ok(Change::AnnotateActivity { id, message, chat: true }))
+        }
+    }
 }
 
 fn action(item: &Value) -> String {

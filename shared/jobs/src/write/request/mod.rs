@@ -8,15 +8,19 @@ mod scan;
 mod text;
 mod values;
 
+use feedzone_model::{Entry, Event, Window};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::privacy::Privacy;
 use crate::Failure;
-pub(crate) use basis::Basis;
-pub(super) use change::{Asked, Athlete, understand};
-pub use change::{Change, Pick};
-pub(crate) use push::lint;
+use crate::sources::calendars::edit::Edit;
+use basis::Basis;
+pub(super) use change::Asked;
+pub(super) use change::Athlete;
+pub use change::Change;
+pub use change::Pick;
+pub(super) use change::understand;
 
 /// Years of daily workouts are a fraction of this.
 pub const REQUEST_LIMIT: usize = 2 * feedzone_http::MEGABYTE;
@@ -25,6 +29,9 @@ pub const REQUEST_LIMIT: usize = 2 * feedzone_http::MEGABYTE;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Request {
     items: Vec<Value>,
+    /// The coach's changes, which need no reading.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    edits: Vec<Edit>,
     /// How the text was read, where that could have gone another way.
     #[serde(default)]
     remarks: Vec<String>,
@@ -56,9 +63,10 @@ impl Request {
         Self { items: vec![item], forgives_absence: true, ..Self::default() }
     }
 
-    /// Items that a program has made.
-    pub(crate) fn of_all(items: Vec<Value>, basis: Basis) -> Self {
-        Self { items, forgives_absence: true, basis: Some(basis), ..Self::default() }
+    /// The coach's changes, tied to the `events` that it saw on the `days` that it planned.
+    pub(crate) fn from_coach(edits: Vec<Edit>, events: &[Event], days: Option<Window>) -> Self {
+        let basis = Some(Basis::of(events, days, &edits));
+        Self { edits, forgives_absence: true, basis, ..Self::default() }
     }
 
     pub fn items(&self) -> &[Value] {
@@ -77,8 +85,8 @@ impl Request {
     }
 
     /// Fails if it was made for another calendar than the one with these entries.
-    pub(super) fn check_basis(&self, entries: &[feedzone_model::Entry]) -> Result<(), Failure> {
-        self.basis.as_ref().map_or(Ok(()), |basis| basis.check(entries, &self.items))
+    pub(super) fn check_basis(&self, asked: &[Asked], entries: &[Entry]) -> Result<(), Failure> {
+        self.basis.as_ref().map_or(Ok(()), |basis| basis.check(entries, asked))
     }
 
     pub(super) fn with_privacy(self, privacy: Privacy) -> Self {
@@ -100,11 +108,6 @@ impl Request {
     pub(super) fn forgives_absence(&self) -> bool {
         self.forgives_absence
     }
-}
-
-/// Every item's first problem. Each of them holds its own remedy.
-pub(super) fn rejected(problems: &[String]) -> Failure {
-    Failure::run(problems.join("; "), "")
 }
 
 #[cfg(test)]

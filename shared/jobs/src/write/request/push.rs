@@ -6,10 +6,11 @@ use chrono::NaiveTime;
 use feedzone_model::{Category, DateExt, Fields, LocalTime, OWN_PREFIX, Profile};
 use feedzone_services::intervals::ACTIVITY_TYPES;
 use feedzone_store::ContentId;
-use feedzone_workout::Context;
 
 use super::change::{Asked, Athlete, Change};
 use super::item::{Checked, Item, choice, number};
+use crate::Problem;
+use crate::sources::calendars::wording::lint;
 
 const CATEGORIES: [&str; 8] =
     ["WORKOUT", "RACE_A", "RACE_B", "RACE_C", "NOTE", "SICK", "INJURED", "HOLIDAY"];
@@ -49,6 +50,16 @@ pub(super) fn read(item: &Item<'_>, athlete: &Athlete) -> Checked<Change> {
     Ok(Change::Push { fields: Box::new(fields), needs_steps })
 }
 
+/// For fields that the coach has made.
+pub(super) fn checked(mut fields: Box<Fields>, athlete: &Athlete) -> Checked<Change> {
+    let (date, today) = (fields.date(), athlete.today);
+    if date < today {
+        return Err(format!("`date` {date} is in the past (today is {today})"));
+    }
+    let needs_steps = check_steps(&mut fields, &athlete.profile)?;
+    Ok(Change::Push { fields, needs_steps })
+}
+
 fn not_empty(text: Option<&str>) -> Option<String> {
     text.filter(|text| !text.is_empty()).map(str::to_owned)
 }
@@ -82,16 +93,9 @@ fn check_steps(fields: &mut Fields, profile: &Profile) -> Checked<bool> {
     Ok(true)
 }
 
-/// The entry's description, read with the thresholds of its sport.
-pub(crate) fn lint(fields: &Fields, profile: &Profile) -> (feedzone_workout::Checked, Context) {
-    let sport = fields.sport.as_deref().unwrap_or_default();
-    let context = Context::of(profile, sport, fields.indoor == Some(true));
-    (feedzone_workout::check(fields.description(), &context), context)
-}
-
 /// Names each entry that has no `external_id`, the same way every time, so that a repeat finds it.
 /// Gives the problems of those that share one.
-pub(super) fn give_ids(asked: &mut [Asked]) -> Vec<String> {
+pub(super) fn give_ids(asked: &mut [Asked]) -> Vec<Problem> {
     let (mut ranks, mut ids, mut problems) = (BTreeMap::new(), BTreeSet::new(), Vec::new());
     for Asked { label, change } in asked {
         let Change::Push { fields, .. } = change else { continue };
@@ -102,7 +106,8 @@ pub(super) fn give_ids(asked: &mut [Asked]) -> Vec<String> {
         let id = (fields.external_id)
             .get_or_insert_with(|| format!("{OWN_PREFIX}{date}-{digest:.12}-{rank}"));
         if !ids.insert(id.clone()) {
-            problems.push(format!("{label}: `external_id` {id:.60} occurs twice in the request"));
+            let text = format!("`external_id` {id:.60} occurs twice in the request");
+            problems.push(Problem { item: label.clone(), text });
         }
     }
     problems

@@ -20,7 +20,7 @@ pub(super) enum Detail {
 
 type Wanted<'a> = (&'a str, Detail);
 
-pub(super) struct Survey {
+pub(super) struct TreeListing {
     pub(super) public: bool,
     /// `None` in a repository without commits.
     pub(super) head: Option<Head>,
@@ -125,7 +125,7 @@ impl Blob {
 
 impl GitHubStore {
     /// Paths are asked for by commit, never by branch, so that all are of the same moment.
-    pub(super) async fn survey(&self, wanted: &[Wanted<'_>]) -> Result<Survey, GitHubError> {
+    pub(super) async fn survey(&self, wanted: &[Wanted<'_>]) -> Result<TreeListing, GitHubError> {
         let batches = batches(wanted, QUERY_WEIGHT, |(_, detail)| detail.weight());
         let guess = self.known_head.lock().unwrap_or_else(PoisonError::into_inner).clone();
         let mut first = match (&guess, batches.first()) {
@@ -134,7 +134,7 @@ impl GitHubStore {
         };
         let public = !first.is_private;
         let Some(Branch { name, target }) = first.default_branch_ref.take() else {
-            return Ok(Survey { public, head: None, objects: Vec::new() });
+            return Ok(TreeListing { public, head: None, objects: Vec::new() });
         };
         let head = Head { branch: name, commit: target.oid, tree: target.tree.oid };
         self.remember_head(&head.commit);
@@ -147,7 +147,7 @@ impl GitHubStore {
             };
             objects.extend(answer.into_objects(batch.len())?);
         }
-        Ok(Survey { public, head: Some(head), objects })
+        Ok(TreeListing { public, head: Some(head), objects })
     }
 
     pub(super) fn remember_head(&self, commit: &str) {

@@ -1,0 +1,145 @@
+//! The records as they were last fetched, so that a run asks only for the recent ones, and has
+//! something to go on when a request fails. One file a month keeps each commit small.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use chrono::NaiveDate;
+use feedzone_analysis::VERSION;
+use feedzone_analysis::details::forecast::Forecast;
+use feedzone_documents::saved_workouts::SavedWorkouts;
+use feedzone_model::{Activity, Athlete, Curves, DateExt, Event, Profile, Wellness, Window};
+use feedzone_store::{ContentId, Files, Store};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::connected::ConnectedData;
+use super::details::CachedDetails;
+use crate::Failure;
+use crate::state::FORMAT;
+use crate::state::contents::StoreContents;
+use crate::state::paths::{CACHE, CURRENT_CACHE, SAVED_WORKOUTS};
+
+#[derive(Default)]
+pub(crate) struct Cache {
+    /// `None` unless every month could be read. It lacks what `current.linked` adds.
+    pub(crate) athlete: Option<Athlete>,
+    pub(crate) current: Current,
+    pub(crate) saved_workouts: Option<SavedWorkouts>,
+}
+
+/// What belongs to no month.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Current {
+    pub(crate) curves: CachedCurves,
+    pub(crate) details: CachedDetails,
+    pub(crate) forecasts: Vec<Forecast>,
+    #[serde(skip_serializing_if = "ConnectedData::is_unused")]
+    pub(crate) linked: ConnectedData,
+}
+
+#[derive(Serialize, Deserialize)]
+struct CurrentFile<C> {
+    format: u32,
+    profile: Profile,
+    current: C,
+}
+
+#[derive(Serialize, Deserialize)]
+struct MonthFile<'a> {
+    format: u32,
+    activities: Cow<'a, [Activity]>,
+    wellness: Cow<'a, [Wellness]>,
+    events: Cow<'a, [Event]>,
+}
+
+impl Cache {
+    /// Whether recent records of this profile can be laid over what is held. Another key or
+    /// athlete id may have brought another account, which was opened at another time.
+    pub(crate) fn continues_with(&self, profile: Option<&Profile>) -> bool {
+        self.athlete
+            .as_ref()
+            .is_some_and(|held| profile.is_none_or(|new| new.activated == held.profile.activated))
+    }
+}
+
+/// Whatever cannot be read is simply not held, and so is fetched again.
+pub(crate) async fn read(store: &dyn Store, stored: &StoreContents) -> Result<Cache, Failure> {
+    let state = &stored.state;
+    let Some(library_id) = state.files.get(SAVED_WORKOUTS) else { return Ok(Cache::default()) };
+    let paths: Vec<&str> =
+        state.caches.keys().map(String::as_str).chain([SAVED_WORKOUTS]).collect();
+    let listed: Vec<&str> =
+        paths.into_iter().filter(|path| stored.listed.contains_key(*path)).collect();
+    let mut files = store.read(&listed, &[]).await?.files;
+    files.retain(|path, bytes| path != SAVED_WORKOUTS || ContentId::of(bytes) == *library_id);
+
+    let mut held = Cache { saved_workouts: take(&mut files, SAVED_WORKOUTS), ..Cache::default() };
+    if let Some(CurrentFile { format: FORMAT, profile, current }) = take(&mut files, CURRENT_CACHE)
+    {
+        held.current = current;
+        held.athlete =
+            months(profile, state.caches.keys().filter(|path| *path != CURRENT_CACHE), files);
+    }
+    if held.athlete.is_none() && !state.caches.is_empty() {
+        tracing::warn!("Part of {CACHE} cannot be read; it is rebuilt");
+    }
+    if state.version != VERSION {
+        held.current.details.expire();
+    }
+    Ok(held)
+}
+
+fn take<T: DeserializeOwned>(files: &mut Files, path: &str) -> Option<T> {
+    serde_json::from_slice(&files.remove(path)?).ok()
+}
+
+fn months<'a>(
+    profile: Profile,
+    paths: impl Iterator<Item = &'a String>,
+    mut files: Files,
+) -> Option<Athlete> {
+    let (mut activities, mut wellness, mut events) = (Vec::new(), Vec::new(), Vec::new());
+    for path in paths {
+        let month: MonthFile =
+            take(&mut files, path).filter(|month: &MonthFile| month.format == FORMAT)?;
+        activities.extend(month.activities.into_owned());
+        wellness.extend(month.wellness.into_owned());
+        events.extend(month.events.into_owned());
+    }
+    Some(Athlete::new(profile, activities, wellness, events))
+}
+
+/// The cache files, by path.
+pub(crate) fn files(athlete: &Athlete, current: &Current) -> Result<Files, Failure> {
+    let dates = (athlete.activities().iter().map(Activity::date))
+        .chain(athlete.wellness().iter().map(|day| day.date))
+        .chain(athlete.events().iter().map(Event::date));
+    let months: BTreeMap<NaiveDate, Window> = dates
+        .map(DateExt::start_of_month)
+        .map(|first| (first, Window::new(first, first.plus(31).start_of_month().plus(-1))))
+        .collect();
+
+    let mut files = Files::new();
+    for (first, month) in months {
+        let file = MonthFile {
+            format: FORMAT,
+            activities: athlete.activities_in(month).into(),
+            wellness: athlete.wellness_in(month).into(),
+            events: athlete.events_in(month).into(),
+        };
+        files.insert(format!("{CACHE}/{:.7}.json", first.to_string()), serde_json::to_vec(&file)?);
+    }
+    let file = CurrentFile { format: FORMAT, profile: athlete.profile.clone(), current };
+    files.insert(CURRENT_CACHE.to_owned(), serde_json::to_vec(&file)?);
+    Ok(files)
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct CachedCurves {
+    /// A digest of the activities and sport settings that the curves were made from.
+    pub(crate) made_from: Option<ContentId>,
+    pub(crate) curves: Curves,
+}

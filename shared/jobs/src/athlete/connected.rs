@@ -1,0 +1,54 @@
+//! What the connected services add: wearables' readings, another calendar's plan, and busy times.
+//!
+//! They are cached apart from the athlete's records and merged into them in each run, so that
+//! disconnecting a service leaves nothing of it.
+
+use chrono::NaiveDate;
+use feedzone_model::{Athlete, Busy, Event};
+use serde::{Deserialize, Serialize};
+
+use crate::sources::wearables::Readings;
+
+/// The last good values. A part is `None` while its service is not in use.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct ConnectedData {
+    pub(crate) garmin: Option<Readings>,
+    pub(crate) plan: Option<Vec<Event>>,
+    pub(crate) busy: Option<Vec<Busy>>,
+    /// What was in use when everything was last fetched as far back as it is kept, and on which day.
+    pub(crate) whole: Option<(Uses, NaiveDate)>,
+}
+
+/// Whether Garmin is, and which calendar.
+pub(crate) type Uses = (bool, Option<String>);
+
+impl ConnectedData {
+    pub(crate) fn is_unused(&self) -> bool {
+        self.garmin.is_none() && self.plan.is_none() && self.busy.is_none()
+    }
+
+    /// The athlete with all that the services add.
+    pub(crate) fn merge_into(&self, athlete: Athlete) -> Athlete {
+        if self.is_unused() {
+            return athlete;
+        }
+        let mut plan = self.plan.clone().unwrap_or_default();
+        feedzone_model::pairing::pair(&mut plan, &athlete);
+        let curves = athlete.curves.clone();
+        let (profile, mut activities, mut wellness, mut events) = athlete.into_parts();
+        if let Some(garmin) = &self.garmin {
+            garmin.fill(&mut activities, &mut wellness);
+        }
+        let unreceived = self.garmin.as_ref().map(|garmin| garmin.beyond(&activities));
+        if self.plan.is_some() {
+            // Intervals.icu's entries still count, but no write reaches them now.
+            events.iter_mut().for_each(|event| event.external_id = None);
+        }
+        events.extend(plan);
+        let mut athlete = Athlete::new(profile, activities, wellness, events);
+        (athlete.curves, athlete.busy) = (curves, self.busy.clone().unwrap_or_default());
+        athlete.unreceived = unreceived.unwrap_or_default();
+        athlete
+    }
+}

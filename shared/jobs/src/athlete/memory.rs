@@ -1,0 +1,141 @@
+//! The memory's files, one a month. They are state, not a cache: nothing can rebuild an old one.
+
+use std::collections::BTreeMap;
+
+use chrono::NaiveDate;
+use feedzone_analysis::details::workout::Remembered;
+use feedzone_store::{ContentId, Files, Store};
+use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{Map, Value};
+
+use crate::Failure;
+use crate::state::contents::StoreContents;
+use crate::state::paths::MEMORY;
+use crate::state::{self, FORMAT};
+
+const REMEDY: &str = "It is untouched. Restore an earlier version of it. If you delete it instead, its \
+    workouts are fetched again, but those over a year old are lost.";
+
+/// An activity whose intervals have been looked at.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    pub(crate) date: NaiveDate,
+    /// Of the activity and its plan, as they were then.
+    pub(crate) fingerprint: ContentId,
+    /// `None` if it has no reps.
+    pub(crate) workout: Option<Remembered>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Shard<T> {
+    format: u32,
+    /// By activity id.
+    activities: BTreeMap<String, T>,
+}
+
+#[derive(Default)]
+pub(crate) struct StoredMemory {
+    entries: BTreeMap<String, Entry>,
+    /// By path, as they were read, so that what a later version added is written back.
+    read: Files,
+}
+
+fn path_of(entry: &Entry) -> String {
+    format!("{MEMORY}/{:.7}.json", entry.date.to_string())
+}
+
+impl StoredMemory {
+    pub(crate) async fn read(store: &dyn Store, stored: &StoreContents) -> Result<Self, Failure> {
+        let paths = stored.listed.keys().map(String::as_str);
+        let paths: Vec<&str> =
+            paths.filter(|path| path.starts_with(MEMORY) && path.ends_with(".json")).collect();
+        if paths.is_empty() {
+            return Ok(Self::default());
+        }
+        Self::parse(store.read(&paths, &[]).await?.files)
+    }
+
+    pub(crate) fn workouts(&self) -> Vec<Remembered> {
+        self.entries().values().filter_map(|entry| entry.workout.clone()).collect()
+    }
+
+    pub(crate) fn parse(files: Files) -> Result<Self, Failure> {
+        let mut entries = BTreeMap::new();
+        for (path, bytes) in &files {
+            entries.extend(state::read::<Shard<Entry>>(path, bytes, REMEDY)?.activities);
+        }
+        Ok(Self { entries, read: files })
+    }
+
+    pub(crate) fn entries(&self) -> &BTreeMap<String, Entry> {
+        &self.entries
+    }
+
+    /// Every file, once these are the entries. A month without a change keeps its bytes.
+    pub(crate) fn files_with(self, entries: &BTreeMap<String, Entry>) -> Result<Files, Failure> {
+        let changed = |one: &BTreeMap<String, Entry>, other: &BTreeMap<String, Entry>| {
+            let differing = one.iter().filter(|(id, entry)| other.get(*id) != Some(entry));
+            differing.map(|(_, entry)| path_of(entry)).collect::<Vec<_>>()
+        };
+        let paths = [changed(&self.entries, entries), changed(entries, &self.entries)];
+        let mut files = Files::new();
+        for path in std::collections::BTreeSet::from_iter(paths.concat()) {
+            let bytes = self.month(&path, entries)?;
+            files.insert(path, bytes);
+        }
+        Ok(self.read.into_iter().chain(files).collect())
+    }
+
+    fn month(&self, path: &str, entries: &BTreeMap<String, Entry>) -> Result<Vec<u8>, Failure> {
+        let mut root = self.as_read(path)?;
+        let before = root.shift_remove("activities").unwrap_or_default();
+        root.entry("format").or_insert(FORMAT.into());
+
+        let mut activities: BTreeMap<&str, Box<RawValue>> = BTreeMap::new();
+        for (id, entry) in entries.iter().filter(|(_, entry)| path_of(entry) == path) {
+            let mut written = serde_json::to_value(entry)?;
+            if let Some(known) = self.entries.get(id) {
+                let from = path_of(known);
+                let moved = (from != path).then(|| self.as_read(&from)).transpose()?;
+                let month =
+                    moved.as_ref().and_then(|root| root.get("activities")).unwrap_or(&before);
+                keep_unknown(&month[id], &serde_json::to_value(known)?, &mut written);
+            }
+            activities.insert(id, to_raw_value(&written)?);
+        }
+        #[derive(Serialize)]
+        struct File<'a> {
+            #[serde(flatten)]
+            root: Map<String, Value>,
+            activities: BTreeMap<&'a str, Box<RawValue>>,
+        }
+        // A line for each activity keeps the difference between two commits small.
+        Ok(feedzone_documents::json::to_bytes(&File { root, activities })?)
+    }
+
+    fn as_read(&self, path: &str) -> Result<Map<String, Value>, Failure> {
+        self.read.get(path).map_or(Ok(Map::new()), |bytes| state::read(path, bytes, REMEDY))
+    }
+}
+
+/// Copies what `read` has, and this version's reading of it has not, to `written`.
+fn keep_unknown(read: &Value, known: &Value, written: &mut Value) {
+    match (read, written) {
+        (Value::Object(read), Value::Object(written)) => {
+            for (key, value) in read {
+                match (known.get(key), written.get_mut(key)) {
+                    (Some(known), Some(written)) => keep_unknown(value, known, written),
+                    (None, None) => drop(written.insert(key.clone(), value.clone())),
+                    _ => {}
+                }
+            }
+        }
+        (Value::Array(read), Value::Array(written)) if read.len() == written.len() => {
+            for (at, (read, written)) in read.iter().zip(written).enumerate() {
+                keep_unknown(read, &known[at], written);
+            }
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,186 @@
+//! Checks a task, and drafts the answer to it.
+
+use std::ops::RangeInclusive;
+
+use feedzone_analysis::inputs::Answers;
+use feedzone_coaching::checkin::CheckIn;
+use feedzone_coaching::log::{Entry, Trouble};
+use feedzone_coaching::{Situation, today, week};
+use feedzone_model::{DateExt, Window};
+
+use super::arguments::{Ratings, Reason, Task};
+use super::days;
+use super::draft::Draft;
+use super::logged::Workout;
+use crate::Failure;
+use crate::settings::HOURS;
+
+fn within<T: PartialOrd + std::fmt::Display>(
+    flag: &str,
+    value: Option<T>,
+    range: RangeInclusive<T>,
+) -> Result<(), Failure> {
+    value.filter(|value| !range.contains(value)).map_or(Ok(()), |value| {
+        Err(Failure::usage(
+            format!("--{flag} is {value}"),
+            format!("Give a number from {} to {}.", range.start(), range.end()),
+        ))
+    })
+}
+
+fn check_answers(answers: &Ratings) -> Result<(), Failure> {
+    let ratings =
+        [("energy", answers.energy), ("soreness", answers.soreness), ("mood", answers.mood)];
+    ratings.into_iter().try_for_each(|(flag, rating)| within(flag, rating, 1..=5))
+}
+
+impl Task {
+    pub(crate) fn check(&self) -> Result<(), Failure> {
+        match self {
+            Self::Checkin(checkin) => {
+                if let Some(Workout { minutes, effort, sport }) = checkin.workout()? {
+                    sport.as_deref().map(crate::sources::imports::sport).transpose()?;
+                    within("minutes", Some(minutes), 1..=1440)?;
+                    within("effort", Some(effort), 0..=10)?;
+                }
+                check_answers(&checkin.answers)
+            }
+            Self::Today { answers, minutes } => {
+                check_answers(answers).and(within("minutes", *minutes, 10..=480))
+            }
+            Self::Review { .. } => Ok(()),
+            Self::Week { hours, .. } => within("hours", *hours, HOURS),
+            Self::Adjust { hours, days, .. } => {
+                within("hours", *hours, HOURS).and(within("days", *days, 1..=21))
+            }
+            Self::Block { pick, hours, .. } => {
+                within("hours", *hours, HOURS).and(within("pick", *pick, 1..=3))
+            }
+        }
+    }
+
+    /// The command without what it says of the athlete's body, to be run again later: by then the
+    /// log has that, or something newer. `None` if its plan does not depend on the body.
+    pub(crate) fn for_replanning(&self) -> Option<Self> {
+        let mut command = self.clone();
+        match &mut command {
+            Self::Today { answers, .. } => *answers = Ratings::default(),
+            Self::Adjust { reasons, .. } => {
+                reasons.retain(|reason| matches!(reason, Reason::Missed | Reason::Travelling));
+            }
+            Self::Week { .. } => {}
+            _ => return None,
+        }
+        Some(command)
+    }
+
+    pub(crate) fn is_check_in(&self) -> bool {
+        matches!(self, Self::Checkin(_))
+    }
+
+    pub(crate) fn draft(&self, situation: &Situation) -> Result<Draft, Failure> {
+        let today = situation.today();
+        match self {
+            Self::Checkin(checkin) => {
+                let (answers, workout) = (checkin.answers.into(), checkin.workout()?);
+                // Logging alone must not put a check-in without answers in place of the morning's.
+                let draft = if workout.is_some() && answers == Answers::default() {
+                    Draft::default()
+                } else {
+                    Draft::checkin(situation, CheckIn::of(situation, answers, None))?
+                };
+                match workout {
+                    Some(workout) => draft.logging(&workout, situation.inputs),
+                    None => Ok(draft),
+                }
+            }
+            Self::Today { answers, minutes } => {
+                let ask = today::Ask { minutes: *minutes, unattended: false };
+                Draft::offered(situation, CheckIn::of(situation, (*answers).into(), None), ask)
+            }
+            Self::Review { activity } => Draft::review(situation, activity.as_deref()),
+            Self::Week { hours, off, from, replace } => {
+                let from = first_day(situation, from.as_deref())?
+                    .unwrap_or(week::Ask::next_week(situation).from);
+                let open = Window::new(from, situation.week_of(from).last);
+                let off = days::read(off, from, today)?;
+                // The days off are those that are named now, and not those of an earlier try.
+                let was_away = |date: &_| {
+                    situation.log.day(*date).is_some_and(|day| day.trouble == Some(Trouble::Away))
+                };
+                let cleared = open.dates().filter(was_away).map(|date| Entry::Trouble(date, None));
+                let marks: Vec<Entry> = cleared.chain(marked(off, Trouble::Away)).collect();
+                Draft::weeks(
+                    situation,
+                    marks,
+                    &week::Ask { from, hours: *hours, replace: *replace },
+                    true,
+                )
+            }
+            Self::Adjust { reasons, days, hours, off, replace } => {
+                let rest =
+                    week::Ask::rest_of_week(situation).unwrap_or(week::Ask::next_week(situation));
+                let off = days::read(off, today, today)?;
+                let lasting = |usual: u32| {
+                    Window::new(today, today.plus(i64::from(days.unwrap_or(usual)) - 1))
+                        .dates()
+                        .collect()
+                };
+                let of_reason = |reason: &Reason| match reason {
+                    Reason::Missed => Vec::new(),
+                    Reason::Travelling if !off.is_empty() && days.is_none() => Vec::new(),
+                    Reason::Travelling => marked(lasting(1), Trouble::Away),
+                    Reason::Sore => marked(lasting(2), Trouble::Sore),
+                    Reason::Ill => marked(lasting(3), Trouble::Ill),
+                    Reason::Well => {
+                        let troubled = situation
+                            .log
+                            .days
+                            .range(today..)
+                            .filter(|(_, day)| day.trouble.is_some());
+                        troubled.map(|(date, _)| Entry::Trouble(*date, None)).collect()
+                    }
+                };
+                // Of two marks on one day, the graver stands.
+                let order = [Reason::Well, Reason::Sore, Reason::Travelling, Reason::Ill];
+                let [well, sore, away, ill] = order.map(|reason| {
+                    if reasons.contains(&reason) { of_reason(&reason) } else { Vec::new() }
+                });
+                let marks = [well, sore, away, marked(off.clone(), Trouble::Away), ill].concat();
+                Draft::weeks(
+                    situation,
+                    marks,
+                    &week::Ask { hours: hours.or(rest.hours), replace: *replace, ..rest },
+                    false,
+                )
+            }
+            Self::Block { pick, hours, from } => {
+                let from = first_day(situation, from.as_deref())?
+                    .map(|date| situation.week_of(date.plus(6)).first);
+                Draft::block(situation, from, *hours, *pick)
+            }
+        }
+    }
+}
+
+fn marked(dates: Vec<chrono::NaiveDate>, trouble: Trouble) -> Vec<Entry> {
+    dates.into_iter().map(|date| Entry::Trouble(date, Some(trouble))).collect()
+}
+
+fn first_day(
+    situation: &Situation,
+    text: Option<&str>,
+) -> Result<Option<chrono::NaiveDate>, Failure> {
+    let today = situation.today();
+    let read = |text: &str| {
+        days::one(text.trim(), today, today).filter(|date| date.days_since(today) <= 28).ok_or_else(
+            || {
+                Failure::usage(
+                    format!("--from is `{text:.40}`"),
+                    "Give a day of the next four weeks, such as mon or 2026-05-25.",
+                )
+            },
+        )
+    };
+    text.map(read).transpose()
+}

@@ -1,0 +1,183 @@
+//! The issue form for the coach's settings: its answers edit `[coach]` in `feedzone.toml`.
+
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
+
+use super::Reply;
+use crate::settings::{SettingsFile, edited};
+use crate::{Failure, Job, state};
+
+#[derive(Clone, Copy)]
+enum Shape {
+    Text,
+    Word,
+    Number,
+    /// One item a line.
+    Lines,
+    /// Items apart by commas or lines.
+    List,
+    Minutes,
+}
+
+/// The form's labels, which GitHub makes the headings of the issue, and their keys.
+const FIELDS: [(&str, &str, Shape); 14] = [
+    ("What the coach does by itself", "loop", Shape::Word),
+    ("Cut-off time", "cutoff", Shape::Text),
+    ("Goals", "goals", Shape::Lines),
+    ("Phase", "phase", Shape::Word),
+    ("Hours a week", "weekly_hours", Shape::Number),
+    ("Minutes for each weekday", "minutes", Shape::Minutes),
+    ("Days without training", "blackout", Shape::List),
+    ("Sports", "sports", Shape::List),
+    ("Equipment", "equipment", Shape::List),
+    ("Pool length", "pool_length", Shape::Text),
+    ("Load weeks before an easy one", "load_weeks", Shape::Number),
+    ("Push", "push", Shape::Word),
+    ("Detail", "detail", Shape::Word),
+    ("Tone", "tone", Shape::Word),
+];
+
+/// What is to become of a key. `None` removes it.
+type Edit = (&'static str, Option<Value>);
+
+/// Whether an issue's text came from the form.
+pub(crate) fn is_form(text: &str) -> bool {
+    text.lines().find(|line| !line.trim().is_empty()).and_then(field).is_some()
+}
+
+/// Stores the answers, all or none, and tells what has changed.
+pub(crate) async fn apply(job: &Job, text: &str) -> Result<Vec<String>, Failure> {
+    let (store, edits) = (job.store()?, edits(text)?);
+    crate::state::owner::check_store(job, store.as_ref()).await?;
+    let (paths, message) = (&[SettingsFile::NAME], "Change the coach's settings");
+    let updated = state::update(store.as_ref(), paths, message, |files| {
+        let mut changes = Vec::new();
+        let before = files.get(SettingsFile::NAME).map_or(&[][..], Vec::as_slice);
+        let after = edited(before, |document| changes = edit(document, &edits)).map_err(refused)?;
+        job.sources.settings(&SettingsFile::parse(&after)?).map_err(refused)?;
+        let writes = if changes.is_empty() {
+            Vec::new()
+        } else {
+            state::one_file(SettingsFile::NAME, after)
+        };
+        Ok((writes, changes))
+    });
+    Ok(updated.await?.0)
+}
+
+fn refused(failure: Failure) -> Failure {
+    // The advice on a line's quotes is for those who edit the file.
+    let remedy = if failure.remedy.starts_with("Correct that line") { "" } else { &failure.remedy };
+    let remedy = format!("{remedy} Nothing was changed: edit this issue, and it is tried again.");
+    Failure { remedy: remedy.trim_start().to_owned(), ..failure }
+}
+
+fn field(line: &str) -> Option<(&'static str, &'static str, Shape)> {
+    let heading = line.trim().strip_prefix("### ")?.trim();
+    FIELDS.into_iter().find(|(label, ..)| label.eq_ignore_ascii_case(heading))
+}
+
+fn edits(text: &str) -> Result<Vec<Edit>, Failure> {
+    let (mut lines, mut edits) = (text.lines().peekable(), Vec::new());
+    while let Some(line) = lines.next() {
+        let Some((label, key, shape)) = field(line) else { continue };
+        let below = std::iter::from_fn(|| lines.next_if(|line| field(line).is_none()));
+        let answer = below.collect::<Vec<_>>().join("\n");
+        let unreadable = |example: &str| {
+            let cause = format!("\"{label}\" cannot be {:.40}", answer.trim());
+            refused(Failure::settings(cause, format!("Write it as {example}.")))
+        };
+        match (answer.trim(), shape) {
+            // What GitHub writes for an empty field, and for an untouched list of choices.
+            ("" | "_No response_", _) | ("None", Shape::Word) => {}
+            (answer, _) if answer.eq_ignore_ascii_case("default") => edits.push((key, None)),
+            (answer, _) => edits.push((key, Some(value(answer, shape).map_err(unreadable)?))),
+        }
+    }
+    Ok(edits)
+}
+
+/// Fails with an example of what it takes.
+fn value(answer: &str, shape: Shape) -> Result<Value, &'static str> {
+    let lower = answer.to_lowercase();
+    let list = |text: &str, breaks: &[char]| {
+        let items = text.split(breaks).map(str::trim).filter(|item| !item.is_empty());
+        Value::Array(items.filter(|_| lower != "none").collect::<Array>())
+    };
+    Ok(match shape {
+        Shape::Text | Shape::Word => lower.as_str().into(),
+        Shape::Lines => list(answer, &['\n']),
+        Shape::List => list(&lower, &['\n', ',', ';']),
+        Shape::Number => {
+            let number = lower.trim_end_matches(char::is_alphabetic).trim().replace(',', ".");
+            let whole = number.parse::<i64>().map(Value::from);
+            whole.or_else(|_| number.parse::<f64>().map(Value::from)).map_err(|_| "a number")?
+        }
+        Shape::Minutes => {
+            const EXAMPLE: &str = "mon 0, tue 75";
+            let words = lower.split(|each: char| each.is_whitespace() || ",;=:".contains(each));
+            let is_part = |word: &&str| !["", "min", "minutes"].contains(word);
+            let words: Vec<&str> = words.filter(is_part).collect();
+            let day = |pair: &[&str]| match pair {
+                [day, "off"] => Ok(((*day).to_owned(), 0)),
+                [day, most] => Ok(((*day).to_owned(), most.parse::<i64>().map_err(|_| EXAMPLE)?)),
+                _ => Err(EXAMPLE),
+            };
+            words.chunks(2).map(day).collect::<Result<InlineTable, _>>()?.into()
+        }
+    })
+}
+
+/// Gives a line for each key that it changes.
+fn edit(document: &mut DocumentMut, edits: &[Edit]) -> Vec<String> {
+    let coach = document.entry("coach").or_insert(Item::Table(Table::new()));
+    let Some(coach) = coach.as_table_like_mut() else { return Vec::new() };
+    let change = |(key, value): &Edit| {
+        let before = shown(coach.get(key));
+        match value {
+            Some(value) => set(coach, key, value),
+            None => drop(coach.remove(key)),
+        }
+        let after = shown(coach.get(key));
+        (before != after).then(|| format!("{key}: {after} (was {before})"))
+    };
+    edits.iter().filter_map(change).collect()
+}
+
+/// The comments around the old value stay.
+fn set(table: &mut dyn TableLike, key: &str, new: &Value) {
+    match (table.get_mut(key), new) {
+        (Some(Item::Value(old)), _) => {
+            let decor = old.decor().clone();
+            *old = new.clone();
+            *old.decor_mut() = decor;
+        }
+        (Some(Item::Table(old)), Value::InlineTable(new)) => {
+            old.retain(|key, _| new.contains_key(key));
+            new.iter().for_each(|(key, value)| set(old, key, value));
+        }
+        _ => drop(table.insert(key, Item::Value(new.clone()))),
+    }
+}
+
+fn shown(item: Option<&Item>) -> String {
+    let value = item.and_then(|item| item.clone().into_value().ok());
+    value.map_or_else(|| "the default".to_owned(), |value| value.decorated("", "").to_string())
+}
+
+pub(super) fn reply(changes: Vec<String>) -> Reply {
+    let heading = match changes.is_empty() {
+        true => "**Your settings say that already.** Nothing was changed.",
+        false => "**Saved** under `[coach]` in `feedzone.toml`:",
+    };
+    Reply::Done { heading, lines: changes }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_form_has_each_field_under_its_label() {
+        let form = include_str!("../../../../infra/github/ISSUE_TEMPLATE/coach.yml");
+        let labels = form.lines().filter_map(|line| line.trim().strip_prefix("label: "));
+        assert_eq!(labels.collect::<Vec<_>>(), super::FIELDS.map(|(label, ..)| label));
+    }
+}

@@ -1,0 +1,224 @@
+//! What the coach does after a sync, unasked. It changes only its own, unedited entries.
+
+use chrono::NaiveDate;
+use feedzone_analysis::inputs::Answers;
+use feedzone_coaching::checkin::CheckIn;
+use feedzone_coaching::log::Entry;
+use feedzone_coaching::preferences::Loop;
+use feedzone_coaching::{Situation, today, week};
+use feedzone_model::Timezone;
+use feedzone_store::Store;
+
+use super::steps::Steps;
+use super::{Calendar, coaching};
+use crate::athlete::Snapshot;
+use crate::coach::draft::Draft;
+use crate::coach::outbox::{self, Letter};
+use crate::coach::state::CoachState;
+use crate::coach::{self, Occasion, RenewedJob};
+use crate::sources::wearables;
+use crate::sync::Locked;
+use crate::write::{self, Origin};
+use crate::{Failure, Job};
+
+/// What a sync has found to be due, from the state that it had read anyway.
+#[derive(Default)]
+pub(super) struct Due {
+    approvals: bool,
+    block: bool,
+    /// The athlete's time zone, while WHOOP is connected and the log lacks today's band.
+    whoop: Option<Timezone>,
+    day: bool,
+    /// Today's options may have been decided.
+    choice: bool,
+    /// Today, if a message waits or may come to.
+    messages: Option<NaiveDate>,
+}
+
+pub(super) fn warn(failure: &Failure) {
+    tracing::warn!("The coach has to wait for the next run: {}", failure.with_remedy());
+}
+
+impl Due {
+    pub(super) fn of(job: &Job, synced: &Locked, has_news: bool) -> Result<Self, Failure> {
+        let Locked { stored, settings, .. } = synced;
+        let coach = stored.coach_file.as_deref().map(CoachState::parse).transpose()?;
+        let (coach, today) = (coach.unwrap_or_default(), stored.timezone().date(job.now));
+        let day = coach.log.day(today);
+        let is_on = settings.coach.runs != Loop::Off && !stored.public;
+        let is_open =
+            day.and_then(|day| day.choice.as_ref()).is_some_and(|choice| choice.taken.is_none());
+        let is_uncoached = is_on && !day.is_some_and(|day| day.coached);
+        let lacks_band = wearables::has_whoop(job, &stored.accounts)
+            && coach.log.self_report(today).whoop.is_none();
+        Ok(Self {
+            approvals: has_news && coach.awaiting.values().any(|awaited| awaited.until > job.now),
+            block: coach.block_waits && has_news,
+            whoop: lacks_band.then(|| stored.timezone()),
+            day: is_uncoached,
+            messages: (is_uncoached || outbox::is_due(job, &coach, today)).then_some(today),
+            choice: is_on && has_news && is_open,
+        })
+    }
+
+    pub(super) fn messages_only(self) -> Self {
+        Self { messages: self.messages, ..Self::default() }
+    }
+
+    /// Adds the approved plans, the waiting block and WHOOP's band to the coach's state. Tells
+    /// whether that changed, which outdates the files.
+    pub(super) async fn remember(&self, job: &Job, asks_wearables: bool) -> Result<bool, Failure> {
+        let store = job.store()?;
+        let store = store.as_ref();
+        let mut changed = self.approvals && remember_approved(job, store).await?;
+        changed |= self.block && CoachState::amend(job, store, |_| ()).await?;
+        if let Some(timezone) = self.whoop.as_ref().filter(|_| asks_wearables)
+            && let Some(band) = wearables::whoop_band(job, store, timezone).await
+        {
+            changed |= coach::remember_band(job, store, band).await?;
+        }
+        Ok(changed)
+    }
+
+    pub(super) async fn carry_out(self, steps: &mut Steps<'_>) {
+        if let Err(failure) = self.plan(steps).await {
+            warn(&failure);
+        }
+        if let Some(today) = self.messages
+            && let Err(failure) = outbox::deliver(steps.job, today).await
+        {
+            tracing::warn!("The messages have to wait for the next run: {}", failure.with_remedy());
+        }
+    }
+
+    async fn plan(&self, steps: &mut Steps<'_>) -> Result<(), Failure> {
+        if !self.day && !self.choice {
+            return Ok(());
+        }
+        let store = steps.job.store()?;
+        let snapshot = coach::snapshot(steps.job, store.as_ref()).await?;
+        if !snapshot.is_current() {
+            return Ok(());
+        }
+        let mut coach = Coach { steps, store: store.as_ref(), snapshot, written_by: None };
+        coach.step(|situation| Ok(Draft::settle(situation)), None).await?;
+        if self.day { coach.day().await } else { Ok(()) }
+    }
+}
+
+pub(super) async fn remember_approved(job: &Job, store: &dyn Store) -> Result<bool, Failure> {
+    let coach = CoachState::read(store).await?;
+    let (applied, mut changed) = (write::applied_plans(store).await?, false);
+    for (plan, awaited) in coach.awaiting.iter().filter(|(plan, _)| applied.contains(plan)) {
+        let memory = awaited.memory.without_outdated(&coach.log);
+        changed |=
+            CoachState::commit(job, store, &memory, |coach| drop(coach.awaiting.remove(plan)))
+                .await?;
+    }
+    Ok(changed)
+}
+
+struct Coach<'a, 'job> {
+    steps: &'a mut Steps<'job>,
+    store: &'a dyn Store,
+    snapshot: Snapshot,
+    /// Set while the snapshot lacks what a step has written.
+    written_by: Option<RenewedJob>,
+}
+
+impl Coach<'_, '_> {
+    async fn catch_up(&mut self) -> Result<(), Failure> {
+        if let Some(renewed) = self.written_by.take() {
+            let (job, store) = renewed.or(self.steps.job, self.store);
+            self.snapshot = coach::snapshot(job, store).await?;
+        }
+        Ok(())
+    }
+
+    /// Once recovery has arrived, or the cut-off has passed. Each step can be done again without
+    /// harm, and the day is marked only after the last.
+    async fn day(&mut self) -> Result<(), Failure> {
+        self.catch_up().await?;
+        let (snapshot, job) = (&self.snapshot, self.steps.job);
+        let (preferences, today) = (&snapshot.settings.coach, snapshot.today);
+        if snapshot.stored.coach_log.day(today).is_some_and(|day| day.coached) {
+            return Ok(());
+        }
+        let is_late = snapshot.timezone.wall_clock(job.now).time() >= preferences.cutoff;
+        let plans_weeks = preferences.runs == Loop::Weekly;
+        let checkin =
+            snapshot.with_situation(|situation| CheckIn::of(situation, Answers::default(), None));
+        if !checkin.is_measured() && !is_late {
+            return Ok(());
+        }
+        job.show("Coaching");
+        if plans_weeks {
+            self.step(this_week, None).await?;
+            self.step(next_week, None).await?;
+        }
+        let options = |situation: &Situation| {
+            // The athlete has asked for today already, and may have said more than the loop knows.
+            if situation.log.today.as_ref().is_some_and(|plan| plan.date == today) {
+                return Ok(Draft::default());
+            }
+            Draft::offered(situation, checkin, today::Ask { minutes: None, unattended: true })
+        };
+        self.step(options, Some(Entry::Coached(today))).await
+    }
+
+    /// Drafts, writes, remembers and syncs. `done` is remembered with whatever comes of it.
+    async fn step(
+        &mut self,
+        think: impl FnOnce(&Situation) -> Result<Draft, Failure>,
+        done: Option<Entry>,
+    ) -> Result<(), Failure> {
+        self.catch_up().await?;
+        let (job, snapshot) = (self.steps.job, &self.snapshot);
+        let draft = snapshot.with_situation(think)?;
+        let name = draft.subject.as_ref().map(|subject| subject.name());
+        let draft = coach::improve(job, snapshot, draft, Occasion::Loop).await?;
+        let mut draft = draft.after(Draft::remembering(done.into_iter().collect()));
+        if draft.is_empty() {
+            return Ok(());
+        }
+        draft.memory.letter = name.zip(Letter::of(job, &draft, snapshot.today));
+        let renewed = RenewedJob::of(job, snapshot)?;
+        self.steps.has_waited = renewed.is_renewed();
+        let origin = &Origin { unattended: true, ..Origin::default() };
+        let (place, request) = (renewed.or(job, self.store), coaching::request(&draft, snapshot));
+        let calendar = coaching::carry_out(self.steps, place, &draft, request, origin).await?;
+        if let Some(warning) = self.steps.sync_if_written().await {
+            tracing::warn!("{warning}");
+        }
+        if let Calendar::Written(mut report) = calendar {
+            write::recheck(place.0, &mut report, &self.steps.aftermath).await;
+            report
+                .error
+                .map_or(Ok(()), |error| Err(Failure::run(error, "The next run finishes it.")))?;
+        }
+        self.written_by = Some(renewed);
+        Ok(())
+    }
+}
+
+/// Plans the rest of a week that has no plan, and replans one whose plan no longer holds.
+fn this_week(situation: &Situation) -> Result<Draft, Failure> {
+    let Some(ask) = week::Ask::rest_of_week(situation) else { return Ok(Draft::default()) };
+    match situation.log.weeks.get(&situation.week_of(ask.from).first) {
+        None => Draft::weeks(situation, Vec::new(), &ask, true),
+        Some(_) if week::is_upset(situation, &ask) => {
+            Draft::weeks(situation, Vec::new(), &ask, false)
+        }
+        Some(_) => Ok(Draft::default()),
+    }
+}
+
+/// On the week's last day.
+fn next_week(situation: &Situation) -> Result<Draft, Failure> {
+    let ask = week::Ask::next_week(situation);
+    let is_due = situation.week_of(situation.today()).last == situation.today();
+    if is_due && !situation.log.weeks.contains_key(&ask.from) {
+        return Draft::weeks(situation, Vec::new(), &ask, true);
+    }
+    Ok(Draft::default())
+}

@@ -1,0 +1,95 @@
+//! Read-only access to the shared files, for the HTTP API and MCP.
+
+use std::sync::Arc;
+
+use chrono::{DateTime, Utc};
+use feedzone_render::past_midnight::PastMidnight;
+use feedzone_render::readme::BRIEF;
+use feedzone_store::{ContentId, Store};
+
+use crate::settings::{Scope, SettingsFile};
+use crate::state::{SharedFile, SharedSet, State, paths};
+use crate::{Dashboard, Failure, Job, sharing};
+
+/// What is shared at one moment.
+pub struct SharedFiles {
+    store: Arc<dyn Store>,
+    files: SharedSet,
+    /// For the status page. They show what only `share = "all"` lets out.
+    charts: SharedSet,
+    pub dashboard: Dashboard,
+    pub now: DateTime<Utc>,
+    /// `None` before the first sync.
+    pub published_at: Option<DateTime<Utc>>,
+    /// Set once the athlete's day has ended on which the files were written.
+    pub past_midnight: Option<PastMidnight>,
+}
+
+impl SharedFiles {
+    /// `None` if sharing is off, or the store is a club's and the job no athlete's.
+    pub async fn open(job: &Job) -> Result<Option<Self>, Failure> {
+        Self::of(job.store()?.into(), job.now).await
+    }
+
+    async fn of(store: Arc<dyn Store>, now: DateTime<Utc>) -> Result<Option<Self>, Failure> {
+        let found = store.read(&[paths::STATE, SettingsFile::NAME], &[]).await?.files;
+        let settings = found.get(SettingsFile::NAME).map(|bytes| SettingsFile::parse(bytes));
+        let settings = settings.transpose()?.unwrap_or_default();
+        let state = found.get(paths::STATE).map(|bytes| State::parse(bytes));
+        let state = state.transpose()?.unwrap_or_default();
+        let past_midnight = state.past_midnight(now);
+        let State {
+            mut shared, shared_extent, sharing_off, published_at, dashboard, files, ..
+        } = state;
+        if sharing_off || settings.share == Scope::Off || !settings.athletes.is_empty() {
+            return Ok(None);
+        }
+        // A narrower setting holds at once, not from the next sync.
+        // Of the files with free text in them, none can be served until then. The brief has none.
+        let has_private_text = shared_extent.is_none_or(|made| made.text && !settings.share_text);
+        shared
+            .retain(|name, _| settings.share.covers(name) && (name == BRIEF || !has_private_text));
+        let dashboard = if settings.share == Scope::All { dashboard } else { Dashboard::default() };
+        let charts = (files.into_iter())
+            .filter(|(path, _)| dashboard.charts.iter().any(|chart| chart.path == *path))
+            .map(|(path, id)| (path.clone(), SharedFile { path, id }))
+            .collect();
+        Ok(Some(Self { store, files: shared, charts, dashboard, now, published_at, past_midnight }))
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.files.keys().map(String::as_str)
+    }
+
+    pub fn id(&self, name: &str) -> Option<&ContentId> {
+        self.find(name).map(|(_, file)| &file.id)
+    }
+
+    fn find(&self, name: &str) -> Option<(&String, &SharedFile)> {
+        self.files.get_key_value(name).or(self.charts.get_key_value(name))
+    }
+
+    /// `None` unless the file is shared, and is still what a sync made it.
+    pub async fn read(&self, name: &str) -> Result<Option<Vec<u8>>, Failure> {
+        let bytes = self.read_once(name).await?;
+        if bytes.is_some() || self.id(name).is_none() {
+            return Ok(bytes);
+        }
+        // A sync may have replaced it since the state was read.
+        match Self::of(self.store.clone(), self.now).await? {
+            Some(newer) => newer.read_once(name).await,
+            None => Ok(None),
+        }
+    }
+
+    async fn read_once(&self, name: &str) -> Result<Option<Vec<u8>>, Failure> {
+        let Some(wanted) = self.find(name) else { return Ok(None) };
+        let bytes = sharing::read(self.store.as_ref(), std::iter::once(wanted)).await?.remove(name);
+        Ok(match self.past_midnight.filter(|_| PastMidnight::concerns(name)) {
+            Some(past) => {
+                bytes.map(|bytes| past.shown(name, &String::from_utf8_lossy(&bytes)).into())
+            }
+            None => bytes,
+        })
+    }
+}

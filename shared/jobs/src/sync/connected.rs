@@ -1,0 +1,177 @@
+//! Fetches what the connected services add. None of them can fail a sync.
+
+use chrono::NaiveDate;
+use feedzone_analysis::Source;
+use feedzone_model::{Busy, DateExt, Event, Profile, Timezone, Window};
+use feedzone_services::google::BUSY_TIMES;
+
+use super::Run;
+use super::staleness::Staleness;
+use crate::Failure;
+use crate::athlete::connected::{ConnectedData, Uses};
+use crate::athlete::reach::Reach;
+use crate::settings::Service;
+use crate::sources::calendars;
+use crate::sources::wearables::Readings;
+use crate::state::contents::StoreContents;
+
+const RECENT_GARMIN_DAYS: i64 = 7;
+const GARMIN_DAYS: i64 = 365;
+const BUSY_DAYS: i64 = 28;
+
+/// The answers of one run. A service that is not in use was not asked.
+pub(super) struct ConnectedFetch {
+    garmin: Option<Result<Readings, Failure>>,
+    plan: Option<Result<Vec<Event>, Failure>>,
+    busy: Option<Result<Vec<Busy>, Failure>>,
+    uses: Uses,
+    today: NaiveDate,
+    whole: bool,
+}
+
+fn garmin_window(today: NaiveDate, whole: bool) -> Window {
+    Window::ending(today, if whole { GARMIN_DAYS } else { RECENT_GARMIN_DAYS })
+}
+
+fn plan_window(today: NaiveDate, whole: bool) -> Window {
+    if whole { Reach::full(today).events } else { Reach::recent(today, 1).events }
+}
+
+impl ConnectedFetch {
+    /// As far back as anything is kept if `whole`, or else what a quiet run looks at.
+    pub(super) async fn fetch(
+        run: &Run<'_>,
+        stored: &StoreContents,
+        profile: &Profile,
+        whole: bool,
+    ) -> Self {
+        let (place, accounts) = ((run.job, run.store), &stored.accounts);
+        let timezone = run.timezone(profile.timezone.as_deref()).unwrap_or(Timezone::UTC);
+        let today = timezone.date(run.job.now);
+        let chosen =
+            calendars::chosen(run.job, &stored.settings, accounts).filter(|_| !stored.public);
+        let plan = async {
+            let service = chosen?;
+            let read = async {
+                let calendar = calendars::outside(place, accounts, service, (profile, &timezone))?;
+                calendar
+                    .events(plan_window(today, whole))
+                    .await
+                    .map_err(calendars::CalendarError::unread)
+            };
+            Some(read.await)
+        };
+        let (garmin, plan, busy) = tokio::join!(
+            Readings::fetch(run.job, accounts, garmin_window(today, whole)),
+            plan,
+            busy(run, stored, &timezone, today),
+        );
+        let calendar = chosen.and_then(|service| accounts.connected(service)?.calendar.clone());
+        Self { uses: (garmin.is_some(), calendar), garmin, plan, busy, today, whole }
+    }
+
+    /// As far as it reaches, if everything arrived.
+    pub(super) fn complete(&self) -> Option<ConnectedData> {
+        Some(ConnectedData {
+            garmin: self.garmin.clone().transpose().ok()?,
+            plan: self.plan.clone().transpose().ok()?,
+            busy: self.busy.clone().transpose().ok()?,
+            whole: Some((self.uses.clone(), self.today)),
+        })
+    }
+}
+
+/// From every connected calendar, whichever holds the plan. Times that overlap are joined.
+async fn busy(
+    run: &Run<'_>,
+    stored: &StoreContents,
+    timezone: &Timezone,
+    today: NaiveDate,
+) -> Option<Result<Vec<Busy>, Failure>> {
+    let accounts = &stored.accounts;
+    let services: Vec<Service> = [Service::Google, Service::Outlook]
+        .into_iter()
+        .filter(|service| {
+            (accounts.connected(*service))
+                .is_some_and(|it| *service != Service::Google || it.allows(BUSY_TIMES))
+        })
+        .collect();
+    let window = Window::new(today, today.plus(BUSY_DAYS));
+    let read = async {
+        let mut all = Vec::new();
+        for service in &services {
+            let external =
+                calendars::external_calendar((run.job, run.store), accounts, *service, timezone)?;
+            all.extend(external.busy(window).await.map_err(|error| service.failure(error))?);
+        }
+        Ok(Busy::joined(all, window))
+    };
+    if services.is_empty() || stored.settings.busy_times == Some(false) {
+        None
+    } else {
+        Some(read.await)
+    }
+}
+
+impl ConnectedData {
+    /// Brings it up to date: from the `recent` news where they can continue it, else by asking anew.
+    pub(super) async fn refresh(
+        &mut self,
+        (run, stored): (&Run<'_>, &StoreContents),
+        (profile, recent): (&Profile, Option<ConnectedFetch>),
+        stale: &mut Staleness<'_>,
+    ) {
+        let news = match recent.filter(|news| self.whole == Some((news.uses.clone(), news.today))) {
+            Some(news) => news,
+            None => ConnectedFetch::fetch(run, stored, profile, true).await,
+        };
+        let ConnectedFetch { garmin, plan, busy, uses, today, whole } = news;
+        let left = self.plan.iter().flatten().filter(|event| event.last_day() >= today).count();
+        if left > 0 && self.whole.as_ref().is_some_and(|((_, calendar), _)| *calendar != uses.1) {
+            tracing::warn!(
+                "The plan is now kept in another calendar, so the entries to come in the old one \
+                 ({left}) no longer count. Add your races again, and plan the week"
+            );
+        }
+        if whole {
+            let failed = matches!(garmin, Some(Err(_))) || matches!(plan, Some(Err(_)));
+            self.whole = (!failed).then_some((uses, today));
+        }
+        self.garmin = garmin.map(|answer| {
+            let mut held = self.garmin.take().unwrap_or_default();
+            match stale.note_failure(Source::Garmin, answer) {
+                Some(fetched) if whole => held = fetched,
+                Some(fetched) => held.replace(garmin_window(today, whole), fetched),
+                None => {}
+            }
+            held
+        });
+        self.plan = plan.map(|answer| {
+            let held = self.plan.take().unwrap_or_default();
+            let Some(mut fetched) = stale.note_failure(Source::Events, answer) else { return held };
+            let is_beyond = |event: &Event| {
+                !whole
+                    && !plan_window(today, whole).contains(event.date())
+                    && fetched.iter().all(|moved| moved.id != event.id)
+            };
+            let beyond: Vec<Event> = held.into_iter().filter(is_beyond).collect();
+            fetched.extend(beyond);
+            fetched.sort_by(|a, b| (&a.start, a.id).cmp(&(&b.start, b.id)));
+            fetched
+        });
+        self.busy = busy.map(|answer| {
+            stale.note_failure(Source::BusyTimes, answer).or(self.busy.take()).unwrap_or_default()
+        });
+    }
+
+    /// The part that a quiet run sees.
+    pub(super) fn recent(&self, today: NaiveDate) -> Self {
+        let is_recent = |event: &&Event| plan_window(today, false).contains(event.date());
+        Self {
+            garmin: self.garmin.as_ref().map(|all| all.within(garmin_window(today, false))),
+            plan: self.plan.as_ref().map(|all| all.iter().filter(is_recent).cloned().collect()),
+            busy: self.busy.clone(),
+            whole: None,
+        }
+    }
+}

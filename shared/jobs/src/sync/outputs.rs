@@ -1,0 +1,203 @@
+//! Every file of one sync, made from what was fetched. Nothing here does I/O.
+
+use chrono::{DateTime, Utc};
+use feedzone_analysis::inputs::run::RunRecord;
+use feedzone_analysis::{Assessment, Inputs, assess};
+use feedzone_coaching::Situation;
+use feedzone_documents::saved_workouts::SavedWorkouts;
+use feedzone_documents::{Documents, json};
+use feedzone_render::brief::{self, Brief, Link};
+use feedzone_render::readme::{self, BRIEF};
+use feedzone_render::summary::Summary;
+use feedzone_render::{anomalies, charts, ics, reports};
+use feedzone_store::{ContentId, Files, Gist};
+
+use super::Run;
+use super::fetch::Fetched;
+use crate::athlete::{Assembly, Audience, Records};
+use crate::settings::Scope;
+use crate::sharing::Mirror;
+use crate::state::contents::StoreContents;
+use crate::state::episodes::Episodes;
+use crate::state::paths::{
+    self, FTP_HISTORY, HISTORY, INTERVALS, LATEST, PROGRESSION, ROUTES, SAVED_WORKOUTS,
+};
+use crate::state::{SharedFile, SharedSet};
+use crate::{Dashboard, Failure, free_text};
+
+/// The fetched data, against one state of the store.
+pub(super) struct OutputBuilder<'a> {
+    pub(super) run: &'a Run<'a>,
+    pub(super) stored: &'a StoreContents,
+    pub(super) fetched: &'a Fetched,
+    pub(super) mirror: &'a Mirror,
+}
+
+pub(super) struct Outputs {
+    pub(super) summary: Summary,
+    /// The files that are feedzone's alone, by their path in the store.
+    pub(super) files: Files,
+    pub(super) shared: SharedSet,
+    /// feedzone's part of the README.
+    pub(super) readme_block: String,
+    pub(super) episodes: Episodes,
+    pub(super) dashboard: Dashboard,
+}
+
+impl OutputBuilder<'_> {
+    /// Builds every file, stamped with the time `now` and with this record of the run.
+    pub(super) fn build(&self, now: DateTime<Utc>, record: &RunRecord) -> Result<Outputs, Failure> {
+        let Self { run, stored, fetched, .. } = self;
+        let records = Records {
+            athlete: fetched.athlete.clone(),
+            current: &fetched.current,
+            workouts: fetched.memory.workouts.clone(),
+            timezone: &fetched.timezone,
+            today: fetched.today,
+        };
+        let assembly = Assembly::new(records, stored, &run.settings);
+        let inputs = assembly.inputs(now, record, &fetched.stale);
+        let assessment = assess(&inputs);
+        let summary = Summary::new(&inputs, &assessment);
+        let mut episodes = stored.state.episodes.clone();
+        let mut files = Files::new();
+        if !stored.public {
+            episodes = episodes.after(anomalies::judge(&inputs, &assessment), run.job.now);
+            files = files_of(&inputs, &assessment, &fetched.saved_workouts)?;
+        }
+
+        let assembly = assembly.redacted(Audience::Shared);
+        let open = assembly.inputs(now, record, &fetched.stale);
+        let mut library = fetched.saved_workouts.clone();
+        if !stored.settings.share_text {
+            free_text::remove_from_library(&mut library, &open.athlete.profile);
+        }
+        let open_assessment = assess(&open);
+        let redacted = self.shareable(&open, &open_assessment, &library)?;
+        // A public store gets the shared set and nothing else.
+        let charts = (!stored.public).then(|| charts::draw(&open, &open_assessment));
+        let dashboard = charts.as_deref().map(Dashboard::of).unwrap_or_default();
+        let charts = charts.unwrap_or_default();
+        // These exist only in the redacted form.
+        let is_prose = |path: &str| {
+            [BRIEF, ics::PLAN].contains(&path)
+                || [reports::FOLDER, paths::PLAN_FILES]
+                    .iter()
+                    .any(|folder| path.starts_with(folder))
+        };
+        let prose = redacted.iter().filter(|(path, _)| is_prose(path) && !stored.public);
+        files.extend(prose.map(|(path, text)| (path.clone(), text.clone())));
+
+        let block = readme::Block {
+            summary: &summary,
+            now,
+            timezone: &fetched.timezone,
+            links: &self.links(&files),
+            has_abandoned_gist: self.mirror.is_abandoned(),
+            charts: &charts,
+            repository: run.repository_url.as_deref(),
+        };
+        let readme_block = block.render();
+        let shared = self.share(redacted, &mut files);
+        files.extend(
+            charts.into_iter().map(|chart| (chart.path.to_owned(), chart.svg.into_bytes())),
+        );
+        Ok(Outputs { summary, files, shared, readme_block, episodes, dashboard })
+    }
+
+    /// The files, the reports and the brief, from a redacted athlete.
+    fn shareable(
+        &self,
+        inputs: &Inputs,
+        assessment: &Assessment,
+        library: &SavedWorkouts,
+    ) -> Result<Files, Failure> {
+        let mut files = files_of(inputs, assessment, library)?;
+        let Fetched { timezone, templates, .. } = self.fetched;
+        let reports = reports::all(inputs, assessment, timezone, templates);
+        reports.refused.iter().for_each(crate::sync::templates::warn);
+        files.extend(reports.files.into_iter().map(|(path, text)| (path, text.into_bytes())));
+        let (preferences, log) = (&self.run.settings.coach, &self.stored.coach_log);
+        files.extend(super::plan_files::of(&Situation { inputs, assessment, preferences, log })?);
+        let mut links = self.links(&files);
+        // A chat that was given an address can open nothing that has none.
+        links.retain(|link| self.mirror.advertised().is_none() || link.url.is_some());
+        // It is for calendars, and tells a chat nothing new.
+        files.insert(ics::PLAN.to_owned(), ics::render(inputs, timezone).into_bytes());
+        let ask_at = self
+            .run
+            .repository_url
+            .as_ref()
+            .filter(|_| !self.stored.public)
+            .map(|url| format!("{url}/issues/new?template=change.yml"));
+        let brief = Brief {
+            inputs,
+            assessment,
+            timezone,
+            links: &links,
+            ask_at: ask_at.as_deref(),
+            coach: Some((preferences, log)),
+            last_change: self.fetched.last_change.as_deref(),
+        };
+        files.insert(BRIEF.to_owned(), brief::render(&brief).into_bytes());
+        Ok(files)
+    }
+
+    fn links(&self, files: &Files) -> Vec<Link> {
+        let link = |(path, bytes): (&String, &Vec<u8>)| Link {
+            path: path.clone(),
+            url: self
+                .mirror
+                .advertised()
+                .filter(|_| self.scope().covers(path))
+                .map(|gist| gist.url_of(path)),
+            bytes: bytes.len(),
+        };
+        files.iter().map(link).collect()
+    }
+
+    fn scope(&self) -> Scope {
+        self.stored.settings.share
+    }
+
+    /// Adds the shared files to those for the store, and says where each is. A public store gets
+    /// them in place of the athlete's own; elsewhere one that redaction left alone is kept once.
+    fn share(&self, redacted: Files, files: &mut Files) -> SharedSet {
+        let own_path = |name: &str| {
+            if name == LATEST { self.run.request.latest_name() } else { name }.to_owned()
+        };
+        *files = std::mem::take(files)
+            .into_iter()
+            .map(|(name, bytes)| (own_path(&name), bytes))
+            .collect();
+        let mut shared = SharedSet::new();
+        for (name, bytes) in redacted.into_iter().filter(|(name, _)| self.scope().covers(name)) {
+            let mut path = own_path(&name);
+            if !self.stored.public && files.get(&path) != Some(&bytes) {
+                path = format!("{}/{}", paths::SHARED, Gist::name_for(&name));
+            }
+            shared.insert(name, SharedFile { path: path.clone(), id: ContentId::of(&bytes) });
+            files.insert(path, bytes);
+        }
+        shared
+    }
+}
+
+/// The files that exist twice: whole for the athlete, and redacted for sharing.
+fn files_of(
+    inputs: &Inputs,
+    assessment: &Assessment,
+    library: &SavedWorkouts,
+) -> Result<Files, Failure> {
+    let documents = Documents::new(inputs, assessment);
+    let files = [
+        (LATEST, json::to_bytes(&documents.latest)?),
+        (HISTORY, json::to_bytes(&documents.history)?),
+        (INTERVALS, json::to_bytes(&documents.intervals)?),
+        (ROUTES, json::to_bytes(&documents.routes)?),
+        (FTP_HISTORY, json::to_bytes(&assessment.ftp_log)?),
+        (PROGRESSION, documents.progression.to_bytes()?),
+        (SAVED_WORKOUTS, json::to_bytes(library)?),
+    ];
+    Ok(files.into_iter().map(|(name, bytes)| (name.to_owned(), bytes)).collect())
+}
