@@ -45,4 +45,5 @@ mod slow_replies;
 mod snapshots;
 mod stored_data;
 mod structure;
+mod ways_in;
 mod writes;
