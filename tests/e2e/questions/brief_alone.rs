@@ -106,7 +106,8 @@ fn q05_are_my_hrv_resting_hr_and_sleep_normal_for_me() {
                 format!("baseline {baseline:.0} {unit}"),
             ]);
         }
-        brief.has_line(&[format!("Sleep {}, normal", time(today["sleepSecs"].as_f64().unwrap()))]);
+        let whole_minutes = (today["sleepSecs"].as_f64().unwrap() / 60.0).floor();
+        brief.has_line(&[format!("Sleep {}, normal", time(whole_minutes * 60.0))]);
     }
 }
 
