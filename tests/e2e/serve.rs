@@ -387,3 +387,32 @@ fn a_token_that_changes_while_it_runs_holds_at_once() {
         );
     }
 }
+
+#[test]
+fn the_brief_is_served_without_its_data_and_never_from_altered_data() {
+    const DATA: &str = ".feedzone/brief.json";
+    let mut rig = rig();
+    let stored = fs::read_to_string(rig.path("store/brief.txt")).unwrap();
+    let verdict = stored.lines().find(|line| line.starts_with("Verdict: ")).unwrap();
+    check(get(&rig.serve().at(DATA)), 404, &[]);
+    let data = fs::read_to_string(rig.path(&format!("store/{DATA}"))).unwrap();
+    rig.write(&format!("store/{DATA}"), data.replace("TODAY", "PLANTED"));
+    assert_eq!(get(&rig.serve().at("brief.txt")).body(), &stored);
+
+    // As the last release left it.
+    fs::remove_file(rig.path(&format!("store/{DATA}"))).unwrap();
+    let mut state = rig.json("store/.feedzone/state.json");
+    state["files"].as_object_mut().unwrap().remove(DATA).unwrap();
+    rig.write("store/.feedzone/state.json", state.to_string());
+    let site = rig.serve();
+    assert_eq!(get(&site.at("brief.txt")).body(), &stored);
+    check(get(&site.at("")), 200, &[verdict, "Copy the prompt"]);
+    assert_eq!(site.call("today", json!({})), stored);
+
+    rig.wait_minutes(14 * 60);
+    let late = check(get(&rig.serve().at("brief.txt")), 200, &["no verdict for Wed 11 Mar"]);
+    assert!(!late.body().contains(verdict));
+    rig.sync();
+    let site = rig.serve();
+    check(get(&site.at("brief.txt")), 200, &["TODAY, Wed 11 Mar", &site.at("latest.json")]);
+}

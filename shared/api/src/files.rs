@@ -3,6 +3,7 @@
 use axum::extract::Path;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use feedzone_render::brief::Sections;
 use feedzone_render::past_midnight::PastMidnight;
 use feedzone_render::readme::BRIEF;
 use feedzone_store::ContentId;
@@ -25,10 +26,12 @@ pub(crate) async fn get(
     if !PastMidnight::concerns(name) && has_already(&headers, id) {
         return Ok(not_modified(id));
     }
-    let mut bytes = reader.shared.read(name).await.map_err(unavailable)?.ok_or(NOT_FOUND)?;
-    if name == BRIEF {
-        bytes = with_addresses(&String::from_utf8_lossy(&bytes), &reader, stamp).into_bytes();
-    }
+    let bytes = if name == BRIEF {
+        reader.brief().await?.map(|brief| with_addresses(&brief, &reader, stamp).into_bytes())
+    } else {
+        reader.shared.read(name).await.map_err(unavailable)?
+    };
+    let bytes = bytes.ok_or(NOT_FOUND)?;
     let id = ContentId::of(&bytes);
     if has_already(&headers, &id) {
         return Ok(not_modified(&id));
@@ -47,7 +50,7 @@ fn split(path: &str) -> (&str, &str) {
     (path.strip_suffix(name).unwrap_or_default(), name)
 }
 
-fn with_addresses(stored: &str, reader: &Reader, stamp: &str) -> String {
+fn with_addresses(stored: &Sections, reader: &Reader, stamp: &str) -> String {
     let fresh_home = reader.home.as_ref().map(|home| format!("{home}/{stamp}"));
     let how_to_send = (reader.home.as_ref().filter(|_| reader.write_token.is_some()))
         .map(|home| format!("Use the tool propose_changes if you have it. Else the athlete pastes it at {home}/ and approves the preview."));

@@ -11,7 +11,7 @@ use feedzone_jobs::command::link;
 use feedzone_jobs::settings::READ_TOKEN;
 use feedzone_jobs::write::remote::Proposal;
 use feedzone_jobs::{Failure, Job, SharedFiles};
-use feedzone_render::readme::BRIEF;
+use feedzone_render::brief::Sections;
 
 use crate::address::Address;
 use crate::tokens::{Holder, Tokens};
@@ -78,10 +78,9 @@ impl Reader {
         self.shared.published_at.is_some_and(|published| self.shared.now - published > STALE_AFTER)
     }
 
-    /// As it is stored.
-    pub(crate) async fn brief(&self) -> Result<Option<String>, Refusal> {
-        let bytes = self.shared.read(BRIEF).await.map_err(unavailable)?;
-        Ok(bytes.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
+    /// Without this site's addresses.
+    pub(crate) async fn brief(&self) -> Result<Option<Sections>, Refusal> {
+        Ok(self.shared.brief().await.map_err(unavailable)?.map(|brief| brief.sections))
     }
 
     /// The plan is stored only if it can be approved here.

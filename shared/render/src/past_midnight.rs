@@ -3,6 +3,7 @@
 use chrono::{DateTime, NaiveDate, Utc};
 use feedzone_model::Timezone;
 
+use crate::brief::{Line, Role, Sections, Topic};
 use crate::readme::BRIEF;
 use crate::reports::{self, Template};
 use crate::words::day;
@@ -33,17 +34,9 @@ impl PastMidnight {
         path == BRIEF || path == reports::path(Template::Pre)
     }
 
+    /// For any file but the brief.
     pub fn shown(self, path: &str, text: &str) -> String {
-        if path == BRIEF {
-            let sections = text.split("\n\n").map(|section| {
-                if section.starts_with("TODAY") {
-                    self.today_section(section)
-                } else {
-                    section.to_owned()
-                }
-            });
-            sections.collect::<Vec<_>>().join("\n\n")
-        } else if Self::concerns(path) {
+        if path == reports::path(Template::Pre) {
             // All of this report is advice for its day.
             format!(
                 "# Before training, {}\n\n{} The next sync writes this report.\n",
@@ -55,10 +48,17 @@ impl PastMidnight {
         }
     }
 
-    /// The lines above the verdict tell of illness and injury, with their dates, and still matter.
-    fn today_section(self, written: &str) -> String {
-        let health = written.lines().skip(1).take_while(|line| !line.starts_with("Verdict: "));
-        let health: String = health.map(|line| format!("{line}\n")).collect();
-        format!("TODAY, {}\n{health}Verdict: none yet. {}", day(self.today), self.notice())
+    /// Of today's section, only illness and injury still hold.
+    pub fn withdraw_verdict(self, brief: &mut Sections) {
+        for part in &mut brief.parts {
+            if part.topic == Topic::Today {
+                part.title = format!("TODAY, {}", day(self.today));
+                part.lines.retain(|line| line.role == Some(Role::Health));
+                part.lines.push(Line::verdict(None, self.notice()));
+            } else if part.topic == Topic::Undivided {
+                // Its advice cannot be told from the rest.
+                part.lines = vec![Line::verdict(None, self.notice())];
+            }
+        }
     }
 }

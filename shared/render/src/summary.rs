@@ -82,6 +82,7 @@ pub(crate) fn source_name(source: Source) -> &'static str {
         Source::Messages => "activity comments",
         Source::SavedWorkouts => "saved workouts",
         Source::Garmin => "Garmin readings",
+        Source::OtherWearable => "a wearable's readings",
         Source::BusyTimes => "busy times",
     }
 }

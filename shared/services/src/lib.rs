@@ -3,7 +3,6 @@
 mod api;
 mod error;
 pub mod external_calendar;
-pub mod garmin;
 pub mod google;
 pub mod intervals;
 pub mod messengers;
@@ -11,6 +10,7 @@ pub mod models;
 pub mod oauth;
 pub mod open_meteo;
 pub mod outlook;
+pub mod wearables;
 pub mod whoop;
 
 pub use api::{Api, Tokens};

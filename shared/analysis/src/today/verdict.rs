@@ -24,6 +24,7 @@ pub const DEEP_FORM: f64 = -30.0;
 
 labels!(
     /// From the softest answer to the strictest. `unknown` when there is nothing to judge by.
+    #[derive(Deserialize)]
     Recommendation { Unknown = "unknown", Go = "go", Modify = "modify", Skip = "skip" }
 );
 

@@ -6,6 +6,7 @@ use feedzone_jobs::command::text::{self, Typed};
 use feedzone_jobs::command::{self, Caller, Way};
 use feedzone_jobs::write::remote::{self, Proposal, Standing};
 use feedzone_model::{DateExt, Window, format};
+use feedzone_render::readme::BRIEF;
 use feedzone_render::reports::{self, Template};
 use serde_json::Value;
 
@@ -45,7 +46,7 @@ async fn document(reader: &Reader, name: &str) -> Result<Value, String> {
     serde_json::from_str(&text_of(reader, name).await?).map_err(|_| missing(name))
 }
 
-pub(super) async fn latest(reader: &Reader) -> Result<Value, String> {
+async fn latest(reader: &Reader) -> Result<Value, String> {
     document(reader, LATEST).await
 }
 
@@ -60,7 +61,7 @@ fn dated(reader: &Reader, text: &str) -> String {
 }
 
 pub(super) async fn today(reader: &Reader) -> Answer {
-    let stored = text_of(reader, feedzone_render::readme::BRIEF).await?;
+    let stored = reader.brief().await.map_err(said)?.ok_or_else(|| missing(BRIEF))?;
     let how_to_send = Some("Send it with the tool propose_changes.".to_owned());
     let text = brief::served(
         &stored,

@@ -3,9 +3,8 @@
 use feedzone_model::Profile;
 use feedzone_services::intervals::ACTIVITY_TYPES;
 use feedzone_workout::{Context, check};
-use serde::Deserialize;
 
-use super::answers::{self, Answer};
+use super::answers::Answer;
 use super::rows::fitted;
 use super::tools::WorkoutText;
 use crate::reader::Reader;
@@ -19,9 +18,8 @@ pub(super) async fn answer(reader: &Reader, workout: &WorkoutText) -> Answer {
         return Err("The text is empty. Write steps such as `- 10m 60%`.".to_owned());
     }
     // Without thresholds the text can still be checked.
-    let latest = answers::latest(reader).await.unwrap_or_default();
-    let groups = &latest["current_status"]["thresholds"]["sport_settings"];
-    let sport_settings = Vec::deserialize(groups).unwrap_or_default();
+    let brief = reader.shared.brief().await.ok().flatten();
+    let sport_settings = brief.map(|brief| brief.sport_settings).unwrap_or_default();
     let context = Context::of(&Profile { sport_settings, ..Profile::default() }, sport, false);
     let checked = check(&workout.text, &context);
     let text = fitted(&feedzone_render::lint::lines(&checked, &context), "Check a shorter text.");

@@ -14,7 +14,7 @@ use feedzone_model::format;
 use feedzone_render::changes::{OpenWrite, outdated_notice};
 use serde::Deserialize;
 
-use super::{Page, alert, escaped, paragraphs, request_form};
+use super::{Block, Page, alert, paragraphs};
 use crate::reader::{Reader, Refusal, unavailable};
 use crate::{tokens, worker};
 
@@ -46,12 +46,16 @@ pub(crate) async fn propose(
     // A browser sends a text area's line ends as CR LF.
     let request = pasted.request.replace("\r\n", "\n");
     Ok(match reader.propose(request.clone()).await? {
-        Proposal::Previewed { ticket, preview, open_write } => {
-            view.preview(StatusCode::OK, "", ticket.as_deref(), &preview, open_write.as_ref())
-        }
+        Proposal::Previewed { ticket, preview, open_write } => view.preview(
+            StatusCode::OK,
+            Vec::new(),
+            ticket.as_deref(),
+            &preview,
+            open_write.as_ref(),
+        ),
         Proposal::Refused(failure) => {
-            let body = problem(&failure) + &request_form(&view.page, &request);
-            view.reply(StatusCode::UNPROCESSABLE_ENTITY, "This cannot be done", &body)
+            let body = problem(&failure).chain([Block::RequestForm { text: request }]);
+            view.reply(StatusCode::UNPROCESSABLE_ENTITY, "This cannot be done", body)
         }
     })
 }
@@ -80,20 +84,25 @@ pub(crate) async fn post(
     Ok(match worker::run(async move || link::approve(&job, &approved).await).await {
         Ok(Decision::Applied(report)) => view.receipt(&report, &ticket),
         Ok(Decision::Outdated { proposal, finished }) => {
-            let earlier = finished.as_deref().map(alert).unwrap_or_default();
+            let earlier = finished.as_deref().map(alert);
             match proposal {
                 Proposal::Previewed { ticket, preview, open_write } => {
-                    let notice = alert(outdated_notice(finished.is_some())) + &earlier;
+                    let notice = [alert(outdated_notice(finished.is_some()))]
+                        .into_iter()
+                        .chain(earlier)
+                        .collect();
                     let (ticket, open_write) = (ticket.as_deref(), open_write.as_ref());
-                    view.preview(StatusCode::CONFLICT, &notice, ticket, &preview, open_write)
+                    view.preview(StatusCode::CONFLICT, notice, ticket, &preview, open_write)
                 }
-                Proposal::Refused(failure) => {
-                    view.reply(StatusCode::CONFLICT, "Not applied", &(earlier + &problem(&failure)))
-                }
+                Proposal::Refused(failure) => view.reply(
+                    StatusCode::CONFLICT,
+                    "Not applied",
+                    earlier.into_iter().chain(problem(&failure)),
+                ),
             }
         }
         Ok(Decision::Closed) => view.standing(&ticket, StatusCode::GONE, None).await?,
-        Err(failure) => view.reply(StatusCode::CONFLICT, "Not applied", &problem(&failure)),
+        Err(failure) => view.reply(StatusCode::CONFLICT, "Not applied", problem(&failure)),
     })
 }
 
@@ -108,20 +117,20 @@ pub(crate) async fn discard(
     if typed.token.is_empty() {
         return Ok(match remote::discard(&reader.job, &id).await.map_err(unavailable)? {
             Standing::Withdrawn(why) => view.withdrawn(StatusCode::OK, why),
-            other => view.show(other, &id, StatusCode::CONFLICT, ""),
+            other => view.show(other, &id, StatusCode::CONFLICT, Vec::new()),
         });
     }
     if !view.is_write_token(&typed) {
-        let body = alert(WRONG_TOKEN) + &view.discard_write_form(&id);
-        return Ok(view.reply(StatusCode::UNAUTHORIZED, "Not discarded", &body));
+        let body = [alert(WRONG_TOKEN), discard_write_form(&id)];
+        return Ok(view.reply(StatusCode::UNAUTHORIZED, "Not discarded", body));
     }
     let job = reader.job.clone();
     let discarding = async move || {
         command::run(&job, Command::Discard(Some(id)), &Caller::new(Way::Http, true)).await
     };
     Ok(match worker::run(discarding).await {
-        Ok(reply) => view.reply(StatusCode::OK, "Discarded", &card(&reply.lines())),
-        Err(failure) => view.reply(StatusCode::CONFLICT, "Not discarded", &problem(&failure)),
+        Ok(reply) => view.reply(StatusCode::OK, "Discarded", [card(&reply.lines())]),
+        Err(failure) => view.reply(StatusCode::CONFLICT, "Not discarded", problem(&failure)),
     })
 }
 
@@ -138,8 +147,8 @@ pub(crate) async fn undo(
     let (job, undone) = (reader.job.clone(), ticket.clone());
     Ok(match worker::run(async move || link::undo(&job, &undone).await).await {
         Ok(Reply::Applied(report)) => view.receipt(&report, &ticket),
-        Ok(other) => view.reply(StatusCode::OK, "Undone", &card(&other.lines())),
-        Err(failure) => view.reply(StatusCode::CONFLICT, "Not undone", &problem(&failure)),
+        Ok(other) => view.reply(StatusCode::OK, "Undone", [card(&other.lines())]),
+        Err(failure) => view.reply(StatusCode::CONFLICT, "Not undone", problem(&failure)),
     })
 }
 
@@ -156,23 +165,25 @@ impl View<'_> {
         notice: Option<&str>,
     ) -> Result<Response, Refusal> {
         let standing = remote::standing(&self.reader.job, ticket).await.map_err(unavailable)?;
-        Ok(self.show(standing, ticket, status, &notice.map(alert).unwrap_or_default()))
+        Ok(self.show(standing, ticket, status, Vec::from_iter(notice.map(alert))))
     }
 
-    /// `notice` is HTML.
-    fn show(&self, standing: Standing, ticket: &str, status: StatusCode, notice: &str) -> Response {
+    /// `body` starts with any notice.
+    fn show(
+        &self,
+        standing: Standing,
+        ticket: &str,
+        status: StatusCode,
+        mut body: Vec<Block>,
+    ) -> Response {
         match standing {
             Standing::Waiting { preview, open_write } => {
-                self.preview(status, notice, Some(ticket), &preview, open_write.as_ref())
+                self.preview(status, body, Some(ticket), &preview, open_write.as_ref())
             }
             Standing::Open(write) => {
-                let finish = self.token_form("approve", ticket, "Finish it now", "");
-                let (lines, discard) = (card(&write.lines()), self.discard_write_form(&write.id));
-                self.reply(
-                    status,
-                    "Approved, but not finished",
-                    &format!("{notice}{lines}{finish}{discard}"),
-                )
+                let finish = token_form("approve", ticket, "Finish it now", "");
+                body.extend([card(&write.lines()), finish, discard_write_form(&write.id)]);
+                self.reply(status, "Approved, but not finished", body)
             }
             Standing::Applied { at, complete } => {
                 let rest = if complete {
@@ -181,71 +192,48 @@ impl View<'_> {
                     "Only part of it was carried out, so ask your chat for it again."
                 };
                 let when = format::moment(at.naive_utc());
-                let undo = self.undo_form(ticket);
-                let body =
-                    format!("{notice}<p>This was approved on {when} UTC. {rest}</p>\n{undo}");
-                self.reply(status, "Already approved", &body)
+                body.extend(paragraphs([format!("This was approved on {when} UTC. {rest}")]));
+                body.push(undo_form(ticket));
+                self.reply(status, "Already approved", body)
             }
             Standing::Undone => {
-                let body = "<p>This was approved, and then taken back. If you want it after all, ask your chat for it again.</p>\n";
-                self.reply(status, "Undone", body)
+                let text = "This was approved, and then taken back. If you want it after all, ask your chat for it again.";
+                self.reply(status, "Undone", paragraphs([text]))
             }
             Standing::Withdrawn(why) => self.withdrawn(StatusCode::GONE, why),
-            Standing::Gone => self.gone(),
+            Standing::Gone => {
+                let text = "A preview lasts 24 hours, and only the newest few are kept. If you still want the changes, ask your chat for them again.";
+                self.reply(StatusCode::GONE, "This preview has expired", paragraphs([text]))
+            }
         }
     }
 
-    /// `notice` is HTML.
+    /// `body` starts with any notice.
     fn preview(
         &self,
         status: StatusCode,
-        notice: &str,
+        mut body: Vec<Block>,
         ticket: Option<&str>,
         lines: &[String],
         open_write: Option<&OpenWrite>,
     ) -> Response {
-        let open = open_write.map(|write| card(&write.lines())).unwrap_or_default();
-        let shown = format!("{notice}{}{open}", card(lines));
+        body.push(card(lines));
+        body.extend(open_write.map(|write| card(&write.lines())));
         if self.reader.write_token.is_none() {
-            let unset = alert(&format!("Nothing can be approved here until {WRITE_TOKEN} is set."));
-            return self.reply(status, "Preview", &(shown + &unset));
+            body.push(alert(format!("Nothing can be approved here until {WRITE_TOKEN} is set.")));
+            return self.reply(status, "Preview", body);
         }
-        let drop_open = open_write.map(|it| self.discard_write_form(&it.id)).unwrap_or_default();
-        let Some(ticket) = ticket else {
-            return self.reply(status, "Preview", &(shown + &drop_open));
-        };
-        let hint = "This is written only if you approve. A preview lasts 24 hours. Never give this token to a chat.";
-        let approve = self.token_form("approve", ticket, "Approve", hint);
-        let discard = format!(
-            "<form method=\"post\" action=\"{}discard/{}\">\n<button class=\"second\">Discard this preview</button>\n</form>\n",
-            self.page.home,
-            escaped(ticket)
-        );
-        self.reply(status, "Approve these changes?", &[shown, approve, discard, drop_open].concat())
-    }
-
-    /// A form that sends the write token to `route`. `button` and `hint` are HTML.
-    fn token_form(&self, route: &str, id: &str, button: &str, hint: &str) -> String {
-        let class = if route == "approve" { "" } else { r#" class="second""# };
-        format!(
-            r#"<form method="post" action="{}{route}/{}">
-<label for="{route}-token">Your write token</label>
-<input id="{route}-token" name="token" type="password" autocomplete="current-password" required>
-<button{class}>{button}</button>
-<p class="quiet">{hint}</p>
-</form>
-"#,
-            self.page.home,
-            escaped(id)
+        if let Some(ticket) = ticket {
+            let hint = "This is written only if you approve. A preview lasts 24 hours. Never give this token to a chat.";
+            body.push(token_form("approve", ticket, "Approve", hint));
+            body.push(Block::DiscardForm { ticket: ticket.to_owned() });
+        }
+        body.extend(open_write.map(|write| discard_write_form(&write.id)));
+        self.reply(
+            status,
+            if ticket.is_some() { "Approve these changes?" } else { "Preview" },
+            body,
         )
-    }
-
-    fn discard_write_form(&self, id: &str) -> String {
-        self.token_form("discard", id, "Discard the open write", "Nothing more of it is then sent.")
-    }
-
-    fn undo_form(&self, ticket: &str) -> String {
-        self.token_form("undo", ticket, "Undo", "This takes these changes back.")
     }
 
     fn receipt(&self, report: &Report, ticket: &str) -> Response {
@@ -254,44 +242,49 @@ impl View<'_> {
         let is_repeat = report.is_success() && report.unchanged && report.receipt.is_some();
         let title = if is_repeat && !is_taken_back { "Already approved" } else { report.title() };
         let next = match (&report.receipt, &report.open_write) {
-            (_, Some(write)) => self.discard_write_form(write),
-            (Some(id), None) if !is_taken_back => format!(
-                "{}<p class=\"quiet\">Or at a terminal: <code>feedzone undo {} --confirm</code></p>\n",
-                self.undo_form(ticket),
-                escaped(id)
-            ),
-            _ => String::new(),
+            (_, Some(write)) => vec![discard_write_form(write)],
+            (Some(id), None) if !is_taken_back => {
+                vec![undo_form(ticket), Block::UndoCommand { receipt: id.clone() }]
+            }
+            _ => Vec::new(),
         };
-        self.reply(status, title, &(card(&report.lines()) + &next))
+        self.reply(status, title, [card(&report.lines())].into_iter().chain(next))
     }
 
     fn withdrawn(&self, status: StatusCode, why: Withdrawal) -> Response {
         let title = if why == Withdrawal::Discarded { "Discarded" } else { "Withdrawn" };
-        let body = format!("<p>This preview {}. It can no longer be approved.</p>\n", why.reason());
-        self.reply(status, title, &body)
+        let text = format!("This preview {}. It can no longer be approved.", why.reason());
+        self.reply(status, title, paragraphs([text]))
     }
 
-    fn gone(&self) -> Response {
-        let body = "<p>A preview lasts 24 hours, and only the newest few are kept. If you still want the changes, ask your chat for them again.</p>\n";
-        self.reply(StatusCode::GONE, "This preview has expired", body)
-    }
-
-    fn reply(&self, status: StatusCode, title: &str, body: &str) -> Response {
-        self.page.reply(
-            status,
-            title,
-            &format!("{body}<p><a href=\"{}\">Training status</a></p>", self.page.home),
-        )
+    fn reply(
+        &self,
+        status: StatusCode,
+        title: &str,
+        body: impl IntoIterator<Item = Block>,
+    ) -> Response {
+        let home =
+            Block::Link { address: self.page.home.clone(), text: "Training status".to_owned() };
+        self.page.reply(status, title, &Vec::from_iter(body.into_iter().chain([home])))
     }
 }
 
-fn card(lines: &[String]) -> String {
-    format!(
-        "<section class=\"card changes\">\n{}</section>\n",
-        paragraphs(lines.iter().map(String::as_str))
-    )
+fn token_form(route: &'static str, id: &str, button: &'static str, hint: &'static str) -> Block {
+    Block::TokenForm { route, id: id.to_owned(), button, hint }
 }
 
-fn problem(failure: &Failure) -> String {
-    alert(&failure.cause) + &paragraphs([failure.remedy.as_str()])
+fn discard_write_form(id: &str) -> Block {
+    token_form("discard", id, "Discard the open write", "Nothing more of it is then sent.")
+}
+
+fn undo_form(ticket: &str) -> Block {
+    token_form("undo", ticket, "Undo", "This takes these changes back.")
+}
+
+fn card(lines: &[String]) -> Block {
+    Block::Changes { blocks: paragraphs(lines) }
+}
+
+fn problem(failure: &Failure) -> impl Iterator<Item = Block> + use<> {
+    [alert(&failure.cause)].into_iter().chain(paragraphs([&failure.remedy]))
 }

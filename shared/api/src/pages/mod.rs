@@ -5,9 +5,82 @@ pub(crate) mod status;
 
 use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
+use feedzone_jobs::Failure;
+use minijinja::syntax::SyntaxConfig;
+use minijinja::value::{Serde, Value};
+use minijinja::{Environment, HtmlEscape, UndefinedBehavior};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::reader::unavailable;
 
 const POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self' data:; \
     form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+
+/// A part of a page. `assets/page.html` has the markup of each.
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+enum Block {
+    Heading {
+        text: &'static str,
+    },
+    Paragraph {
+        text: String,
+        is_indented: bool,
+    },
+    Quiet {
+        text: String,
+    },
+    Alert {
+        text: String,
+    },
+    Verdict {
+        word: String,
+        class: String,
+    },
+    Card {
+        title: String,
+        blocks: Vec<Block>,
+    },
+    Changes {
+        blocks: Vec<Block>,
+    },
+    Folded {
+        title: String,
+        blocks: Vec<Block>,
+    },
+    Prompt {
+        text: String,
+    },
+    Chart {
+        path: String,
+        description: String,
+    },
+    Link {
+        address: String,
+        text: String,
+    },
+    Connector {
+        address: String,
+    },
+    /// Where the athlete pastes a chat's request.
+    RequestForm {
+        text: String,
+    },
+    /// Sends the write token to `route`.
+    TokenForm {
+        route: &'static str,
+        id: String,
+        button: &'static str,
+        hint: &'static str,
+    },
+    DiscardForm {
+        ticket: String,
+    },
+    UndoCommand {
+        receipt: String,
+    },
+}
 
 /// Where a page is.
 struct Page {
@@ -22,36 +95,37 @@ impl Page {
     fn at(path: &str) -> Self {
         let up = |levels: usize| "../".repeat(path.matches('/').count().saturating_sub(levels));
         let home = match path.split('/').collect::<Vec<_>>().as_slice() {
-            [_, _, token] => format!("./{}/", escaped(token)),
+            [_, _, token] => format!("./{token}/"),
             _ => format!("./{}", up(3)),
         };
         Self { root: up(1), home }
     }
 
-    /// `title` and `body` are HTML.
-    fn reply(&self, status: StatusCode, title: &str, body: &str) -> Response {
-        let root = &self.root;
-        let html = format!(
-            r#"<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{title} · feedzone</title>
-<link rel="icon" href="data:,">
-<link rel="stylesheet" href="{root}page.css">
-<script src="{root}page.js" defer></script>
-</head>
-<body>
-<main>
-<h1>{title}</h1>
-{body}
-</main>
-</body>
-</html>
-"#
-        );
-        (status, [(header::CONTENT_SECURITY_POLICY, POLICY)], Html(html)).into_response()
+    fn reply(&self, status: StatusCode, title: &str, blocks: &[Block]) -> Response {
+        match self.html(title, blocks) {
+            Ok(html) => {
+                (status, [(header::CONTENT_SECURITY_POLICY, POLICY)], Html(html)).into_response()
+            }
+            Err(error) => {
+                let remedy = "This is a fault in feedzone: please report it.";
+                unavailable(Failure::run(format!("The page cannot be made: {error}"), remedy))
+                    .into_response()
+            }
+        }
+    }
+
+    /// Every value is escaped, so no block can hold markup.
+    fn html(&self, title: &str, blocks: &[Block]) -> Result<String, minijinja::Error> {
+        let mut environment = Environment::new();
+        environment.set_syntax(SyntaxConfig::builder().line_statement_prefix("%").build()?);
+        environment.set_undefined_behavior(UndefinedBehavior::Strict);
+        // A chat may read the page's source for its addresses, so slashes stay as they are.
+        environment.set_formatter(|out, _, value| {
+            Ok(out.write_str(&HtmlEscape(&value.to_string()).to_string().replace("&#x2f;", "/"))?)
+        });
+        let Self { root, home } = self;
+        let values = json!({"root": root, "home": home, "title": title, "blocks": blocks});
+        environment.render_str(include_str!("../../assets/page.html"), Value::from(Serde(&values)))
     }
 }
 
@@ -66,35 +140,20 @@ pub(crate) async fn script() -> impl IntoResponse {
     )
 }
 
-/// For an element's text or a quoted attribute.
-fn escaped(text: &str) -> String {
-    let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
-    entities.into_iter().fold(text.to_owned(), |text, (mark, entity)| text.replace(mark, entity))
-}
-
 /// Plain text in which an indented line belongs to the one above it.
-fn paragraphs<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
-    let paragraph = |line: &str| {
-        let class = if line.starts_with(' ') { r#" class="under""# } else { "" };
-        format!("<p{class}>{}</p>\n", escaped(line.trim_start()))
-    };
-    lines.into_iter().filter(|line| !line.is_empty()).map(paragraph).collect()
+fn paragraphs(texts: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    for text in texts {
+        blocks.extend(text.as_ref().lines().filter(|line| !line.is_empty()).map(|line| {
+            Block::Paragraph {
+                text: line.trim_start().to_owned(),
+                is_indented: line.starts_with(' '),
+            }
+        }));
+    }
+    blocks
 }
 
-fn alert(text: &str) -> String {
-    format!("<p class=\"alert\" role=\"alert\">{}</p>\n", escaped(text))
-}
-
-/// Where the athlete pastes a chat's request.
-fn request_form(page: &Page, text: &str) -> String {
-    format!(
-        r#"<form method="post" action="{}propose">
-<label for="request">Paste the changes that your chat wrote</label>
-<textarea id="request" name="request" rows="5" required spellcheck="false">{}</textarea>
-<button class="second">Preview</button>
-</form>
-"#,
-        page.home,
-        escaped(text)
-    )
+fn alert(text: impl Into<String>) -> Block {
+    Block::Alert { text: text.into() }
 }

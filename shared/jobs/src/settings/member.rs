@@ -1,5 +1,6 @@
 //! One entry of `[[athletes]]`, and the settings that it gets.
 
+use feedzone_services::wearables;
 use serde::Deserialize;
 
 use super::{ConfigSources, Flags, SettingsFile};
@@ -7,16 +8,19 @@ use crate::Failure;
 
 /// Each is the athlete's own, with their name after it: `INTERVALS_KEY_ANN`. None is inherited,
 /// except a coach's key together with the athlete's id.
-const OWN_VARIABLES: [&str; 8] = [
+const OWN_VARIABLES: [&str; 7] = [
     "INTERVALS_KEY",
     "ATHLETE_ID",
-    "GARMIN_KEY",
     "TELEGRAM_CHAT_ID",
     "NTFY_TOPIC",
     "FEEDZONE_GIST_TOKEN",
     "FEEDZONE_READ_TOKEN",
     "FEEDZONE_WRITE_TOKEN",
 ];
+
+fn own_variables() -> impl Iterator<Item = &'static str> {
+    OWN_VARIABLES.into_iter().chain(wearables::ALL.iter().map(|it| it.key_variable()))
+}
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -85,7 +89,7 @@ impl Member {
                 .cloned()
         };
         let mut variables = club.variables.clone();
-        variables.retain(|name, _| !OWN_VARIABLES.iter().any(|own| name.starts_with(own)));
+        variables.retain(|name, _| !own_variables().any(|own| name.starts_with(own)));
         let id = own("ATHLETE_ID").or(self.athlete_id.clone());
         // Without an id, the coach's key would give the coach's own data.
         let is_someone_else = id.as_deref().is_some_and(|id| {
@@ -97,7 +101,7 @@ impl Member {
             .filter(|_| is_someone_else)
             .map(|key| key.expose().to_owned());
         let inherited = [("INTERVALS_KEY", coach_key), ("ATHLETE_ID", id)];
-        let given = inherited.into_iter().chain(OWN_VARIABLES.map(|name| (name, own(name))));
+        let given = inherited.into_iter().chain(own_variables().map(|name| (name, own(name))));
         variables.extend(given.filter_map(|(name, value)| Some((name.to_owned(), value?))));
         ConfigSources {
             flags: Flags {

@@ -1,8 +1,11 @@
 //! The settings of the services that the athlete signs in to.
 
+use std::collections::BTreeSet;
+
 use feedzone_http::{Client, Endpoint, Secret};
 use feedzone_services::oauth::App;
-use feedzone_services::{garmin, google, outlook, whoop};
+use feedzone_services::wearables::{self, Garmin, Wearable};
+use feedzone_services::{google, outlook, whoop};
 
 use super::seal::Key;
 use super::values::Given;
@@ -41,7 +44,11 @@ impl ConfigSources {
     /// Those that are given, by name.
     pub(super) fn service_secrets(&self) -> impl Iterator<Item = (&'static str, Secret)> {
         let apps = Service::ALL.into_iter().flat_map(app_variables).copied();
-        apps.chain([KEY, "WHOOP_REDIRECT_URL", "GOOGLE_REDIRECT_URL", "OUTLOOK_TENANT"])
+        let keys = wearables::ALL.iter().map(|it| it.key_variable());
+        let names: BTreeSet<_> = apps.chain(keys).collect();
+        names
+            .into_iter()
+            .chain([KEY, "WHOOP_REDIRECT_URL", "GOOGLE_REDIRECT_URL", "OUTLOOK_TENANT"])
             .filter_map(|name| Some((name, Secret::new(self.variable(name)?.text))))
     }
 
@@ -49,6 +56,17 @@ impl ConfigSources {
     pub(crate) fn garmin_key(&self, typed: Option<&str>) -> Result<Option<Secret>, Failure> {
         let typed = typed.and_then(|text| Given::new(text, "The key"));
         typed.or_else(|| self.variable("GARMIN_KEY")).map(Given::secret).transpose()
+    }
+
+    pub(crate) fn wearable_key(&self, wearable: &dyn Wearable) -> Result<Option<Secret>, Failure> {
+        self.variable(wearable.key_variable()).map(Given::secret).transpose()
+    }
+
+    pub(crate) fn wearable_base(&self, wearable: &dyn Wearable) -> Result<Endpoint, Failure> {
+        self.endpoint(
+            &format!("{}_BASE_URL", wearable.name().to_uppercase()),
+            wearable.default_base_url(),
+        )
     }
 
     /// For a hash that nobody without this athlete's secrets can make.
@@ -115,7 +133,7 @@ impl ConfigSources {
     pub(crate) fn service_base(&self, service: Service) -> Result<Endpoint, Failure> {
         let default = match service {
             Service::Whoop => whoop::DEFAULT_BASE_URL,
-            Service::Garmin => garmin::DEFAULT_BASE_URL,
+            Service::Garmin => Garmin.default_base_url(),
             Service::Google => google::DEFAULT_BASE_URL,
             Service::Outlook => outlook::DEFAULT_BASE_URL,
         };

@@ -8,6 +8,7 @@ use std::time::Duration;
 use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use feedzone_model::{Timezone, Window};
 use feedzone_services::oauth::{self, App, Attempt, Issued};
+use feedzone_services::wearables::Garmin;
 use feedzone_services::{google, whoop};
 use feedzone_store::Store;
 use serde::{Deserialize, Serialize};
@@ -17,8 +18,7 @@ use crate::settings::seal::Key;
 use crate::settings::{Service, SettingsFile};
 use crate::sharing::drive;
 use crate::sources::accounts::tokens::sign_in_failure;
-use crate::sources::calendars;
-use crate::sources::wearables::Readings;
+use crate::sources::{calendars, wearables};
 use crate::state::accounts::{Account, Accounts};
 use crate::state::paths;
 use crate::{Failure, Job};
@@ -149,7 +149,7 @@ impl<'a> Connector<'a> {
         let secret = self.job.sources.garmin_key(typed)?.ok_or_else(|| {
             Failure::settings("GARMIN_KEY is not set", feedzone_render::anomalies::NEW_GARMIN_KEY)
         })?;
-        Readings::fetch_with(self.job, secret.clone(), Window::ending(today, 1)).await?;
+        wearables::fetch_with(self.job, &Garmin, secret.clone(), Window::ending(today, 1)).await?;
         let sealed = key.seal(self.service, &secret.expose())?;
         let sign_in = new_name();
         self.amend("Connect", |account| {
@@ -228,7 +228,7 @@ impl<'a> Connector<'a> {
         })
         .await?;
         let news = match service {
-            Service::Whoop => "The coach reads each morning's recovery. Only its own verdict is kept, and your chat can read that.".to_owned(),
+            Service::Whoop => "Each sync asks for the morning's recovery until it is scored. Only its colour is kept, and your chat can read that.".to_owned(),
             Service::Google if !self.accounts.entry(service).allows(google::OWN_CALENDARS) => {
                 "You allowed no calendar, so the plan cannot be kept there.".to_owned()
             }

@@ -1,11 +1,12 @@
 //! `doctor`'s checks of the services that the athlete signs in to.
 
 use feedzone_model::Timezone;
+use feedzone_services::wearables::ALL;
 
 use super::doctor::{Check, Status};
 use crate::settings::Service;
 use crate::sharing::drive;
-use crate::sources::{accounts, calendars};
+use crate::sources::{accounts, calendars, wearables};
 use crate::state::contents::StoreContents;
 use crate::{Failure, Job};
 
@@ -41,6 +42,12 @@ pub(super) async fn examine(job: &Job, stored: &StoreContents) -> Result<Vec<Che
                 checks.push(ok(subject, finding));
                 checks.extend((service == Service::Garmin).then(|| garmin_expiry(job, stored)));
             }
+        }
+    }
+    for &wearable in ALL.iter().filter(|it| !wearables::is_garmin(**it)) {
+        match accounts::check_wearable(job, accounts, wearable, &timezone).await {
+            Ok(finding) => checks.extend(finding.map(|finding| ok(wearable.name(), finding))),
+            Err(failure) => checks.push(problem(wearable.name(), failure)),
         }
     }
     if let Some(service) = calendars::chosen(job, &stored.settings, accounts) {

@@ -7,6 +7,7 @@ use feedzone_render::past_midnight::PastMidnight;
 use feedzone_render::readme::BRIEF;
 use feedzone_store::{ContentId, Store};
 
+use super::brief::BriefData;
 use crate::settings::{Scope, SettingsFile};
 use crate::state::{SharedFile, SharedSet, State, paths};
 use crate::{Dashboard, Failure, Job, sharing};
@@ -17,6 +18,7 @@ pub struct SharedFiles {
     files: SharedSet,
     /// For the status page. They show what only `share = "all"` lets out.
     charts: SharedSet,
+    brief_data: Option<ContentId>,
     pub dashboard: Dashboard,
     pub now: DateTime<Utc>,
     /// `None` before the first sync.
@@ -50,11 +52,21 @@ impl SharedFiles {
         shared
             .retain(|name, _| settings.share.covers(name) && (name == BRIEF || !has_private_text));
         let dashboard = if settings.share == Scope::All { dashboard } else { Dashboard::default() };
+        let brief_data = files.get(paths::BRIEF_DATA).cloned();
         let charts = (files.into_iter())
             .filter(|(path, _)| dashboard.charts.iter().any(|chart| chart.path == *path))
             .map(|(path, id)| (path.clone(), SharedFile { path, id }))
             .collect();
-        Ok(Some(Self { store, files: shared, charts, dashboard, now, published_at, past_midnight }))
+        Ok(Some(Self {
+            store,
+            files: shared,
+            charts,
+            brief_data,
+            dashboard,
+            now,
+            published_at,
+            past_midnight,
+        }))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -82,7 +94,34 @@ impl SharedFiles {
         }
     }
 
+    /// The brief as it reads now. `None` as for [`Self::read`].
+    pub async fn brief(&self) -> Result<Option<BriefData>, Failure> {
+        let brief = self.brief_once().await?;
+        if brief.is_some() || self.id(BRIEF).is_none() {
+            return Ok(brief);
+        }
+        match Self::of(self.store.clone(), self.now).await? {
+            Some(newer) => newer.brief_once().await,
+            None => Ok(None),
+        }
+    }
+
+    async fn brief_once(&self) -> Result<Option<BriefData>, Failure> {
+        let Some(made) = self.id(BRIEF) else { return Ok(None) };
+        let files = self.store.read(&[BRIEF, paths::BRIEF_DATA], &[]).await?.files;
+        Ok(BriefData::read(&files, made, self.brief_data.as_ref()).map(|mut brief| {
+            self.past_midnight.iter().for_each(|past| past.withdraw_verdict(&mut brief.sections));
+            if self.id(paths::LATEST).is_none() {
+                brief.sport_settings.clear();
+            }
+            brief
+        }))
+    }
+
     async fn read_once(&self, name: &str) -> Result<Option<Vec<u8>>, Failure> {
+        if name == BRIEF {
+            return Ok(self.brief_once().await?.map(|brief| brief.sections.text().into_bytes()));
+        }
         let Some(wanted) = self.find(name) else { return Ok(None) };
         let bytes = sharing::read(self.store.as_ref(), std::iter::once(wanted)).await?.remove(name);
         Ok(match self.past_midnight.filter(|_| PastMidnight::concerns(name)) {

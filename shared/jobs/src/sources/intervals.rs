@@ -1,6 +1,7 @@
 //! Whether a store is synced from Intervals.icu, or does without.
 
 use feedzone_services::intervals::Intervals;
+use feedzone_services::wearables;
 
 use super::imports::{inbox, shards};
 use crate::settings::{Service, SettingsFile};
@@ -53,5 +54,5 @@ fn has_another(job: &Job, stored: &StoreContents) -> bool {
         || (stored.listed.keys().chain(&stored.too_large).chain(&stored.folders))
             .any(|path| shards::is_shard(path) || inbox::holds(path))
         || services.into_iter().any(|service| stored.accounts.connected(service).is_some())
-        || !matches!(job.sources.garmin_key(None), Ok(None))
+        || wearables::ALL.iter().any(|it| !matches!(job.sources.wearable_key(*it), Ok(None)))
 }

@@ -61,7 +61,7 @@ impl StoreContents {
         folders.extend([feedzone_render::charts::FOLDER, paths::PLAN_FILES]);
         folders.extend([paths::INTENT, paths::RECEIPTS, paths::REPLIES]);
         folders.extend([paths::IMPORTS, paths::INBOX, paths::CALENDAR]);
-        folders.push(paths::THRESHOLDS);
+        folders.extend([paths::THRESHOLDS, paths::BRIEF_DATA]);
         // The root's listing has only the usual kinds of file.
         folders.extend(Some(latest_name).filter(|name| !name.ends_with(".json")));
         let mut view = store.read(&files, &folders).await?;

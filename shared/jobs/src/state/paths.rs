@@ -13,6 +13,8 @@ pub(crate) const FTP_HISTORY: &str = "ftp_history.json";
 pub(crate) const SAVED_WORKOUTS: &str = "saved_workouts.json";
 
 pub(crate) const STATE: &str = ".feedzone/state.json";
+/// The brief's sections as data, for those who show only some of them.
+pub(crate) const BRIEF_DATA: &str = ".feedzone/brief.json";
 pub(crate) const ACCOUNTS: &str = ".feedzone/accounts.json";
 pub(crate) const COACH: &str = ".feedzone/coach.json";
 /// A file a month, kept for good.

@@ -4,24 +4,26 @@ use chrono::NaiveDate;
 use feedzone_analysis::Source;
 use feedzone_model::{Busy, DateExt, Event, Profile, Timezone, Window};
 use feedzone_services::google::BUSY_TIMES;
+use feedzone_services::wearables::{ALL, Readings, Wearable};
+use futures_util::future::join_all;
 
 use super::Run;
 use super::staleness::Staleness;
 use crate::Failure;
-use crate::athlete::connected::{ConnectedData, Uses};
+use crate::athlete::connected::{ConnectedData, Uses, cache_key};
 use crate::athlete::reach::Reach;
+use crate::athlete::readings;
 use crate::settings::Service;
-use crate::sources::calendars;
-use crate::sources::wearables::Readings;
+use crate::sources::{calendars, wearables};
 use crate::state::contents::StoreContents;
 
-const RECENT_GARMIN_DAYS: i64 = 7;
-const GARMIN_DAYS: i64 = 365;
+const RECENT_WEARABLE_DAYS: i64 = 7;
+const WEARABLE_DAYS: i64 = 365;
 const BUSY_DAYS: i64 = 28;
 
 /// The answers of one run. A service that is not in use was not asked.
 pub(super) struct ConnectedFetch {
-    garmin: Option<Result<Readings, Failure>>,
+    wearables: Vec<(&'static dyn Wearable, Result<Readings, Failure>)>,
     plan: Option<Result<Vec<Event>, Failure>>,
     busy: Option<Result<Vec<Busy>, Failure>>,
     uses: Uses,
@@ -29,8 +31,8 @@ pub(super) struct ConnectedFetch {
     whole: bool,
 }
 
-fn garmin_window(today: NaiveDate, whole: bool) -> Window {
-    Window::ending(today, if whole { GARMIN_DAYS } else { RECENT_GARMIN_DAYS })
+fn wearable_window(today: NaiveDate, whole: bool) -> Window {
+    Window::ending(today, if whole { WEARABLE_DAYS } else { RECENT_WEARABLE_DAYS })
 }
 
 fn plan_window(today: NaiveDate, whole: bool) -> Window {
@@ -61,19 +63,26 @@ impl ConnectedFetch {
             };
             Some(read.await)
         };
-        let (garmin, plan, busy) = tokio::join!(
-            Readings::fetch(run.job, accounts, garmin_window(today, whole)),
-            plan,
-            busy(run, stored, &timezone, today),
-        );
+        let wearables = join_all(ALL.iter().map(|&wearable| async move {
+            Some((
+                wearable,
+                wearables::fetch(run.job, accounts, wearable, wearable_window(today, whole))
+                    .await?,
+            ))
+        }));
+        let (wearables, plan, busy) =
+            tokio::join!(wearables, plan, busy(run, stored, &timezone, today),);
         let calendar = chosen.and_then(|service| accounts.connected(service)?.calendar.clone());
-        Self { uses: (garmin.is_some(), calendar), garmin, plan, busy, today, whole }
+        let wearables: Vec<_> = wearables.into_iter().flatten().collect();
+        Self { uses: (!wearables.is_empty(), calendar), wearables, plan, busy, today, whole }
     }
 
     /// As far as it reaches, if everything arrived.
     pub(super) fn complete(&self) -> Option<ConnectedData> {
         Some(ConnectedData {
-            garmin: self.garmin.clone().transpose().ok()?,
+            wearables: (self.wearables.iter())
+                .map(|(wearable, read)| Some((cache_key(*wearable), Some(read.clone().ok()?))))
+                .collect::<Option<_>>()?,
             plan: self.plan.clone().transpose().ok()?,
             busy: self.busy.clone().transpose().ok()?,
             whole: Some((self.uses.clone(), self.today)),
@@ -121,11 +130,15 @@ impl ConnectedData {
         (profile, recent): (&Profile, Option<ConnectedFetch>),
         stale: &mut Staleness<'_>,
     ) {
-        let news = match recent.filter(|news| self.whole == Some((news.uses.clone(), news.today))) {
+        let continues = |news: &ConnectedFetch| {
+            self.whole == Some((news.uses.clone(), news.today))
+                && news.wearables.iter().all(|(wearable, _)| self.of(*wearable).is_some())
+        };
+        let news = match recent.filter(continues) {
             Some(news) => news,
             None => ConnectedFetch::fetch(run, stored, profile, true).await,
         };
-        let ConnectedFetch { garmin, plan, busy, uses, today, whole } = news;
+        let ConnectedFetch { wearables, plan, busy, uses, today, whole } = news;
         let left = self.plan.iter().flatten().filter(|event| event.last_day() >= today).count();
         if left > 0 && self.whole.as_ref().is_some_and(|((_, calendar), _)| *calendar != uses.1) {
             tracing::warn!(
@@ -134,18 +147,22 @@ impl ConnectedData {
             );
         }
         if whole {
-            let failed = matches!(garmin, Some(Err(_))) || matches!(plan, Some(Err(_)));
+            let failed =
+                wearables.iter().any(|(_, read)| read.is_err()) || matches!(plan, Some(Err(_)));
             self.whole = (!failed).then_some((uses, today));
         }
-        self.garmin = garmin.map(|answer| {
-            let mut held = self.garmin.take().unwrap_or_default();
-            match stale.note_failure(Source::Garmin, answer) {
-                Some(fetched) if whole => held = fetched,
-                Some(fetched) => held.replace(garmin_window(today, whole), fetched),
+        let mut before = std::mem::take(&mut self.wearables);
+        for (wearable, answer) in wearables {
+            let mut cached = before.remove(&cache_key(wearable)).flatten().unwrap_or_default();
+            match stale.note_failure(wearables::source(wearable), answer) {
+                Some(fetched) if whole => cached = fetched,
+                Some(fetched) => {
+                    readings::replace(&mut cached, wearable_window(today, whole), fetched)
+                }
                 None => {}
             }
-            held
-        });
+            self.wearables.insert(cache_key(wearable), Some(cached));
+        }
         self.plan = plan.map(|answer| {
             let held = self.plan.take().unwrap_or_default();
             let Some(mut fetched) = stale.note_failure(Source::Events, answer) else { return held };
@@ -168,7 +185,17 @@ impl ConnectedData {
     pub(super) fn recent(&self, today: NaiveDate) -> Self {
         let is_recent = |event: &&Event| plan_window(today, false).contains(event.date());
         Self {
-            garmin: self.garmin.as_ref().map(|all| all.within(garmin_window(today, false))),
+            wearables: self
+                .wearables
+                .iter()
+                .map(|(name, all)| {
+                    (
+                        name.clone(),
+                        all.as_ref()
+                            .map(|all| readings::within(all, wearable_window(today, false))),
+                    )
+                })
+                .collect(),
             plan: self.plan.as_ref().map(|all| all.iter().filter(is_recent).cloned().collect()),
             busy: self.busy.clone(),
             whole: None,

@@ -6,7 +6,7 @@ use feedzone_analysis::{Assessment, Inputs, assess};
 use feedzone_coaching::Situation;
 use feedzone_documents::saved_workouts::SavedWorkouts;
 use feedzone_documents::{Documents, json};
-use feedzone_render::brief::{self, Brief, Link};
+use feedzone_render::brief::{self, Brief, Link, Sections};
 use feedzone_render::readme::{self, BRIEF};
 use feedzone_render::summary::Summary;
 use feedzone_render::{anomalies, charts, ics, reports};
@@ -17,6 +17,7 @@ use super::fetch::Fetched;
 use crate::athlete::{Assembly, Audience, Records};
 use crate::settings::Scope;
 use crate::sharing::Mirror;
+use crate::sharing::brief::BriefData;
 use crate::state::contents::StoreContents;
 use crate::state::episodes::Episodes;
 use crate::state::paths::{
@@ -73,7 +74,7 @@ impl OutputBuilder<'_> {
             free_text::remove_from_library(&mut library, &open.athlete.profile);
         }
         let open_assessment = assess(&open);
-        let redacted = self.shareable(&open, &open_assessment, &library)?;
+        let (redacted, sections) = self.shareable(&open, &open_assessment, &library)?;
         // A public store gets the shared set and nothing else.
         let charts = (!stored.public).then(|| charts::draw(&open, &open_assessment));
         let dashboard = charts.as_deref().map(Dashboard::of).unwrap_or_default();
@@ -99,6 +100,13 @@ impl OutputBuilder<'_> {
         };
         let readme_block = block.render();
         let shared = self.share(redacted, &mut files);
+        if files.contains_key(BRIEF) {
+            let is_shared = shared.contains_key(LATEST);
+            let sport_settings =
+                if is_shared { open.athlete.profile.sport_settings.clone() } else { Vec::new() };
+            let data = serde_json::to_vec(&BriefData { sections, sport_settings })?;
+            files.insert(paths::BRIEF_DATA.to_owned(), data);
+        }
         files.extend(
             charts.into_iter().map(|chart| (chart.path.to_owned(), chart.svg.into_bytes())),
         );
@@ -111,7 +119,7 @@ impl OutputBuilder<'_> {
         inputs: &Inputs,
         assessment: &Assessment,
         library: &SavedWorkouts,
-    ) -> Result<Files, Failure> {
+    ) -> Result<(Files, Sections), Failure> {
         let mut files = files_of(inputs, assessment, library)?;
         let Fetched { timezone, templates, .. } = self.fetched;
         let reports = reports::all(inputs, assessment, timezone, templates);
@@ -139,8 +147,9 @@ impl OutputBuilder<'_> {
             coach: Some((preferences, log)),
             last_change: self.fetched.last_change.as_deref(),
         };
-        files.insert(BRIEF.to_owned(), brief::render(&brief).into_bytes());
-        Ok(files)
+        let sections = brief::render(&brief);
+        files.insert(BRIEF.to_owned(), sections.text().into_bytes());
+        Ok((files, sections))
     }
 
     fn links(&self, files: &Files) -> Vec<Link> {

@@ -1,5 +1,7 @@
 //! The brief's sections in their order, and what gives way when they do not fit.
 
+use super::{Line, Part, Role, Sections, Topic};
+
 pub const MOST_BYTES: usize = 8000;
 pub const MOST_LINES: usize = 150;
 /// So many addresses fill their section's share of the bytes. Further ones give way before any day does.
@@ -9,7 +11,7 @@ const SURE_LINKS: usize = 8;
 #[derive(Default)]
 pub(super) struct Section {
     title: String,
-    kept: Vec<String>,
+    kept: Vec<Line>,
     entries: Vec<Entry>,
     /// The names of the entries that gave way.
     left_out: Vec<String>,
@@ -20,6 +22,7 @@ struct Entry {
     text: String,
     shorter: Option<String>,
     is_shortened: bool,
+    role: Option<Role>,
 }
 
 pub(super) struct Layout {
@@ -34,7 +37,7 @@ pub(super) struct Layout {
     pub(super) settings: Section,
     pub(super) changes: Section,
     pub(super) more: Section,
-    pub(super) end: String,
+    pub(super) written: String,
 }
 
 impl Section {
@@ -44,7 +47,22 @@ impl Section {
 
     /// The line's length must have a bound, since nothing removes it.
     pub(super) fn keep(&mut self, line: impl Into<Option<String>>) {
-        self.kept.extend(line.into());
+        self.kept.extend(line.into().map(Line::plain));
+    }
+
+    /// As [`Self::keep`], for a line with a role.
+    pub(super) fn keep_lines(&mut self, lines: impl IntoIterator<Item = Line>) {
+        self.kept.extend(lines);
+    }
+
+    pub(super) fn add_as(&mut self, role: Role, name: impl Into<String>, text: String) {
+        self.entries.push(Entry {
+            name: name.into(),
+            text,
+            shorter: None,
+            is_shortened: false,
+            role: Some(role),
+        });
     }
 
     pub(super) fn add(&mut self, name: impl Into<String>, text: String) {
@@ -58,7 +76,13 @@ impl Section {
         shorter: Option<String>,
     ) {
         let shorter = shorter.filter(|shorter| shorter.len() < text.len());
-        self.entries.push(Entry { name: name.into(), text, shorter, is_shortened: false });
+        self.entries.push(Entry {
+            name: name.into(),
+            text,
+            shorter,
+            is_shortened: false,
+            role: None,
+        });
     }
 
     fn shorten(&mut self) -> bool {
@@ -73,7 +97,7 @@ impl Section {
         self.entries.pop().map(|entry| self.left_out.insert(0, entry.name)).is_some()
     }
 
-    fn text(&self) -> String {
+    fn part(&self, topic: Topic) -> Option<Part> {
         let shortened: Vec<&String> = self
             .entries
             .iter()
@@ -84,13 +108,11 @@ impl Section {
             note("Details left out", &shortened),
             note("Left out", &Vec::from_iter(&self.left_out)),
         ];
-        let body = self
-            .kept
-            .iter()
-            .chain(self.entries.iter().map(|entry| &entry.text))
-            .chain(notes.iter().flatten());
-        let body: String = body.flat_map(|line| [line, "\n"]).collect();
-        if body.is_empty() { body } else { format!("{}\n{body}\n", self.title) }
+        let entries =
+            self.entries.iter().map(|it| Line { text: it.text.clone(), role: it.role.clone() });
+        let notes = notes.into_iter().flatten().map(Line::plain);
+        let lines: Vec<Line> = self.kept.iter().cloned().chain(entries).chain(notes).collect();
+        (!lines.is_empty()).then(|| Part { topic, title: self.title.clone(), lines })
     }
 }
 
@@ -105,12 +127,11 @@ fn note(what: &str, names: &[&String]) -> Option<String> {
 }
 
 impl Layout {
-    pub(super) fn fitted(mut self) -> String {
+    pub(super) fn fitted(mut self) -> Sections {
         loop {
-            let text = self.text();
-            if (text.len() <= MOST_BYTES && text.lines().count() <= MOST_LINES) || !self.give_way()
-            {
-                return text;
+            let sections = self.sections();
+            if sections.fits() || !self.give_way() {
+                return sections;
             }
         }
     }
@@ -135,20 +156,21 @@ impl Layout {
             .any(Section::drop_last)
     }
 
-    fn text(&self) -> String {
-        let sections = [
-            &self.header,
-            &self.today,
-            &self.warnings,
-            &self.outlook,
-            &self.load,
-            &self.past,
-            &self.key_workouts,
-            &self.to_come,
-            &self.settings,
-            &self.changes,
-            &self.more,
+    fn sections(&self) -> Sections {
+        let parts = [
+            self.header.part(Topic::Header),
+            self.today.part(Topic::Today),
+            self.warnings.part(Topic::Warnings),
+            self.outlook.part(Topic::Outlook),
+            self.load.part(Topic::Load),
+            self.past.part(Topic::Past),
+            self.key_workouts.part(Topic::KeyWorkouts),
+            self.to_come.part(Topic::ToCome),
+            self.settings.part(Topic::Settings),
+            self.changes.part(Topic::Changes),
+            self.more.part(Topic::More),
         ];
-        format!("{}{}\n", sections.map(Section::text).concat(), self.end)
+        let (written, end) = (self.written.clone(), Some(format!("END {}", self.written)));
+        Sections { written, parts: parts.into_iter().flatten().collect(), end }
     }
 }

@@ -7,6 +7,7 @@ mod load;
 mod more;
 pub(crate) mod outlook;
 pub(crate) mod recovery;
+mod sections;
 mod settings;
 pub(crate) mod today;
 pub(crate) mod warnings;
@@ -22,6 +23,7 @@ use crate::{capabilities, summary, words};
 use layout::{Layout, Section};
 
 pub use layout::{MOST_BYTES, MOST_LINES};
+pub use sections::{Line, Part, Role, Sections, Topic, verdict_word};
 
 const STALE_AFTER: TimeDelta = TimeDelta::hours(24);
 
@@ -69,7 +71,7 @@ pub struct Link {
 }
 
 /// At most [`MOST_BYTES`] and [`MOST_LINES`], whoever the athlete is.
-pub fn render(brief: &Brief) -> String {
+pub fn render(brief: &Brief) -> Sections {
     let zone = brief.timezone.name();
     let written = format!("{} {zone}", words::moment(brief.timezone.wall_clock(brief.inputs.now)));
     Layout {
@@ -84,7 +86,7 @@ pub fn render(brief: &Brief) -> String {
         settings: settings::section(brief),
         changes: more::changes(brief),
         more: more::links(brief),
-        end: format!("END {written}"),
+        written,
     }
     .fitted()
 }
@@ -107,14 +109,13 @@ fn header(brief: &Brief, written: &str) -> Section {
         words::moment(timezone.wall_clock(stale))
     ));
     section.keep(format!("Newest sleep: {sleep}. Newest activity: {activity}."));
-    section.keep(summary::stale(inputs.stale));
+    let failed = summary::stale(inputs.stale);
+    section.keep_lines(failed.map(|text| Line { text, role: Some(Role::FailedSources) }));
     section.keep(capabilities::source(inputs).map(str::to_owned));
     let limits: Vec<String> = capabilities::limits(inputs).into_iter().map(|it| it.text).collect();
     section.keep((!limits.is_empty()).then(|| limits.join(" ")));
-    section.keep(
-        "Quote this time and the END line. If stale or cut, say so and stop. Do not guess what is not here."
-            .to_owned(),
-    );
+    let text = "Quote this time and the END line. If stale or cut, say so and stop. Do not guess what is not here.".to_owned();
+    section.keep_lines([Line { text, role: Some(Role::Instruction) }]);
     section
 }
 

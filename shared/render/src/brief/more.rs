@@ -1,6 +1,6 @@
 //! How to ask for a change, and the other files.
 
-use super::{Brief, Link, Section};
+use super::{Brief, Link, Role, Section};
 use crate::changes::HOW_TO_ASK;
 use crate::words::clipped;
 
@@ -29,7 +29,7 @@ pub(super) fn changes(brief: &Brief) -> Section {
         Some(url) => format!("The athlete pastes it at {url} and approves the preview."),
         None => "The athlete saves it as FILE and runs: feedzone apply FILE".to_owned(),
     };
-    section.add("how to ask", format!("{HOW_TO_ASK}\n{send}"));
+    section.add_as(Role::HowToAsk, "how to ask", format!("{HOW_TO_ASK}\n{send}"));
     if let Some(outcome) = brief.last_change {
         section.add("the last request", format!("Last request: {}", clipped(outcome, (200, 300))));
     }
@@ -47,8 +47,9 @@ pub(super) fn links(brief: &Brief) -> Section {
         let name = clipped(&link.path, (40, 40));
         let contents = place(link).map_or(name.as_str(), |at| CONTENTS[at].1);
         let address = link.url.as_ref().unwrap_or(&link.path);
-        let text = format!("{contents}, {} kB: {address}", link.bytes.div_ceil(1000));
-        section.add(name, text);
+        let label = format!("{contents}, {} kB", link.bytes.div_ceil(1000));
+        let text = format!("{label}: {address}");
+        section.add_as(Role::Link { path: link.path.clone(), label }, name, text);
     }
     section
 }

@@ -148,6 +148,7 @@ fn brief_of(seed: u64) -> String {
         ask_at: Some(&url),
         last_change: Some(&maker.name()),
     })
+    .text()
 }
 
 /// The dates that have a line in the section, without repeats.

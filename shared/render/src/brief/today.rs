@@ -6,7 +6,7 @@ use feedzone_analysis::training::agenda::{AgendaDay, Progress};
 use feedzone_coaching::Situation;
 use feedzone_model::{Event, Window};
 
-use super::{Brief, Section};
+use super::{Brief, Line, Role, Section};
 use crate::words;
 use crate::workouts::Planned;
 
@@ -16,8 +16,9 @@ const NAMED: usize = 6;
 pub(super) fn section(brief: &Brief) -> Section {
     let verdict = &brief.assessment.verdict;
     let mut section = Section::titled(format!("TODAY, {}", words::day(brief.inputs.today)));
-    health(brief).into_iter().for_each(|line| section.keep(line));
-    section.keep(format!("Verdict: {}. {}", verdict.recommendation, verdict.reason()));
+    section
+        .keep_lines(health(brief).into_iter().map(|text| Line { text, role: Some(Role::Health) }));
+    section.keep_lines([Line::verdict(Some(verdict.recommendation), verdict.reason())]);
     super::recovery::lines(brief).into_iter().for_each(|(Ok(line) | Err(line))| section.keep(line));
 
     let mut planned = AgendaDay::on(brief.inputs, brief.inputs.today).planned;

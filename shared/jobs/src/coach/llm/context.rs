@@ -3,18 +3,20 @@
 
 use feedzone_coaching::preferences::{Detail, Preferences, Tone};
 use feedzone_model::text::decode;
+use feedzone_render::brief::Sections;
 use feedzone_render::readme::BRIEF;
-use feedzone_store::{ContentId, Store};
+use feedzone_store::Store;
 
 use crate::Failure;
 use crate::athlete::Snapshot;
+use crate::sharing::brief::BriefData;
 use crate::state::paths;
 
 const DOSSIER: &str = "DOSSIER.md";
 const MOST_OF_DOSSIER: usize = 24_000;
 
 pub(in crate::coach) struct PromptContext {
-    pub(in crate::coach) brief: String,
+    pub(in crate::coach) brief: Sections,
     goals: Vec<String>,
     dossier: Option<String>,
 }
@@ -24,14 +26,14 @@ impl PromptContext {
         store: &dyn Store,
         snapshot: &Snapshot,
     ) -> Result<Self, Failure> {
-        let mut paths = vec![BRIEF, paths::STATE];
+        let mut paths = vec![BRIEF, paths::STATE, paths::BRIEF_DATA];
         paths.extend(snapshot.stored.settings.model.dossier.then_some(DOSSIER));
         let files = store.read(&paths, &[]).await?.files;
         let state =
             files.get(paths[1]).map(|bytes| crate::state::State::parse(bytes)).transpose()?;
-        // Whoever changed the brief after the sync may have put anything there.
-        let made = state.and_then(|mut state| state.files.remove(BRIEF));
-        let brief = files.get(BRIEF).filter(|bytes| Some(ContentId::of(bytes)) == made);
+        let made = state.unwrap_or_default().files;
+        let brief =
+            made.get(BRIEF).and_then(|id| BriefData::read(&files, id, made.get(paths::BRIEF_DATA)));
         let brief = brief.ok_or_else(|| {
             Failure::run(format!("{BRIEF} is not as the last sync wrote it"), "Run a sync.")
         })?;
@@ -40,7 +42,7 @@ impl PromptContext {
             text[..text.floor_char_boundary(MOST_OF_DOSSIER)].to_owned()
         });
         Ok(Self {
-            brief: for_the_coach(&decode(brief)),
+            brief: for_the_coach(brief.sections),
             goals: snapshot.settings.coach.goals.iter().map(|goal| goal.text.clone()).collect(),
             dossier,
         })
@@ -58,7 +60,7 @@ impl PromptContext {
     pub(in crate::coach) fn text(&self) -> String {
         let goals = (!self.goals.is_empty()).then(|| format!("GOALS\n{}", self.goals.join("\n")));
         let dossier = self.dossier.as_ref().map(|text| format!("THE ATHLETE'S DOSSIER\n{text}"));
-        [Some(self.brief.clone()), goals, dossier]
+        [Some(self.brief.text().trim_end().to_owned()), goals, dossier]
             .into_iter()
             .flatten()
             .collect::<Vec<_>>()
@@ -89,9 +91,8 @@ impl PromptContext {
 
 /// Without what the brief tells a chat: how to quote it, how to write changes, and the addresses
 /// of the other files, which open them to whoever has one.
-fn for_the_coach(brief: &str) -> String {
-    let is_data = |part: &&str| !["CHANGES", "MORE", "END"].iter().any(|it| part.starts_with(it));
-    let data = brief.split("\n\n").filter(is_data).collect::<Vec<_>>().join("\n\n");
-    let is_kept = |line: &&str| !line.starts_with("Quote this") && !line.contains("://");
-    data.lines().filter(is_kept).collect::<Vec<_>>().join("\n")
+fn for_the_coach(brief: Sections) -> Sections {
+    let mut brief = brief.for_the_athlete();
+    brief.parts.iter_mut().for_each(|part| part.lines.retain(|line| !line.text.contains("://")));
+    brief
 }

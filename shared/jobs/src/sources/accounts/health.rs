@@ -6,11 +6,12 @@ use feedzone_model::{DateExt, Timezone, Window};
 use feedzone_render::anomalies::{self, Kind};
 use feedzone_render::text::counted;
 use feedzone_services::google::BUSY_TIMES;
+use feedzone_services::wearables::{Garmin, Readings, Wearable};
 use feedzone_store::Store;
 
 use crate::settings::Service;
 use crate::sources::calendars::{self, Calendar, CalendarError};
-use crate::sources::wearables::{Readings, Whoop, whoop_today};
+use crate::sources::wearables::{self, Whoop, whoop_today};
 use crate::state::accounts::Accounts;
 use crate::state::episodes::Concern;
 use crate::{Failure, Job};
@@ -74,11 +75,7 @@ pub(crate) async fn check(
 ) -> Result<Option<String>, Failure> {
     let today = timezone.date(job.now);
     if service == Service::Garmin {
-        let read = Readings::fetch(job, accounts, Window::ending(today, DAYS_LOOKED_AT)).await;
-        let days = read.transpose()?.map(|readings| readings.days.len());
-        return Ok(days.map(|days| {
-            format!("The key works: readings on {days} of the last {DAYS_LOOKED_AT} days")
-        }));
+        return check_wearable(job, accounts, &Garmin, timezone).await;
     }
     let Some(account) = accounts.connected(service) else { return Ok(None) };
     job.sources.app(service, job.connections.downloads())?;
@@ -104,4 +101,18 @@ pub(crate) async fn check(
         parts.push("busy times can be read".to_owned());
     }
     Ok(Some(parts.join("; ")))
+}
+
+/// As [`check`], for a wearable.
+pub(crate) async fn check_wearable(
+    job: &Job,
+    accounts: &Accounts,
+    wearable: &dyn Wearable,
+    timezone: &Timezone,
+) -> Result<Option<String>, Failure> {
+    let window = Window::ending(timezone.date(job.now), DAYS_LOOKED_AT);
+    let read = wearables::fetch(job, accounts, wearable, window).await.transpose()?;
+    Ok(read.map(|Readings { days, .. }| {
+        format!("The key works: readings on {} of the last {DAYS_LOOKED_AT} days", days.len())
+    }))
 }

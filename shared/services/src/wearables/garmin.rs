@@ -11,10 +11,9 @@ use serde::Deserialize;
 use serde_json::Value;
 use tokio::sync::Mutex;
 
+use super::{Access, Readings, Wearable};
 use crate::api::{Api, Call, ENDLESS, MOST_PAGES, Result, Tokens};
 use crate::{ServiceError, readable};
-
-pub const DEFAULT_BASE_URL: &str = "https://personal.connectapi.garmin.com";
 
 /// The longest ranges that are answered.
 const SLEEP_DAYS: i64 = 31;
@@ -23,9 +22,41 @@ const SUMMARY_DAYS: i64 = 365;
 const PAGE: usize = 40;
 /// Our code for a key that the exchange refused, whatever Garmin called it.
 const DEAD_KEY: &str = "key_refused";
+/// Training effect is for reviews, which look no further back.
+const EFFECT_DAYS: i64 = 42;
+
+pub struct Garmin;
+
+#[async_trait]
+impl Wearable for Garmin {
+    fn name(&self) -> &'static str {
+        "Garmin"
+    }
+
+    fn key_variable(&self) -> &'static str {
+        "GARMIN_KEY"
+    }
+
+    fn default_base_url(&self) -> &'static str {
+        "https://personal.connectapi.garmin.com"
+    }
+
+    async fn read(&self, Access { client, base, key }: Access, window: Window) -> Result<Readings> {
+        let exchange =
+            Exchange { client: client.clone(), base: base.clone(), key, token: Mutex::default() };
+        let session = Session(Api::new(client, base, exchange));
+        let first = Window::ending(window.last, EFFECT_DAYS).first.max(window.first);
+        let days = session.days(window).await?;
+        Ok(Readings { days, effects: session.effects(Window { first, ..window }).await? })
+    }
+
+    fn refuses_the_key(&self, error: &ServiceError) -> bool {
+        error.code() == DEAD_KEY
+    }
+}
 
 /// Requests go one at a time, as Garmin publishes no limits.
-pub struct Garmin(Api<'static>);
+struct Session(Api<'static>);
 
 /// Exchanges the key for a token, which is not stored.
 struct Exchange {
@@ -33,11 +64,6 @@ struct Exchange {
     base: Endpoint,
     key: Secret,
     token: Mutex<Option<Secret>>,
-}
-
-/// The key has expired, was deleted, or is mistyped.
-pub fn refuses_the_key(error: &ServiceError) -> bool {
-    error.code() == DEAD_KEY
 }
 
 #[async_trait]
@@ -68,15 +94,9 @@ impl Tokens for Exchange {
     }
 }
 
-impl Garmin {
-    pub fn new(client: Client, base: Endpoint, key: Secret) -> Self {
-        let exchange =
-            Exchange { client: client.clone(), base: base.clone(), key, token: Mutex::default() };
-        Self(Api::new(client, base, exchange))
-    }
-
+impl Session {
     /// The days that have any reading, oldest first. A night belongs to the day of waking.
-    pub async fn days(&self, window: Window) -> Result<Vec<Wellness>> {
+    async fn days(&self, window: Window) -> Result<Vec<Wellness>> {
         let mut rows = Vec::new();
         for [from, to] in ranges(window, SUMMARY_DAYS) {
             let hrv = ["hrv-service", "hrv", "daily", &from, &to];
@@ -103,7 +123,7 @@ impl Garmin {
     }
 
     /// By each activity's local start, oldest first.
-    pub async fn effects(&self, window: Window) -> Result<Vec<(NaiveDateTime, TrainingEffect)>> {
+    async fn effects(&self, window: Window) -> Result<Vec<(NaiveDateTime, TrainingEffect)>> {
         let [from, to, limit] =
             [window.first.to_string(), window.last.to_string(), PAGE.to_string()];
         let mut rows = Vec::new();
