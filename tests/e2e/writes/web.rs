@@ -132,7 +132,7 @@ fn every_way_in_shows_the_same_warnings_and_a_new_one_needs_a_new_approval() {
         preview.lines().filter(|line| line.contains("Against the week")).map(str::trim).collect();
     assert!(!warnings.is_empty(), "{preview}");
     assert_says(site.call("propose_changes", json!({"request": hard})), &warnings);
-    let page = paste(&site, &hard).into_body().replace("&#39;", "'").replace("&quot;", "\"");
+    let page = paste(&site, &hard).into_body().replace("&#x27;", "'").replace("&quot;", "\"");
     assert_says(page, &warnings);
     assert!(rig.writes().is_empty());
 }
