@@ -28,7 +28,7 @@ pub struct FolderStore {
 }
 
 impl FolderStore {
-    /// The folder is created by the first write or turn.
+    /// The folder is created by the first write or lock.
     pub fn new(root: PathBuf) -> Self {
         Self { root }
     }

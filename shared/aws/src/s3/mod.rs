@@ -4,8 +4,8 @@
 //! Promise: the manifest never names an object that is missing.
 
 mod bucket;
+mod listing;
 mod manifest;
-mod survey;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -16,8 +16,8 @@ use futures_util::stream::{self, StreamExt, TryStreamExt};
 
 use crate::Aws;
 use bucket::{Bucket, Condition};
+use listing::{BucketListing, Holds, folder_of, has_plain_key};
 use manifest::{Entry, Manifest, OBJECTS, object_path};
-use survey::{BucketListing, Holds, folder_of, has_plain_key};
 
 /// Each attempt follows a commit by another run.
 const ATTEMPTS: usize = 12;
@@ -39,13 +39,13 @@ impl S3Store {
     /// `None` if a later commit has swept the object away.
     async fn contents(
         &self,
-        survey: &BucketListing,
+        listing: &BucketListing,
         path: &str,
     ) -> Result<Option<Vec<u8>>, StoreError> {
-        if let Some(Holds::Upload(bytes)) = survey.plain.get(path).map(|plain| &plain.holds) {
+        if let Some(Holds::Upload(bytes)) = listing.plain.get(path).map(|plain| &plain.holds) {
             return Ok(Some(bytes.clone()));
         }
-        let Some(entry) = survey.manifest.files.get(path) else { return Ok(None) };
+        let Some(entry) = listing.manifest.files.get(path) else { return Ok(None) };
         Ok(self
             .0
             .get(&entry.path())
@@ -77,14 +77,14 @@ impl S3Store {
         Ok(manifest)
     }
 
-    /// Replaces or deletes a plain copy, unless someone has changed it since the survey.
+    /// Replaces or deletes a plain copy, unless someone has changed it since the listing.
     async fn copy(
         &self,
-        survey: &BucketListing,
+        listing: &BucketListing,
         path: &str,
         bytes: Option<&[u8]>,
     ) -> Result<(), StoreError> {
-        let seen = survey.plain.get(path).map(|plain| plain.etag.as_str());
+        let seen = listing.plain.get(path).map(|plain| plain.etag.as_str());
         match bytes {
             Some(bytes) => self.0.put(path, bytes, Condition::Unchanged(seen)).await.map(drop),
             None if seen.is_some() => self.0.delete(path).await,
@@ -95,12 +95,12 @@ impl S3Store {
     /// What follows a commit. The commit stands whatever happens here.
     async fn tidy(
         &self,
-        survey: &BucketListing,
+        listing: &BucketListing,
         manifest: &Manifest,
         writes: &[(&str, Option<&[u8]>)],
     ) -> Result<(), StoreError> {
         let copies = writes.iter().filter(|(path, _)| has_plain_key(path));
-        side_by_side(copies.map(|(path, bytes)| self.copy(survey, path, *bytes))).await?;
+        side_by_side(copies.map(|(path, bytes)| self.copy(listing, path, *bytes))).await?;
         let objects = self.0.list(OBJECTS).await?.files;
         side_by_side(
             objects
@@ -116,21 +116,26 @@ impl S3Store {
     async fn mend_copies(&self) -> Result<(), StoreError> {
         let manifest = Manifest::read(&self.0).await?;
         let folders = manifest.files.keys().map(|path| folder_of(path)).chain([""]).collect();
-        let survey = &BucketListing::of(&self.0, folders, |path| {
+        let listing = &BucketListing::of(&self.0, folders, |path| {
             manifest.files.contains_key(path) || path::listed("", path).is_some()
         })
         .await?;
         let is_wrong = |path: &&String| {
             has_plain_key(path)
-                && survey.plain.get(*path).is_none_or(|plain| matches!(plain.holds, Holds::OldCopy))
+                && listing
+                    .plain
+                    .get(*path)
+                    .is_none_or(|plain| matches!(plain.holds, Holds::OldCopy))
         };
-        let mend = async |path: &String| match self.contents(survey, path).await? {
-            None if survey.manifest.files.contains_key(path) => Ok(()),
-            bytes => self.copy(survey, path, bytes.as_deref()).await,
+        let mend = async |path: &String| match self.contents(listing, path).await? {
+            None if listing.manifest.files.contains_key(path) => Ok(()),
+            bytes => self.copy(listing, path, bytes.as_deref()).await,
         };
-        side_by_side(survey.paths().filter(is_wrong).collect::<BTreeSet<_>>().into_iter().map(mend))
-            .await
-            .map(drop)
+        side_by_side(
+            listing.paths().filter(is_wrong).collect::<BTreeSet<_>>().into_iter().map(mend),
+        )
+        .await
+        .map(drop)
     }
 }
 
@@ -155,24 +160,24 @@ impl Store for S3Store {
             .collect();
         let mut last_generation = None;
         for _ in 0..ATTEMPTS {
-            let survey = BucketListing::of(&self.0, around.clone(), |path| {
+            let listing = BucketListing::of(&self.0, around.clone(), |path| {
                 files.contains(&path) || is_listed(path)
             })
             .await?;
             let mut present = Vec::new();
             for path in files {
-                survey.check_is_file(path)?;
-                present.extend(survey.id(path)?.map(|_| *path));
+                listing.check_is_file(path)?;
+                present.extend(listing.id(path)?.map(|_| *path));
             }
             let contents =
-                side_by_side(present.iter().map(|path| self.contents(&survey, path))).await?;
+                side_by_side(present.iter().map(|path| self.contents(&listing, path))).await?;
             match contents.iter().position(Option::is_none) {
                 None => {}
-                Some(at) if last_generation == Some(survey.manifest.generation) => {
+                Some(at) if last_generation == Some(listing.manifest.generation) => {
                     return Err(missing(present[at]));
                 }
                 Some(_) => {
-                    last_generation = Some(survey.manifest.generation);
+                    last_generation = Some(listing.manifest.generation);
                     continue;
                 }
             }
@@ -181,10 +186,10 @@ impl Store for S3Store {
                 .map(str::to_owned)
                 .zip(contents.into_iter().flatten())
                 .collect();
-            let inside = survey.folders.iter().filter(|path| !folders.contains(&path.as_str()));
+            let inside = listing.folders.iter().filter(|path| !folders.contains(&path.as_str()));
             let mut view = View { files, folders: inside.cloned().collect(), ..View::default() };
-            for path in survey.paths().filter(|path| is_listed(path)) {
-                view.list(path.clone(), survey.id(path));
+            for path in listing.paths().filter(|path| is_listed(path)) {
+                view.list(path.clone(), listing.id(path));
             }
             return Ok(view);
         }
@@ -195,7 +200,7 @@ impl Store for S3Store {
         change.check()?;
         let (paths, token) = (change.paths(), fastrand::u64(..));
         for _ in 0..ATTEMPTS {
-            let survey = BucketListing::of(
+            let listing = BucketListing::of(
                 &self.0,
                 paths.iter().map(|path| folder_of(path)).collect(),
                 |path| paths.contains(path),
@@ -203,19 +208,19 @@ impl Store for S3Store {
             .await?;
             let mut current = BTreeMap::new();
             for path in &paths {
-                survey.check_is_file(path)?;
-                survey.check_parents_are_folders(path)?;
-                current.extend(survey.id(path)?.map(|id| ((*path).to_owned(), id)));
+                listing.check_is_file(path)?;
+                listing.check_parents_are_folders(path)?;
+                current.extend(listing.id(path)?.map(|id| ((*path).to_owned(), id)));
             }
             let writes = change.pending(&current)?;
             if writes.is_empty() {
                 return Ok(Committed::NothingChanged);
             }
-            let mut manifest = self.upload(survey.manifest.clone(), &writes).await?;
+            let mut manifest = self.upload(listing.manifest.clone(), &writes).await?;
             let replaced = manifest.replace(&self.0, token).await;
             // After a lost reply the SDK asks again, and is refused because of its own write.
             if matches!(replaced, Ok(true)) || Manifest::read(&self.0).await?.has_commit(token) {
-                if let Err(error) = self.tidy(&survey, &manifest, &writes).await {
+                if let Err(error) = self.tidy(&listing, &manifest, &writes).await {
                     tracing::warn!(
                         "The files are stored, but their plain copies wait for the next run: {error}"
                     );

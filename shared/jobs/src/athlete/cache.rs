@@ -55,16 +55,16 @@ struct MonthFile<'a> {
 }
 
 impl Cache {
-    /// Whether recent records of this profile can be laid over what is held. Another key or
+    /// Whether recent records of this profile can be merged into what is cached. Another key or
     /// athlete id may have brought another account, which was opened at another time.
     pub(crate) fn continues_with(&self, profile: Option<&Profile>) -> bool {
-        self.athlete
-            .as_ref()
-            .is_some_and(|held| profile.is_none_or(|new| new.activated == held.profile.activated))
+        self.athlete.as_ref().is_some_and(|cached| {
+            profile.is_none_or(|new| new.activated == cached.profile.activated)
+        })
     }
 }
 
-/// Whatever cannot be read is simply not held, and so is fetched again.
+/// Whatever cannot be read is simply not cached, and so is fetched again.
 pub(crate) async fn read(store: &dyn Store, stored: &StoreContents) -> Result<Cache, Failure> {
     let state = &stored.state;
     let Some(library_id) = state.files.get(SAVED_WORKOUTS) else { return Ok(Cache::default()) };
@@ -75,20 +75,20 @@ pub(crate) async fn read(store: &dyn Store, stored: &StoreContents) -> Result<Ca
     let mut files = store.read(&listed, &[]).await?.files;
     files.retain(|path, bytes| path != SAVED_WORKOUTS || ContentId::of(bytes) == *library_id);
 
-    let mut held = Cache { saved_workouts: take(&mut files, SAVED_WORKOUTS), ..Cache::default() };
+    let mut cached = Cache { saved_workouts: take(&mut files, SAVED_WORKOUTS), ..Cache::default() };
     if let Some(CurrentFile { format: FORMAT, profile, current }) = take(&mut files, CURRENT_CACHE)
     {
-        held.current = current;
-        held.athlete =
+        cached.current = current;
+        cached.athlete =
             months(profile, state.caches.keys().filter(|path| *path != CURRENT_CACHE), files);
     }
-    if held.athlete.is_none() && !state.caches.is_empty() {
+    if cached.athlete.is_none() && !state.caches.is_empty() {
         tracing::warn!("Part of {CACHE} cannot be read; it is rebuilt");
     }
     if state.version != VERSION {
-        held.current.details.expire();
+        cached.current.details.expire();
     }
-    Ok(held)
+    Ok(cached)
 }
 
 fn take<T: DeserializeOwned>(files: &mut Files, path: &str) -> Option<T> {

@@ -7,7 +7,7 @@ use feedzone_services::wearables::Readings;
 /// Two records of one activity start within this of each other.
 const SAME_START: TimeDelta = TimeDelta::minutes(2);
 
-/// With what was fetched for the window in place of what was held of it.
+/// Replaces the cached readings of the window with the fetched ones.
 pub(crate) fn replace(readings: &mut Readings, window: Window, fetched: Readings) {
     readings.days.retain(|day| !window.contains(day.date));
     readings.days.extend(fetched.days);
@@ -28,9 +28,9 @@ pub(crate) fn within(readings: &Readings, window: Window) -> Readings {
 /// logged workout has no time.
 pub(crate) fn beyond(readings: &Readings, activities: &[Activity]) -> Vec<NaiveDate> {
     let dates: Vec<NaiveDate> = readings.effects.iter().map(|(start, _)| start.date()).collect();
-    let held = |date: NaiveDate| activities.iter().filter(|it| it.date() == date).count();
+    let cached = |date: NaiveDate| activities.iter().filter(|it| it.date() == date).count();
     let days = dates.chunk_by(|a, b| a == b);
-    days.flat_map(|day| day.iter().skip(held(day[0]))).copied().collect()
+    days.flat_map(|day| day.iter().skip(cached(day[0]))).copied().collect()
 }
 
 /// A value that the athlete's records have already stays. `wellness` is oldest first.

@@ -1,5 +1,5 @@
 //! The loop's messages. Each is stored with the plan that it tells of, and a run claims it in the
-//! journal before sending, so none goes out twice.
+//! coach's state before sending, so none goes out twice.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -15,7 +15,7 @@ use super::draft::Draft;
 use super::state::CoachState;
 use crate::{Failure, Job};
 
-/// After so many, a wrong token stops costing each sync two commits.
+/// A message is given up after this many refusals, as each try costs two commits.
 const MOST_REFUSALS: u32 = 3;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,7 +31,7 @@ pub(crate) struct Letter {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 struct Delivery {
-    /// Of the run that sends it, or has.
+    /// A random number from the run that sends it, or has sent it.
     claim: Option<u32>,
     refusals: u32,
 }

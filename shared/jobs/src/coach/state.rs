@@ -38,13 +38,13 @@ pub(crate) struct CoachState {
     unknown: Map<String, Value>,
 }
 
-/// What a command leaves behind, beside the calendar.
+/// What a command adds to the coach's state, beside its calendar changes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct PendingLogEntries {
     pub(crate) entries: Vec<Entry>,
     /// Markdown for the athlete, by path.
     pub(crate) pages: BTreeMap<String, String>,
-    /// Only the loop has one, and that awaits no approval.
+    /// Only the loop sends a message, and its plans await no approval.
     #[serde(skip)]
     pub(crate) letter: Option<(String, Letter)>,
 }
@@ -216,7 +216,7 @@ impl CoachState {
         Ok(updated.await?.1 == Committed::Written)
     }
 
-    /// The settings file with the waiting block in it, unless the one that is there still has days to run.
+    /// The settings file with the waiting block added, unless the one that is there still has days to run.
     fn declare_block(
         &mut self,
         job: &Job,

@@ -197,7 +197,7 @@ impl Doctor<'_> {
                     .await;
                 self.unless("Repository", outcome);
             }
-            // Taking the turn needs the right to write there.
+            // Locking needs the right to write there.
             None if !stored.listed.is_empty() => drop(store.lock(std::time::Duration::ZERO).await?),
             None => {}
         }

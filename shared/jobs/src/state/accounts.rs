@@ -67,7 +67,7 @@ impl Accounts {
         Self::of(&store.read(&[paths::ACCOUNTS], &[]).await?)
     }
 
-    /// From a look at the store that asked for [`paths::ACCOUNTS`].
+    /// From a read of the store that included [`paths::ACCOUNTS`].
     pub(crate) fn of(view: &View) -> Result<Self, Failure> {
         let bytes = view.files.get(paths::ACCOUNTS).filter(|_| !view.public);
         let remedy =
@@ -80,17 +80,17 @@ impl Accounts {
         })
     }
 
-    /// Connected or not.
+    /// The service's entry, whether or not it is connected.
     pub(crate) fn entry(&self, service: Service) -> Account {
         self.file.accounts.get(service.word()).cloned().unwrap_or_default()
     }
 
-    /// Also if the service has since refused the sign-in.
+    /// The account, if it has a sign-in, even one that the service has since refused.
     pub(crate) fn connected(&self, service: Service) -> Option<&Account> {
         self.file.accounts.get(service.word()).filter(|account| account.grant.is_some())
     }
 
-    /// Changes one account and saves it, anew as long as another run comes between.
+    /// Changes one account and saves it, again after each conflict.
     pub(crate) async fn amend(
         &mut self,
         (store, service): (&dyn Store, Service),

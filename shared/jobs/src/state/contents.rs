@@ -155,7 +155,7 @@ impl StoreContents {
         self.state.published_at.filter(|time| (now - *time).abs() < HEARTBEAT)
     }
 
-    /// The one that the last sync went by.
+    /// The time zone that the last sync used.
     pub(crate) fn timezone(&self) -> Timezone {
         self.state.timezone()
     }

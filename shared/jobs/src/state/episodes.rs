@@ -17,7 +17,7 @@ pub(crate) struct Episodes(Vec<Entry>);
 #[serde(untagged)]
 enum Entry {
     Known(Episode),
-    /// Of a kind that a later version added.
+    /// An episode of a kind that a later version added.
     Unknown(Value),
 }
 
@@ -27,7 +27,7 @@ struct Episode {
     began_at: DateTime<Utc>,
     /// When it was first measured as clear, unless it has fired since.
     clear_since: Option<DateTime<Utc>>,
-    /// From the last time that it fired.
+    /// What was found when it last fired.
     finding: Finding,
 }
 

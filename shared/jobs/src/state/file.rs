@@ -13,7 +13,7 @@ pub(crate) trait StateFile:
     Clone + Default + PartialEq + Serialize + DeserializeOwned
 {
     const PATH: &str;
-    /// Of the commit.
+    /// The commit's message.
     const MESSAGE: &str;
 }
 

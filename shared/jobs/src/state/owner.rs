@@ -15,9 +15,9 @@ use crate::{Failure, Job};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Owner {
-    /// Of the athlete's id. A public store has none, as the id could be found by trying.
+    /// A hash of the athlete's id. A public store has none, as the id could be found by trying.
     athlete: Option<String>,
-    /// Of the key and `ATHLETE_ID`. While they stay the same, no request is needed to know whose
+    /// A hash of the key and `ATHLETE_ID`. While they stay the same, no request is needed to know whose
     /// they are.
     key: String,
 }

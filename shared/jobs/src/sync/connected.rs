@@ -40,7 +40,7 @@ fn plan_window(today: NaiveDate, whole: bool) -> Window {
 }
 
 impl ConnectedFetch {
-    /// As far back as anything is kept if `whole`, or else what a quiet run looks at.
+    /// Fetches as far back as anything is kept if `whole`, or else what a quiet run looks at.
     pub(super) async fn fetch(
         run: &Run<'_>,
         stored: &StoreContents,
@@ -77,7 +77,7 @@ impl ConnectedFetch {
         Self { uses: (!wearables.is_empty(), calendar), wearables, plan, busy, today, whole }
     }
 
-    /// As far as it reaches, if everything arrived.
+    /// The fetched data, unless a service failed.
     pub(super) fn complete(&self) -> Option<ConnectedData> {
         Some(ConnectedData {
             wearables: (self.wearables.iter())
@@ -164,14 +164,16 @@ impl ConnectedData {
             self.wearables.insert(cache_key(wearable), Some(cached));
         }
         self.plan = plan.map(|answer| {
-            let held = self.plan.take().unwrap_or_default();
-            let Some(mut fetched) = stale.note_failure(Source::Events, answer) else { return held };
+            let cached = self.plan.take().unwrap_or_default();
+            let Some(mut fetched) = stale.note_failure(Source::Events, answer) else {
+                return cached;
+            };
             let is_beyond = |event: &Event| {
                 !whole
                     && !plan_window(today, whole).contains(event.date())
                     && fetched.iter().all(|moved| moved.id != event.id)
             };
-            let beyond: Vec<Event> = held.into_iter().filter(is_beyond).collect();
+            let beyond: Vec<Event> = cached.into_iter().filter(is_beyond).collect();
             fetched.extend(beyond);
             fetched.sort_by(|a, b| (&a.start, a.id).cmp(&(&b.start, b.id)));
             fetched

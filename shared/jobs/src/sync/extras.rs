@@ -18,7 +18,7 @@ pub(super) async fn refresh_curves(
     run: &Run<'_>,
     athlete: &Athlete,
     today: NaiveDate,
-    held: &mut CachedCurves,
+    cached: &mut CachedCurves,
     due: bool,
 ) -> Result<Read, Failure> {
     let Some(service) = &run.intervals else { return Ok(Ok(())) };
@@ -30,39 +30,39 @@ pub(super) async fn refresh_curves(
         .collect();
     let groups: Vec<_> = athlete.profile.sport_settings.iter().map(|group| &group.sports).collect();
     let made_from = Some(ContentId::of(&serde_json::to_vec(&(activities, groups))?));
-    if !due && held.made_from == made_from {
+    if !due && cached.made_from == made_from {
         return Ok(Ok(()));
     }
-    held.made_from = made_from;
+    cached.made_from = made_from;
     let wanted = CurveRequest {
         current: windows.current,
         previous: windows.previous,
         sustained: windows.sustained,
         sports: capability::sustained_types(athlete, today),
     };
-    Ok(service.refresh_curves(&mut held.curves, &wanted, &athlete.profile).await)
+    Ok(service.refresh_curves(&mut cached.curves, &wanted, &athlete.profile).await)
 }
 
-/// The library document: the one held, unless a refresh is `due` or none is held.
+/// The library document: the one cached, unless a refresh is `due` or none is cached.
 pub(super) async fn saved_workouts(
     run: &Run<'_>,
-    held: Option<SavedWorkouts>,
+    cached: Option<SavedWorkouts>,
     due: bool,
 ) -> (SavedWorkouts, Read) {
-    let held = match held {
-        Some(held) if !due => return (held, Ok(())),
-        held => held,
+    let cached = match cached {
+        Some(cached) if !due => return (cached, Ok(())),
+        cached => cached,
     };
     let Some(service) = &run.intervals else {
-        let empty = SavedWorkouts::refreshed(&Library::default(), held.as_ref(), run.job.now);
+        let empty = SavedWorkouts::refreshed(&Library::default(), cached.as_ref(), run.job.now);
         return (SavedWorkouts { source: LibrarySource::None, ..empty }, Ok(()));
     };
     match service.library().await {
-        Ok(library) => (SavedWorkouts::refreshed(&library, held.as_ref(), run.job.now), Ok(())),
+        Ok(library) => (SavedWorkouts::refreshed(&library, cached.as_ref(), run.job.now), Ok(())),
         Err(error) => {
-            let failed = SavedWorkouts::failed(held.as_ref(), run.job.now);
+            let failed = SavedWorkouts::failed(cached.as_ref(), run.job.now);
             // Failing once more is no news, so it gets no new time.
-            (held.filter(|held| held.refresh == failed.refresh).unwrap_or(failed), Err(error))
+            (cached.filter(|cached| cached.refresh == failed.refresh).unwrap_or(failed), Err(error))
         }
     }
 }

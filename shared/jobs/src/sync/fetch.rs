@@ -85,18 +85,18 @@ pub(super) async fn news(
         }
         recent = Some(lists).filter(|_| state.refreshed_on == Some(today));
     }
-    let (mut held, memory) =
+    let (mut cached, memory) =
         tokio::try_join!(cache::read(run.store, stored), StoredMemory::read(run.store, stored))?;
     // When Intervals.icu joins or leaves, only what the other services gave still holds.
     if state.without_intervals != run.intervals.is_none() {
-        let linked = std::mem::take(&mut held).current.linked;
-        held.current.linked = linked;
+        let linked = std::mem::take(&mut cached).current.linked;
+        cached.current.linked = linked;
     }
     let recent = recent.filter(|lists| {
-        !lists.is_switch(stored) && held.continues_with(lists.profile.as_ref().ok())
+        !lists.is_switch(stored) && cached.continues_with(lists.profile.as_ref().ok())
     });
     let news = news.filter(|_| recent.is_some());
-    update(run, stored, held, memory, (recent, news)).await.map(Some)
+    update(run, stored, cached, memory, (recent, news)).await.map(Some)
 }
 
 fn owner_after(
@@ -119,16 +119,16 @@ fn is_anything_due(run: &Run<'_>, stored: &StoreContents) -> bool {
         || state.retry_at.is_some_and(|time| time <= now)
 }
 
-/// Brings what is held up to date: from the `recent` lists, or without them by a full refresh.
+/// Brings what is cached up to date: from the `recent` lists, or without them by a full refresh.
 async fn update(
     run: &Run<'_>,
     stored: &StoreContents,
-    held: Cache,
+    cached: Cache,
     memory: StoredMemory,
     (recent, news): (Option<Lists>, Option<ConnectedFetch>),
 ) -> Result<Fetched, Failure> {
     let (now, full) = (run.job.now, recent.is_none());
-    let Cache { mut athlete, mut current, saved_workouts } = held;
+    let Cache { mut athlete, mut current, saved_workouts } = cached;
     let mut stale = Staleness::new(&stored.state.stale, now);
 
     let lists = async {
@@ -152,8 +152,8 @@ async fn update(
         (athlete, current) = (None, Current { linked: current.linked, ..Current::default() });
     }
     let owner = owner_after(run, stored, &lists)?;
-    let last_profile = athlete.as_ref().map(|held| held.profile.clone());
-    let profile = lists.profile.as_ref().ok().or(athlete.as_ref().map(|held| &held.profile));
+    let last_profile = athlete.as_ref().map(|cached| cached.profile.clone());
+    let profile = lists.profile.as_ref().ok().or(athlete.as_ref().map(|cached| &cached.profile));
     let timezone = run.timezone(profile.and_then(|profile| profile.timezone.as_deref()));
     let today = timezone.as_ref().unwrap_or(&Timezone::UTC).date(now);
     let athlete = lists.merge(athlete, today, run, &mut stale)?;
@@ -169,11 +169,11 @@ async fn update(
         .any(|list| stale.has(list));
     current.linked.refresh((run, stored), (&athlete.profile, news), &mut stale).await;
     let digest = digest(run, stored, (&athlete, &current.linked), today)?;
-    let mut own =
+    let mut local =
         LocalRecords::read((run.job, run.store), stored, run.intervals.is_none(), today).await?;
-    own.start_threshold_log(last_profile.as_ref());
-    let recorded = (!current.linked.is_unused() || !own.is_unused()).then(|| athlete.clone());
-    let (athlete, laps) = own.merge_into(athlete, &timezone);
+    local.start_threshold_log(last_profile.as_ref());
+    let recorded = (!current.linked.is_unused() || !local.is_unused()).then(|| athlete.clone());
+    let (athlete, laps) = local.merge_into(athlete, &timezone);
     let mut athlete = current.linked.merge_into(athlete);
 
     let due = details::Due { everything_daily: full, messages: stored.fresh_since(now).is_none() };
@@ -193,11 +193,11 @@ async fn update(
     );
     current.details.take_laps(&athlete, &laps, today);
     let mut memory = memory.updated(&athlete, today, &current.details, older?, &mut stale)?;
-    memory.files.extend(own.threshold_file()?);
+    memory.files.extend(local.threshold_file()?);
     // A public store keeps no memory, so another run would get no further.
     let retry_at = if memory.is_behind && !stored.public { Some(now) } else { retry_at };
     stale.note(Source::Curves, "the power and heart-rate curves", curves_read?);
-    own.finish(&mut athlete, current.curves.curves.clone());
+    local.finish(&mut athlete, current.curves.curves.clone());
     weather::refresh(run, &athlete, &timezone, &mut current, full || due.messages).await;
 
     let stale = stale.into_list();

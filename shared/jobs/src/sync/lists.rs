@@ -85,17 +85,17 @@ impl Lists {
         Some(Athlete::new(profile.clone(), activities.clone(), wellness.clone(), events.clone()))
     }
 
-    /// Lays the answers over what is held. Where one failed, what is held stands, marked stale;
-    /// with nothing held, the run fails.
+    /// Merges the answers into what is cached. Where one failed, what is cached stands, marked stale;
+    /// with nothing cached, the run fails.
     pub(super) fn merge(
         self,
-        held: Option<Athlete>,
+        cached: Option<Athlete>,
         today: NaiveDate,
         run: &Run<'_>,
         stale: &mut Staleness,
     ) -> Result<Athlete, Failure> {
-        let mut merger = Merger { holds: held.is_some(), today, run, stale };
-        let (profile, activities, wellness, events) = held.unwrap_or_default().into_parts();
+        let mut merger = Merger { holds: cached.is_some(), today, run, stale };
+        let (profile, activities, wellness, events) = cached.unwrap_or_default().into_parts();
         let (asked, kept) = (self.reach, Reach::full(today));
         Ok(Athlete::new(
             merger.accept(Source::Athlete, "the athlete", self.profile)?.unwrap_or(profile),
@@ -173,23 +173,23 @@ impl Merger<'_, '_> {
     fn list<T: Record>(
         &mut self,
         answer: Result<Vec<T>, IntervalsError>,
-        mut held: Vec<T>,
+        mut cached: Vec<T>,
         asked: Window,
         kept: Window,
     ) -> Result<Vec<T>, Failure> {
-        let answer = answer.and_then(|sent| self.believe(sent, &held, asked));
+        let answer = answer.and_then(|sent| self.believe(sent, &cached, asked));
         let mut records = match self.accept(T::SOURCE, T::LIST, answer)? {
             Some(mut sent) => {
-                // A record whose date was changed may be held under its old one.
+                // A record whose date was changed may be cached under its old one.
                 let ids: HashSet<T::Id> = sent.iter().filter_map(T::id).collect();
-                held.retain(|record| {
+                cached.retain(|record| {
                     !asked.contains(record.date())
                         && record.id().is_none_or(|id| !ids.contains(&id))
                 });
-                sent.append(&mut held);
+                sent.append(&mut cached);
                 sent
             }
-            None => held,
+            None => cached,
         };
         records.retain(|record| kept.contains(record.date()));
         Ok(records)
@@ -199,12 +199,12 @@ impl Merger<'_, '_> {
     fn believe<T: Record>(
         &self,
         sent: Vec<T>,
-        held: &[T],
+        cached: &[T],
         asked: Window,
     ) -> Result<Vec<T>, IntervalsError> {
         let past = Window::new(asked.first, self.today.plus(-1));
         let vanished = sent.is_empty()
-            && held.iter().filter(|record| past.contains(record.date())).count() > 1;
+            && cached.iter().filter(|record| past.contains(record.date())).count() > 1;
         let for_long =
             self.stale.since(T::SOURCE).is_some_and(|since| self.run.job.now - since >= DOUBT);
         if vanished && !for_long {

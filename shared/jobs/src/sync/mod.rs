@@ -96,10 +96,10 @@ struct Run<'a> {
     job: &'a Job,
     request: &'a Request,
     store: &'a dyn Store,
-    /// `None` for an athlete who does without.
+    /// `None` for an athlete without Intervals.icu.
     intervals: Option<Intervals>,
     settings: Settings,
-    /// If the store is a repository.
+    /// The store's web address, if it is a repository.
     repository_url: Option<String>,
 }
 
@@ -266,7 +266,7 @@ impl Request {
 }
 
 impl Run<'_> {
-    /// The setting, else the named zone.
+    /// The time zone from the settings, or else the one with this name.
     fn timezone(&self, name: Option<&str>) -> Option<Timezone> {
         self.settings.timezone.clone().or_else(|| Timezone::named(name?))
     }

@@ -26,7 +26,7 @@ use crate::state::paths::{
 use crate::state::{SharedFile, SharedSet};
 use crate::{Dashboard, Failure, free_text};
 
-/// The fetched data, against one state of the store.
+/// Builds the files from the fetched data and one state of the store.
 pub(super) struct OutputBuilder<'a> {
     pub(super) run: &'a Run<'a>,
     pub(super) stored: &'a StoreContents,

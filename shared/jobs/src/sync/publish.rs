@@ -150,7 +150,7 @@ impl OutputBuilder<'_> {
                 .or(stored.state.gist_replaced_at),
             gist_abandoned: mirror.is_abandoned(),
             episodes,
-            furnished: stored.state.furnished || !stored.public,
+            has_starter_files: stored.state.has_starter_files || !stored.public,
             ..stored.state.clone()
         };
         let wanted = |path: &String| {

@@ -19,7 +19,7 @@ pub(super) fn files(stored: &StoreContents, readme_block: &str, has_issues: bool
     if stored.public {
         return files;
     }
-    if !stored.state.furnished {
+    if !stored.state.has_starter_files {
         let forms = ISSUE_FORMS
             .iter()
             .filter(|_| has_issues)

@@ -29,11 +29,11 @@ pub(super) async fn refresh(
     let Some(base) = &run.settings.forecast_from else { return };
     let (now, client) = (run.job.now, run.job.connections.downloads().renewed(TIME_ALLOWED));
     let is_current =
-        |held: &&Forecast| !due && held.good_since().is_some_and(|time| now - time < OLDEST);
+        |cached: &&Forecast| !due && cached.good_since().is_some_and(|time| now - time < OLDEST);
     for outing in forecast::outings(athlete, &current.details.for_analysis(), timezone, now) {
-        let held = before.iter().find(|held| outing.is_that_of(held));
-        if let Some(held) = held.filter(is_current) {
-            current.forecasts.push(held.clone());
+        let cached = before.iter().find(|cached| outing.is_that_of(cached));
+        if let Some(cached) = cached.filter(is_current) {
+            current.forecasts.push(cached.clone());
             continue;
         }
         let mut fetched = None;
@@ -46,6 +46,6 @@ pub(super) async fn refresh(
                 ),
             }
         }
-        current.forecasts.push(fetched.unwrap_or_else(|| outing.after_failure(held.cloned())));
+        current.forecasts.push(fetched.unwrap_or_else(|| outing.after_failure(cached.cloned())));
     }
 }

@@ -17,10 +17,10 @@ impl Session<'_> {
         lock: &Lock,
     ) -> Result<Vec<String>, Failure> {
         let open = self.log.intent.as_ref().filter(|intent| match id {
-            Some(id) => intent.id == id || intent.heading.value.plan == id,
-            None => self.is_from_here(&intent.heading.value),
+            Some(id) => intent.id == id || intent.metadata.value.plan == id,
+            None => self.is_from_here(&intent.metadata.value),
         });
-        let open = open.map(|intent| (intent.id.clone(), intent.heading.value.plan.clone()));
+        let open = open.map(|intent| (intent.id.clone(), intent.metadata.value.plan.clone()));
         let (issue, now) = (self.origin.issue, self.job.now);
         let is_meant = |plan: &Pending| {
             open.as_ref().is_some_and(|(_, of_write)| plan.id == *of_write)

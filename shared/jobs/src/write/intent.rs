@@ -24,11 +24,11 @@ const MOST_TRIES: u32 = 3;
 
 /// An earlier run's write, as this run ended it.
 pub(super) struct Finished {
-    pub(super) heading: WriteMetadata,
+    pub(super) metadata: WriteMetadata,
     pub(super) report: Report,
 }
 
-/// The lease of a run that may still be at work. Where turns are exclusive, none is.
+/// The lease of a run that may still be at work. Under an exclusive lock, none is.
 pub(super) fn live_lease<'a>(
     log: &'a WriteLog,
     lock: &Lock,
@@ -99,8 +99,8 @@ impl Session<'_> {
         last_try: bool,
     ) -> Result<Option<Finished>, Failure> {
         let Some(mut intent) = self.log.intent.clone() else { return Ok(None) };
-        let heading = intent.heading.value.clone();
-        if heading.owner != self.owner {
+        let metadata = intent.metadata.value.clone();
+        if metadata.owner != self.owner {
             return Err(Failure::settings(
                 format!("{} holds an unfinished write for another athlete", self.store.location()),
                 "Repeat that command with their key and id, or give each athlete a store of their own.",
@@ -111,23 +111,23 @@ impl Session<'_> {
             self.wrote = true;
             let report = Report { unchanged: false, ..report };
             let closed = self.swap(None, format!("Close write {}", intent.id)).await?;
-            return Ok(closed.then_some(Finished { heading, report }));
+            return Ok(closed.then_some(Finished { metadata, report }));
         }
         intent.lease = Some(Lease::new(self.job.now));
         if !self.swap(Some(&intent), format!("Resume write {}", intent.id)).await? {
             return Ok(None);
         }
         let last_try = last_try || intent.tries >= MOST_TRIES;
-        Ok(Some(Finished { heading, report: self.carry_out(&intent, attempt, last_try).await.0 }))
+        Ok(Some(Finished { metadata, report: self.carry_out(&intent, attempt, last_try).await.0 }))
     }
 
     /// `None` if another run has written since the plan was made.
     pub(super) async fn start(
         &mut self,
         plan: Plan,
-        heading: WriteMetadata,
+        metadata: WriteMetadata,
     ) -> Result<Option<Report>, Failure> {
-        let intent = Intent::new(heading, plan.operations.clone(), self.job.now)?;
+        let intent = Intent::new(metadata, plan.operations.clone(), self.job.now)?;
         if !self.swap(Some(&intent), format!("Start write {}", intent.id)).await? {
             return Ok(None);
         }
@@ -135,7 +135,7 @@ impl Session<'_> {
         Ok(Some(report.with(plan, &execution)))
     }
 
-    /// Replaces the stored intent, if the ledger is still as it was read. If not, it is read again.
+    /// Replaces the stored intent, if the write log is still as it was read. If not, it is read again.
     async fn swap(&mut self, intent: Option<&Intent>, message: String) -> Result<bool, Failure> {
         let mut log = self.log.clone();
         log.set_intent(intent.cloned());
@@ -162,7 +162,7 @@ impl Session<'_> {
         let operations = &intent.operations.value;
         let execution = execute(&self.target, (&intent.id, operations), attempt).await;
         let mut report = Report::of(operations, &execution, &self.athlete.profile);
-        report.is_undo = intent.heading.value.undoes.is_some();
+        report.is_undo = intent.metadata.value.undoes.is_some();
         if attempt == Attempt::Discard && execution.results.is_some() {
             report.mark_discarded();
         }
@@ -216,7 +216,7 @@ impl Session<'_> {
         let receipt = Receipt {
             id: intent.id.clone(),
             at: self.job.now,
-            heading: intent.heading.value.clone(),
+            metadata: intent.metadata.value.clone(),
             complete: report.outcome == Outcome::Applied,
             steps: steps(&intent.operations.value, execution),
         };

@@ -1,4 +1,4 @@
-//! The bounded lists that the ledger stores, which keep fields that they do not know.
+//! The bounded lists that the write log stores, which keep fields that they do not know.
 
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use crate::Failure;
 use crate::state::FORMAT;
 
-/// Of each list. The newest element stays whatever its size.
+/// The limit of each list. The newest element stays whatever its size.
 const MOST_BYTES: usize = feedzone_http::MEGABYTE / 2;
 
 /// A value that is stored again exactly as it was read, with what a later version added.

@@ -22,7 +22,7 @@ use crate::state::{self, FORMAT};
 
 const MOST_RECEIPTS: usize = 50;
 const MOST_PLANS: usize = 20;
-/// Who asked, so that the same asking is never carried out twice.
+/// Who asked for a write, so that a repeated request is never carried out twice.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
     pub issue: Option<u64>,
@@ -49,9 +49,10 @@ pub(super) struct WriteMetadata {
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Intent {
     format: u32,
-    /// That of its receipt.
+    /// Its receipt gets the same id.
     pub(super) id: String,
-    pub(super) heading: Verbatim<WriteMetadata>,
+    #[serde(rename = "heading")]
+    pub(super) metadata: Verbatim<WriteMetadata>,
     pub(super) lease: Option<Lease>,
     /// How many runs have ended without knowing it to be done.
     pub(super) tries: u32,
@@ -71,7 +72,8 @@ pub(super) struct Lease {
 pub(super) struct Receipt {
     pub(super) id: String,
     pub(super) at: DateTime<Utc>,
-    pub(super) heading: WriteMetadata,
+    #[serde(rename = "heading")]
+    pub(super) metadata: WriteMetadata,
     /// Every operation of the plan was carried out.
     pub(super) complete: bool,
     pub(super) steps: Vec<Step>,
@@ -123,7 +125,7 @@ impl Lease {
 
 impl Intent {
     pub(super) fn new(
-        heading: WriteMetadata,
+        metadata: WriteMetadata,
         operations: Vec<Operation>,
         now: DateTime<Utc>,
     ) -> Result<Self, Failure> {
@@ -131,9 +133,9 @@ impl Intent {
         Ok(Self {
             format: FORMAT,
             id: crate::write::plan::short_hash(
-                format!("{} {}", heading.plan, lease.holder).as_bytes(),
+                format!("{} {}", metadata.plan, lease.holder).as_bytes(),
             ),
-            heading: Verbatim::new(heading)?,
+            metadata: Verbatim::new(metadata)?,
             lease: Some(lease),
             tries: 0,
             operations: Verbatim::new(operations)?,
@@ -166,7 +168,7 @@ impl WriteLog {
 
     /// This athlete's, newest first.
     pub(super) fn receipts<'a>(&'a self, owner: &'a str) -> impl Iterator<Item = &'a Receipt> {
-        self.all_receipts().filter(move |receipt| receipt.heading.owner == owner)
+        self.all_receipts().filter(move |receipt| receipt.metadata.owner == owner)
     }
 
     pub(super) fn all_receipts(&self) -> impl Iterator<Item = &Receipt> {
@@ -186,7 +188,7 @@ impl WriteLog {
         let mut undone = BTreeSet::new();
         for newer in self.all_receipts().take_while(|newer| newer.id != receipt.id) {
             let stands = newer.complete && !undone.contains(&newer.id);
-            undone.extend(newer.heading.undoes.as_ref().filter(|_| stands));
+            undone.extend(newer.metadata.undoes.as_ref().filter(|_| stands));
         }
         undone.contains(&receipt.id)
     }
@@ -198,7 +200,7 @@ impl WriteLog {
                 match operation {
                     Operation::Delete { before } => history.deleted.push(before.clone()),
                     // What an undo puts back is as hand-made as it was.
-                    Operation::Put { before: None, .. } if receipt.heading.undoes.is_none() => {
+                    Operation::Put { before: None, .. } if receipt.metadata.undoes.is_none() => {
                         history.added.extend(result.entry().map(|entry| entry.id));
                     }
                     _ => {}
@@ -247,7 +249,7 @@ impl WriteLog {
     /// Its plan is then no longer pending.
     pub(super) fn add_receipt(&mut self, receipt: Receipt) -> Result<(), Failure> {
         let is_spent = |kept: &mut Verbatim<Pending>| {
-            kept.value.id == receipt.heading.plan || kept.value.expires <= receipt.at
+            kept.value.id == receipt.metadata.plan || kept.value.expires <= receipt.at
         };
         if self.plans.items.extract_if(.., is_spent).count() > 0 {
             self.changed.insert(PLANS);
@@ -262,7 +264,7 @@ impl WriteLog {
         self.changed.insert(INTENT);
     }
 
-    /// Changes the ledger and saves it, anew as long as another run comes between.
+    /// Changes the write log and saves it, again after each conflict.
     pub(super) async fn update(
         &mut self,
         store: &dyn Store,

@@ -193,7 +193,7 @@ pub(crate) async fn plan_state(
     origin: &Origin,
 ) -> Result<PlanState, Failure> {
     let (log, _) = WriteLog::read(store).await?;
-    let has_begun = log.intent.as_ref().is_some_and(|intent| intent.heading.value.plan == id);
+    let has_begun = log.intent.as_ref().is_some_and(|intent| intent.metadata.value.plan == id);
     let is_stored = log.pending(id, origin.issue).is_some_and(|plan| plan.is_waiting(job.now));
     Ok(PlanState { is_waiting: is_stored && !has_begun, has_open_write: log.intent.is_some() })
 }
@@ -231,7 +231,7 @@ pub(crate) async fn last_change(
 ) -> Result<Option<String>, Failure> {
     let (log, _) = WriteLog::read(store).await?;
     Ok(log.all_receipts().next().map(|receipt| {
-        let what = if receipt.heading.undoes.is_some() { "undone" } else { "made" };
+        let what = if receipt.metadata.undoes.is_some() { "undone" } else { "made" };
         let rest = if receipt.complete { "" } else { "; the rest of it was not" };
         let when = format::moment(timezone.wall_clock(receipt.at));
         format!("{} {what} on {when}{rest}.", counted(receipt.steps.len(), "change", "changes"))
@@ -289,7 +289,7 @@ pub(crate) async fn applied_plans(store: &dyn Store) -> Result<Vec<String>, Fail
     let whole = log.all_receipts().filter(|receipt| {
         receipt.complete
             && !log.is_undone(receipt)
-            && log.pending(&receipt.heading.plan, None).is_none()
+            && log.pending(&receipt.metadata.plan, None).is_none()
     });
-    Ok(whole.map(|receipt| receipt.heading.plan.clone()).collect())
+    Ok(whole.map(|receipt| receipt.metadata.plan.clone()).collect())
 }

@@ -64,7 +64,7 @@ impl Session<'_> {
         }
         for _ in 0..ATTEMPTS {
             self.clear_the_way(lock, None).await?;
-            let finished = self.finished.as_ref().map(|done| &done.heading);
+            let finished = self.finished.as_ref().map(|done| &done.metadata);
             let undoes =
                 finished.filter(|it| self.is_from_here(it)).and_then(|it| it.undoes.clone());
             // A second try at an undo must not go on to the receipt before.
@@ -78,8 +78,8 @@ impl Session<'_> {
             if request.is_some() && !self.origin.unattended {
                 self.supersede(&plan.operations).await?;
             }
-            let heading = self.heading(&plan.id, &plan, request.clone());
-            if let Some(report) = self.conclude(plan, heading).await? {
+            let metadata = self.metadata(&plan.id, &plan, request.clone());
+            if let Some(report) = self.conclude(plan, metadata).await? {
                 return Ok(report);
             }
         }
@@ -94,7 +94,7 @@ impl Session<'_> {
     async fn try_approve(&mut self, id: &str, lock: &Lock) -> Result<Approval, Failure> {
         let carried = |report| Ok(Approval::Applied(Box::new(report)));
         // An approval that will be refused must not finish some other write first.
-        let is_open = self.log.intent.as_ref().is_some_and(|it| it.heading.value.plan == id);
+        let is_open = self.log.intent.as_ref().is_some_and(|it| it.metadata.value.plan == id);
         if !is_open && self.receipt_of_plan(id).is_none() {
             self.waiting(id)?;
         }
@@ -113,8 +113,8 @@ impl Session<'_> {
                 let finished = self.finished.as_ref().map(Finished::details);
                 return Ok(Approval::Outdated { plan: Box::new(plan), finished });
             }
-            let heading = self.heading(id, &plan, None);
-            if let Some(report) = self.conclude(plan, heading).await? {
+            let metadata = self.metadata(id, &plan, None);
+            if let Some(report) = self.conclude(plan, metadata).await? {
                 return carried(report);
             }
         }
@@ -154,16 +154,16 @@ impl Session<'_> {
         self.amend(&format!("Plan {}", plan.id), replace).await
     }
 
-    fn heading(&self, id: &str, plan: &Plan, request: Option<String>) -> WriteMetadata {
+    fn metadata(&self, id: &str, plan: &Plan, request: Option<String>) -> WriteMetadata {
         let (owner, origin) = (self.owner.clone(), self.origin.clone());
         WriteMetadata { plan: id.to_owned(), owner, origin, undoes: plan.undoes.clone(), request }
     }
 
-    /// What the same act has brought about before.
+    /// What the same comment or call has brought about before.
     fn receipt_of_origin(&self) -> Option<&Receipt> {
         let mut receipts = self.log.receipts(&self.owner);
         receipts.find(|receipt| {
-            self.origin.idempotency_key.is_some() && receipt.heading.origin == self.origin
+            self.origin.idempotency_key.is_some() && receipt.metadata.origin == self.origin
         })
     }
 
@@ -171,7 +171,7 @@ impl Session<'_> {
     fn receipt_of_plan(&self, id: &str) -> Option<&Receipt> {
         let is_spent = self.log.pending(id, None).is_none();
         let mut receipts = self.log.receipts(&self.owner);
-        self.receipt_of_origin().or_else(|| receipts.find(|it| is_spent && it.heading.plan == id))
+        self.receipt_of_origin().or_else(|| receipts.find(|it| is_spent && it.metadata.plan == id))
     }
 
     fn recalled(&self, receipt: &Receipt) -> Report {
@@ -201,11 +201,11 @@ impl Session<'_> {
     async fn conclude(
         &mut self,
         plan: Plan,
-        heading: WriteMetadata,
+        metadata: WriteMetadata,
     ) -> Result<Option<Report>, Failure> {
         let is_same = |done: &Finished| {
-            let asked = (&heading.request, &heading.undoes);
-            asked != (&None, &None) && asked == (&done.heading.request, &done.heading.undoes)
+            let asked = (&metadata.request, &metadata.undoes);
+            asked != (&None, &None) && asked == (&done.metadata.request, &done.metadata.undoes)
         };
         let mut report = match (plan.operations.is_empty(), &self.finished) {
             (true, Some(done)) if is_same(done) && done.report.is_success() => {
@@ -215,7 +215,7 @@ impl Session<'_> {
                 return Ok(Some(Report { plan, warnings, ..done.report.clone() }));
             }
             (true, _) => Some(Report::nothing_to_do(plan)),
-            (false, _) => self.start(plan, heading).await?,
+            (false, _) => self.start(plan, metadata).await?,
         };
         if let (Some(report), Some(done)) = (&mut report, &self.finished) {
             report.warnings.push(done.details());

@@ -169,8 +169,8 @@ fn ticket(job: &Job, plan: &str) -> Result<String, Failure> {
 
 pub(super) fn plan_of_ticket(job: &Job, log: &WriteLog, given: &str) -> Option<String> {
     let proposed = log.plans().filter(|plan| plan.shown.is_some()).map(|plan| &plan.id);
-    let open = log.intent.iter().map(|intent| &intent.heading.value.plan);
-    let written = log.all_receipts().map(|receipt| &receipt.heading.plan);
+    let open = log.intent.iter().map(|intent| &intent.metadata.value.plan);
+    let written = log.all_receipts().map(|receipt| &receipt.metadata.plan);
     let is_it = |plan: &&String| ticket(job, plan).is_ok_and(|ticket| ticket == given);
     proposed.chain(open).chain(written).find(is_it).cloned()
 }
@@ -184,9 +184,9 @@ pub async fn standing(job: &Job, ticket: &str) -> Result<Standing, Failure> {
 
 fn standing_of(job: &Job, log: &WriteLog, id: &str) -> Standing {
     let pending = log.pending(id, None).filter(|plan| plan.expires > job.now);
-    let receipt = log.all_receipts().find(|receipt| receipt.heading.plan == id);
+    let receipt = log.all_receipts().find(|receipt| receipt.metadata.plan == id);
     match (&log.intent, pending, receipt) {
-        (Some(intent), ..) if intent.heading.value.plan == id => {
+        (Some(intent), ..) if intent.metadata.value.plan == id => {
             Standing::Open(redacted_write(intent))
         }
         (_, Some(Pending { withdrawn: Some(why), .. }), _) => Standing::Withdrawn(*why),

@@ -29,15 +29,15 @@ impl Reply {
         resumed: bool,
         now: DateTime<Utc>,
     ) -> Option<Self> {
-        let heading = &intent.heading.value;
+        let metadata = &intent.metadata.value;
         // The issue may already say "unfinished" of a write that a later run gives up.
         let kind = if resumed && !report.is_success() { "ended" } else { report.reply_kind() };
         let lease = intent.lease.as_ref().filter(|_| !resumed);
         Some(Self {
-            issue: heading.origin.issue?,
-            marker: format!("{} {kind}", heading.origin.idempotency_key.as_ref()?),
+            issue: metadata.origin.issue?,
+            marker: format!("{} {kind}", metadata.origin.idempotency_key.as_ref()?),
             text: report.comment(),
-            closes: report.is_success() && heading.request.is_none() && heading.undoes.is_none(),
+            closes: report.is_success() && metadata.request.is_none() && metadata.undoes.is_none(),
             due: lease.map_or(now, |lease| lease.expires),
         })
     }

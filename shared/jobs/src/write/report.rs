@@ -57,7 +57,7 @@ impl Report {
     pub(super) fn of_receipt(receipt: &Receipt, profile: &Profile) -> Self {
         let mut report =
             Self { unchanged: true, receipt: Some(receipt.id.clone()), ..Self::default() };
-        report.is_undo = receipt.heading.undoes.is_some();
+        report.is_undo = receipt.metadata.undoes.is_some();
         let results =
             receipt.steps.iter().map(|step| (&step.operation, OperationStatus::Done, &step.result));
         let mut errors = report.list(results, profile);

@@ -26,7 +26,7 @@ impl Session<'_> {
     pub(super) fn open_write_to_undo(&self, id: Option<&str>) -> Option<&Intent> {
         self.log.intent.as_ref().filter(|intent| match id {
             Some(id) => intent.id.eq_ignore_ascii_case(id.trim()),
-            None => self.bare_undo_reaches(&intent.heading.value),
+            None => self.bare_undo_reaches(&intent.metadata.value),
         })
     }
 
@@ -49,13 +49,13 @@ impl Session<'_> {
             format!("The newest receipts: {ids}.")
         };
         if let Some(id) = id.map(|id| id.trim().to_lowercase()) {
-            let found = receipts().find(|receipt| receipt.id == id || receipt.heading.plan == id);
+            let found = receipts().find(|receipt| receipt.id == id || receipt.metadata.plan == id);
             return found.ok_or_else(|| {
                 let remedy = format!("Check the id. {}", newest());
                 Failure::run(format!("There is no receipt {id:.40}"), remedy)
             });
         }
-        let in_reach = || receipts().filter(|receipt| self.bare_undo_reaches(&receipt.heading));
+        let in_reach = || receipts().filter(|receipt| self.bare_undo_reaches(&receipt.metadata));
         let standing = in_reach().find(|receipt| !self.log.is_undone(receipt));
         if self.origin.issue.is_some() {
             return standing.or_else(|| in_reach().next()).ok_or_else(|| {

@@ -20,7 +20,7 @@ pub struct Lock {
 }
 
 impl Lock {
-    /// The turn of a store that relies on conditional commits alone.
+    /// The lock of a store that relies on conditional commits alone.
     pub fn unguarded() -> Self {
         Self::holding(FileLock(None))
     }

@@ -1,7 +1,7 @@
 //! A store on the default branch of a GitHub repository. A change is one commit.
 
 mod branch;
-mod survey;
+mod listing;
 mod upload;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,7 +14,7 @@ use serde::Deserialize;
 
 use super::{GitHub, GitHubError, Repository};
 use crate::{Change, Committed, ContentId, FILE_LIMIT, Lock, Store, StoreError, View, path};
-use survey::{Blob, Detail, Head, Object};
+use listing::{Blob, Detail, Head, Object};
 
 /// How often a commit is made anew because someone else's came first.
 const ATTEMPTS: usize = 5;
@@ -67,9 +67,9 @@ impl GitHubStore {
             files.iter().flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..at]));
         let paths: BTreeSet<&str> = above.chain(files.iter().copied()).collect();
         let wanted: Vec<_> = paths.iter().map(|path| (*path, Detail::Id)).collect();
-        let survey = self.survey(&wanted).await.map_err(|error| self.explain(error))?;
+        let listing = self.listing(&wanted).await.map_err(|error| self.explain(error))?;
         let mut ids = BTreeMap::new();
-        for (path, object) in paths.into_iter().zip(survey.objects) {
+        for (path, object) in paths.into_iter().zip(listing.objects) {
             match (object, files.contains(path)) {
                 (None, _) | (Some(Object::Tree { .. }), false) => {}
                 (Some(Object::Blob(blob)), true) => {
@@ -80,7 +80,7 @@ impl GitHubStore {
                 (Some(_), false) => return Err(StoreError::NotAFolder { path: path.into() }),
             }
         }
-        Ok((survey.head, ids))
+        Ok((listing.head, ids))
     }
 
     fn explain(&self, error: GitHubError) -> StoreError {
@@ -122,9 +122,9 @@ impl Store for GitHubStore {
         path::check_look(files, folders)?;
         let mut wanted: Vec<_> = files.iter().map(|path| (*path, Detail::Text)).collect();
         wanted.extend(folders.iter().map(|path| (*path, Detail::Entries)));
-        let survey = self.survey(&wanted).await.map_err(|error| self.explain(error))?;
-        let mut view = View { public: survey.public, ..View::default() };
-        for ((path, detail), object) in wanted.into_iter().zip(survey.objects) {
+        let listing = self.listing(&wanted).await.map_err(|error| self.explain(error))?;
+        let mut view = View { public: listing.public, ..View::default() };
+        for ((path, detail), object) in wanted.into_iter().zip(listing.objects) {
             match (detail, object) {
                 (_, None) => {}
                 (Detail::Text, Some(Object::Blob(blob))) => {

@@ -1,4 +1,4 @@
-//! What is held of one activity, and what must be asked for.
+//! What is cached of one activity, and what must be asked for.
 
 use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use feedzone_analysis::details::dfa::Dfa;
@@ -115,9 +115,9 @@ impl CachedActivity {
     ) -> Option<StreamKinds> {
         let track = terrain::needs_streams(row) && self.terrain_from != revision(row);
         let dfa = shows_dfa(row, today) && self.dfa_from != revision(row);
-        let held = self.detail.power.as_ref().filter(|_| self.power_from == revision(row));
-        let power =
-            power.is_some_and(|request| !held.is_some_and(|held| request.is_answered_by(held)));
+        let cached = self.detail.power.as_ref().filter(|_| self.power_from == revision(row));
+        let power = power
+            .is_some_and(|request| !cached.is_some_and(|cached| request.is_answered_by(cached)));
         (track || dfa || power).then_some(StreamKinds { track, dfa, power })
     }
 

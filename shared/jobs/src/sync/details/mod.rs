@@ -36,16 +36,16 @@ pub(super) async fn refresh(
     athlete: &Athlete,
     ftp_log: &FtpLog,
     today: NaiveDate,
-    held: &mut CachedDetails,
+    cached: &mut CachedDetails,
     due: Due,
     stale: &mut Staleness<'_>,
 ) -> Option<DateTime<Utc>> {
     let Some(service) = &run.intervals else {
-        *held = CachedDetails::default();
+        *cached = CachedDetails::default();
         return None;
     };
     let now = run.job.now;
-    let mut before = std::mem::take(&mut held.activities);
+    let mut before = std::mem::take(&mut cached.activities);
     let rows: Vec<(&str, &Activity)> = athlete
         .activities_in(Window::ending(today, WINDOW_DAYS))
         .iter()
@@ -95,7 +95,7 @@ pub(super) async fn refresh(
         service.intervals(&interval_ids),
         stream::iter(measurements).buffer_unordered(AT_ONCE).collect::<Vec<_>>(),
         stream::iter(messages).buffer_unordered(AT_ONCE).collect::<Vec<_>>(),
-        routes::refresh(run, athlete, today, &mut held.routes, due.everything_daily),
+        routes::refresh(run, athlete, today, &mut cached.routes, due.everything_daily),
     );
 
     let what = |part: &str, at: usize| format!("the {part} of activity {:.40}", rows[at].0);
@@ -121,7 +121,7 @@ pub(super) async fn refresh(
         );
     }
     let retry_at = entries.iter().filter_map(CachedActivity::retry_at).chain(routes_retry_at).min();
-    held.activities = rows.iter().map(|(id, _)| (*id).to_owned()).zip(entries).collect();
+    cached.activities = rows.iter().map(|(id, _)| (*id).to_owned()).zip(entries).collect();
     retry_at
 }
 

@@ -19,18 +19,19 @@ pub(super) async fn refresh(
     run: &Run<'_>,
     athlete: &Athlete,
     today: NaiveDate,
-    held: &mut BTreeMap<String, CachedRoute>,
+    cached: &mut BTreeMap<String, CachedRoute>,
     daily: bool,
 ) -> Option<DateTime<Utc>> {
     let listed: BTreeMap<&str, &Attachment> =
         route::attachments(athlete, today).map(|(_, file)| (file.id.as_str(), file)).collect();
-    held.retain(|id, _| listed.contains_key(id.as_str()));
+    cached.retain(|id, _| listed.contains_key(id.as_str()));
     let is_due = |id: &str| {
-        held.get(id)
-            .is_none_or(|held| held.again.is_some_and(|again| daily || again == Again::NextRun))
+        cached
+            .get(id)
+            .is_none_or(|cached| cached.again.is_some_and(|again| daily || again == Again::NextRun))
     };
     let client = &run.job.connections.downloads().with_reply_limit(route::SIZE_LIMIT);
-    // A calendar that is only held, not fetched, has no links.
+    // A calendar that is only cached, not fetched, has no links.
     let downloads: Vec<_> = (listed.values().filter(|file| is_due(&file.id)))
         .filter_map(|file| Some((*file, file.url.as_deref()?)))
         .map(|(file, link)| async move { (file, download(client, link).await) })
@@ -42,9 +43,9 @@ pub(super) async fn refresh(
         let (route, again) = match fetched {
             Ok(route) => (route, None),
             Err((fault, again)) => {
-                let measured = held
+                let measured = cached
                     .remove(&file.id)
-                    .map(|held| held.route)
+                    .map(|cached| cached.route)
                     .filter(|route| !matches!(route, Route::Failed(_)));
                 let failed = || {
                     Route::Failed(format!(
@@ -60,9 +61,9 @@ pub(super) async fn refresh(
             let name = if is_private { "of an illness or injury" } else { &file.filename };
             tracing::warn!("Route file {name:.80}: {reason}");
         }
-        held.insert(file.id.clone(), CachedRoute { route, again });
+        cached.insert(file.id.clone(), CachedRoute { route, again });
     }
-    held.values().any(|held| held.again == Some(Again::NextRun)).then_some(run.job.now)
+    cached.values().any(|cached| cached.again == Some(Again::NextRun)).then_some(run.job.now)
 }
 
 async fn download(client: &Client, link: &str) -> Result<Route, (String, Again)> {

@@ -7,7 +7,7 @@ use http::{Method, StatusCode};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use super::survey::Head;
+use super::listing::Head;
 use super::{GitHubStore, Named};
 use crate::{GitHubError, StoreError};
 
@@ -105,7 +105,7 @@ impl GitHubStore {
     }
 
     async fn fate_of(&self, commit: &str, parent: &str) -> Result<Fate, GitHubError> {
-        let mut at = self.survey(&[]).await?.head.map(|head| head.commit);
+        let mut at = self.listing(&[]).await?.head.map(|head| head.commit);
         if at.as_deref() == Some(parent) {
             return Ok(Fate::BranchUnmoved);
         }

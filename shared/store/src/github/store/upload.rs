@@ -8,7 +8,7 @@ use feedzone_http::Repeat;
 use http::Method;
 use serde::Serialize;
 
-use super::survey::Head;
+use super::listing::Head;
 use super::{GitHubStore, Named, batches};
 use crate::change::Write;
 use crate::{ContentId, GitHubError};

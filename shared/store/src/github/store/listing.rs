@@ -125,7 +125,7 @@ impl Blob {
 
 impl GitHubStore {
     /// Paths are asked for by commit, never by branch, so that all are of the same moment.
-    pub(super) async fn survey(&self, wanted: &[Wanted<'_>]) -> Result<TreeListing, GitHubError> {
+    pub(super) async fn listing(&self, wanted: &[Wanted<'_>]) -> Result<TreeListing, GitHubError> {
         let batches = batches(wanted, QUERY_WEIGHT, |(_, detail)| detail.weight());
         let guess = self.known_head.lock().unwrap_or_else(PoisonError::into_inner).clone();
         let mut first = match (&guess, batches.first()) {

@@ -11,9 +11,9 @@ use super::side_by_side;
 
 pub(super) struct BucketListing {
     pub(super) manifest: Manifest,
-    /// The objects at the plain keys of the surveyed paths.
+    /// The objects at the plain keys of the listed paths.
     pub(super) plain: BTreeMap<String, Plain>,
-    /// The surveyed paths that have plain keys below them.
+    /// The listed paths that have plain keys below them.
     pub(super) folders: Vec<String>,
 }
 
