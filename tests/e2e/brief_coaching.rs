@@ -62,6 +62,6 @@ fn a_recorded_workout_is_split_by_its_plan() {
     let (session, next) = (&workouts[0]["sessions"][0], &workouts[0]["next_target"]);
     assert_eq!(
         (&session["reps"], &session["verdict"], &next["decision"]),
-        (&reps, &json!("under target"), &json!("repeat"))
+        (&reps, &json!("on target"), &json!("repeat"))
     );
 }

@@ -3,6 +3,8 @@
 use chrono::NaiveDate;
 use feedzone_analysis::inputs::Phase;
 use feedzone_analysis::season::stage::{Stage, next_main_race};
+use feedzone_analysis::workouts::key_workouts::{Decision, KeyWorkout, Rule};
+use feedzone_model::DateExt;
 
 use crate::compose::Order;
 use crate::library::{self, Kind, Slot, Template};
@@ -15,7 +17,7 @@ const PRACTICE: usize = 3;
 
 impl Situation<'_> {
     /// The block's own choice leads, so that one workout is repeated and can progress within it. A
-    /// workout that is still gaining leads in any block, and one on a plateau comes last.
+    /// workout that is still gaining leads in any block, and one stuck on a plateau comes last.
     pub(crate) fn hard_templates(
         &self,
         sport: Sport,
@@ -45,7 +47,7 @@ impl Situation<'_> {
         };
         templates.rotate_left(turn);
         templates.sort_by_cached_key(|template| match self.memory_of(template) {
-            Some(workout) if workout.plateau => 2,
+            Some(workout) if workout.plateau && !can_move_on(workout, self.today().plus(7)) => 2,
             Some(_) => 0,
             None => 1,
         });
@@ -97,4 +99,12 @@ impl Situation<'_> {
         };
         sports.iter().flat_map(of_sport).filter_map(sized).collect()
     }
+}
+
+/// It has earned a step that needs no more time, or was only cut for a light week.
+fn can_move_on(workout: &KeyWorkout, date: NaiveDate) -> bool {
+    let next = workout.target_on(date);
+    next.rule == Rule::BackToFull
+        || next.step_in_the_same_time.is_some()
+        || (next.decision == Decision::Progress && !next.adds_work())
 }

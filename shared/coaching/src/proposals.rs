@@ -40,7 +40,7 @@ fn threshold(situation: &Situation, sport: Sport) -> Option<Proposal> {
         .filter(|done| !matches!(done.outcome, Outcome::NoPlan | Outcome::NotJudged))
         .collect();
     let count = |outcomes: &[Outcome]| {
-        sessions.iter().filter(|done| outcomes.contains(&done.outcome)).count()
+        sessions.iter().filter(|done| outcomes.contains(&done.outcome.by_effort())).count()
     };
     let (over, short) = (count(&[Outcome::Over]), count(&[Outcome::Under, Outcome::NotFinished]));
     let (held, all) = (count(&[Outcome::OnTarget]), sessions.len());
@@ -62,7 +62,7 @@ fn threshold(situation: &Situation, sport: Sport) -> Option<Proposal> {
             let agrees = (watts > set) == goes_up && (watts / set - 1.0).abs() >= WORTH_A_CHANGE;
             (agrees, format!("the estimate from your power curve is {} W", number(watts)))
         }),
-        (over > 0).then(|| (goes_up, of_all(over, "went over their target"))),
+        (over > 0).then(|| (goes_up, of_all(over, "were harder than their target"))),
         (short > 0).then(|| (!goes_up, of_all(short, "fell short"))),
         (held > 0).then(|| (false, of_all(held, "were on target at today's setting"))),
         Some((

@@ -1,7 +1,7 @@
 //! A finished workout against its plan and against the last like it, and what to ask about it.
 
 use feedzone_analysis::workouts::execution::{Execution, Outcome};
-use feedzone_analysis::workouts::key_workouts::{KeyWorkout, Session as Remembered};
+use feedzone_analysis::workouts::key_workouts::{KeyWorkout, Session as EarlierSession};
 use feedzone_model::{Activity, DateExt, Event, Window, labels};
 
 use crate::{Situation, hard};
@@ -14,12 +14,12 @@ labels!(
     /// The most telling first.
     Question {
         Stopped = "You did not finish the reps. Was it the legs, the breathing, or the time?",
-        FellShort = "The reps came in under their target. Did it feel too hard, or was something else in the way?",
+        FellShort = "The reps fell short of their target. Did it feel too hard, or was something else in the way?",
         CutShort = "It was shorter than planned. Was that time, or how you felt?",
         HeartRate = "Your heart rate was clearly higher than last time at the same output. Were you hot, short of sleep, or coming down with something?",
         Effort = "It took clearly more effort than last time. Are you carrying fatigue?",
         TooHard = "An easy day became a hard one. Was that the terrain, the group, or a choice?",
-        WentOver = "The reps went over their target. Did the target feel too easy?",
+        WentOver = "The reps were harder than their target. Did the target feel too easy?",
         Drift = "Your heart rate drifted up a lot. Did you eat and drink enough?",
         FeltPoor = "You rated it as feeling poor. Is anything sore, or are you getting ill?",
     }
@@ -33,7 +33,7 @@ pub struct Review<'a> {
     /// Its kind in the workout memory.
     pub workout: Option<&'a KeyWorkout>,
     /// The sessions of that kind before it, newest first.
-    pub earlier: Vec<Remembered<'a>>,
+    pub earlier: Vec<EarlierSession<'a>>,
     pub questions: Vec<Question>,
 }
 
@@ -75,7 +75,7 @@ impl<'a> Review<'a> {
         let activity = self.activity;
         let work = self.execution.and_then(|execution| execution.work.as_ref());
         let adherence = situation.assessment.adherence(activity, self.plan);
-        let outcome = adherence.outcome.filter(|_| work.is_some());
+        let outcome = adherence.outcome.filter(|_| work.is_some()).map(Outcome::by_effort);
         // Only at about the same output do heart rate and effort compare.
         let alike = work.zip(self.earlier.first()).filter(|(work, last)| {
             let measure = last.output_measure();

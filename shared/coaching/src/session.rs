@@ -44,6 +44,8 @@ pub struct Session {
     pub summary: Option<String>,
     /// Where the target comes from, if from the workout memory.
     pub progression: Option<String>,
+    /// The threshold that the numbers of `summary` were worked out from.
+    pub threshold: Option<f64>,
     /// It asks for more than the last of its kind did.
     #[serde(skip)]
     pub(crate) steps_up: bool,
@@ -156,6 +158,7 @@ impl Session {
             session_template: None,
             summary: None,
             progression: None,
+            threshold: None,
             steps_up: false,
             text: String::new(),
             zones: [0.0; 7],
@@ -179,6 +182,12 @@ impl Session {
 
     pub fn family(&self) -> Family {
         Family::of(Some(&self.sport))
+    }
+
+    /// Whether it was read from this calendar entry, or written as it. A stored session has no id.
+    pub fn stands_for(&self, event: &Event) -> bool {
+        let entry = Self::bare(event.date(), event.sport.as_deref(), event.name.as_deref(), None);
+        (self.date, &self.sport, &self.name) == (entry.date, &entry.sport, &entry.name)
     }
 
     pub fn is_new(&self) -> bool {

@@ -4,6 +4,8 @@ mod options;
 
 use chrono::NaiveDate;
 use feedzone_analysis::inputs::{Answers, Phase};
+use feedzone_analysis::prescription::REDUCED_VOLUME;
+use feedzone_analysis::today::Cut;
 use feedzone_analysis::training::agenda::{AgendaDay, Progress};
 use feedzone_model::{DateExt, Event, Window, labels};
 use schemars::JsonSchema;
@@ -12,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::Situation;
 use crate::calendar::{Change, Place, Rewrite};
 use crate::checkin::{CheckIn, Light};
-use crate::compose::Order;
+use crate::compose::{Order, easier_version, under_todays_threshold};
 use crate::library::{self, Kind};
 use crate::preferences::Sport;
 use crate::rules::{Breach, Limits, Rule};
@@ -20,8 +22,6 @@ use crate::session::{self, Session, Source};
 
 /// Two options of one kind differ by at least so many minutes, or load points.
 const APART: u32 = 15;
-/// What is kept of the time on a day that needs less.
-const REDUCED: f64 = 0.65;
 /// Minutes.
 const SHORTEST: u32 = 20;
 const VERY_EASY_MINUTES: u32 = 30;
@@ -135,6 +135,11 @@ pub fn current(situation: &Situation) -> Option<TodayPlan> {
         return Some(TodayPlan {
             checkin,
             phase: situation.assessment.stage.phase,
+            options: stored
+                .options
+                .iter()
+                .map(|each| under_todays_threshold(situation, each))
+                .collect(),
             ..stored.clone()
         });
     }
@@ -256,7 +261,34 @@ impl Offer<'_> {
         if !needs_less && !must_be_easy && planned.minutes <= room {
             return (Advice::Keep, vec![planned]);
         }
-        let share = if needs_less || must_be_easy { REDUCED } else { 1.0 };
+        if planned.minutes > room {
+            self.plan.reasons.push("The planned workout does not fit the time.".to_owned());
+        }
+        let cut = if self.limits.easy_only.contains(&date) { Cut::Intensity } else { Cut::Volume };
+        let events = situation.inputs.athlete.events_in(Window::new(date, date));
+        let event =
+            events.iter().find(|event| event.id == planned.event && planned.stands_for(event));
+        let easier = (event.filter(|_| needs_less || must_be_easy))
+            .and_then(|event| easier_version(&situation, event, cut))
+            .filter(|easier| self.fits_the_day(easier));
+        let share = if needs_less || must_be_easy { REDUCED_VOLUME } else { 1.0 };
+        match easier.or_else(|| self.library_version(&planned, share)) {
+            Some(easier) => (Advice::Ease, vec![planned, easier]),
+            None if planned.minutes > room => (Advice::DayOff, Vec::new()),
+            None => (Advice::Keep, vec![planned]),
+        }
+    }
+
+    /// A replacement is for a session that already counts, so only the day's own limits can forbid it.
+    fn fits_the_day(&self, session: &Session) -> bool {
+        let is_of_the_day =
+            |breach: &Breach| matches!(breach.rule, Rule::Recovery | Rule::Availability);
+        !self.breaches(session).iter().any(is_of_the_day)
+    }
+
+    /// The nearest workout of the library with this share of the work, for when time is short.
+    fn library_version(&self, planned: &Session, share: f64) -> Option<Session> {
+        let (situation, date, room) = (self.situation, self.plan.date, self.room());
         let minutes = (((f64::from(planned.minutes) * share / 5.0).round() as u32) * 5)
             .max(SHORTEST)
             .min(room);
@@ -273,21 +305,9 @@ impl Offer<'_> {
         let easy = [Kind::Endurance, Kind::Recovery]
             .map(|kind| situation.easy_session(sport, &[kind], date, minutes));
         let is_easier = |session: &Session| {
-            // It replaces a session that already counts, so only the day's own limits can forbid it.
-            let is_of_the_day =
-                |breach: &Breach| matches!(breach.rule, Rule::Recovery | Rule::Availability);
-            planned.load.is_none_or(|load| session.load < Some(load))
-                && !self.breaches(session).iter().any(is_of_the_day)
+            planned.load.is_none_or(|load| session.load < Some(load)) && self.fits_the_day(session)
         };
-        let easier = shorter.chain(easy.into_iter().flatten()).find(is_easier);
-        if planned.minutes > room {
-            self.plan.reasons.push("The planned workout does not fit the time.".to_owned());
-        }
-        match easier {
-            Some(easier) => (Advice::Ease, vec![planned, easier]),
-            None if planned.minutes > room => (Advice::DayOff, Vec::new()),
-            None => (Advice::Keep, vec![planned]),
-        }
+        shorter.chain(easy.into_iter().flatten()).find(is_easier)
     }
 
     /// What must change on the calendar for the plan to stand.

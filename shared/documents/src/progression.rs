@@ -46,7 +46,7 @@ pub struct Workout {
     pub rep_length: String,
     /// Of `reps` and `mean`: `W`, `bpm`, or what a pace is for, such as `/km`.
     pub unit: &'static str,
-    /// How many sessions in a row, up to the last, were on target.
+    /// How many sessions in a row, up to the last, met their target.
     pub streak: usize,
     /// No gain over three sessions and two weeks or more.
     pub plateau: bool,

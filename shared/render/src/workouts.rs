@@ -2,10 +2,9 @@
 
 use feedzone_analysis::prescription::targets::{Goal, Measure, Scale};
 use feedzone_analysis::prescription::{PlannedStep, Prescription, Set};
-use feedzone_analysis::today::Easier;
 use feedzone_model::{Category, Event, Profile};
 
-use crate::words::{self, Wording, duration, number, span};
+use crate::words::{self, Wording, number, span};
 
 /// A longer outline names only its sets, and only so many of those.
 const MOST_PARTS: usize = 6;
@@ -77,16 +76,6 @@ impl<'a> Planned<'a> {
             shown.chain(["other steps are not listed".to_owned()]).collect()
         };
         (!parts.is_empty()).then(|| parts.join("; "))
-    }
-
-    pub fn easier(&self, easier: &Easier) -> String {
-        match easier {
-            Easier::Reps(set) => self.wording.set(set),
-            Easier::Endurance { seconds, range } => {
-                let range = range.map(|range| format!(", {}", self.wording.goal(range)));
-                format!("{} easy{}", duration(*seconds), range.unwrap_or_default())
-            }
-        }
     }
 
     fn set(&self, set: &Set, is_main: bool) -> String {

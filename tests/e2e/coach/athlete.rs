@@ -10,6 +10,8 @@ use crate::rig::bare_account;
 
 pub(crate) struct Athlete {
     pub(crate) random: Rng,
+    /// Moves each rep by up to 4% either way, and each day's reps by up to 2% upwards.
+    pub(crate) unsteady: Option<Rng>,
     /// At the end of the last day that is over.
     fitness: f64,
     fatigue: f64,
@@ -38,7 +40,8 @@ impl Athlete {
             {"types": ["Run"], "threshold_pace": 4.0, "pace_units": "MINS_KM", "lthr": 170},
             {"types": ["Swim"], "threshold_pace": 1.0, "pace_units": "SECS_100M"},
         ]);
-        let mut athlete = Self { random: Rng::with_seed(seed), fitness: 48.0, fatigue: 48.0 };
+        let mut athlete =
+            Self { random: Rng::with_seed(seed), unsteady: None, fitness: 48.0, fatigue: 48.0 };
         let mut sports = sports.iter().cycle();
         for date in (1..=42).rev().map(|ago| today - Days::new(ago)) {
             athlete.wake(&mut account, date);
@@ -74,7 +77,7 @@ impl Athlete {
         (day["hrv"], day["sleepSecs"]) = (52.into(), (6 * 3600).into());
     }
 
-    /// Does the workout exactly as it is written. One of the calendar is paired with it.
+    /// Does the workout as it is written: exactly, unless `unsteady`. One of the calendar is paired with it.
     pub(crate) fn train(
         &mut self,
         account: &mut Account,
@@ -88,8 +91,10 @@ impl Athlete {
         let mut activity = json!({
             "id": id, "start_date_local": format!("{date}T17:00:00"), "type": event["type"], "name": event["name"],
             "moving_time": given("moving_time", workout.seconds()), "icu_training_load": given("icu_training_load", workout.load()),
-            "paired_event_id": event["id"], "icu_sync_date": format!("{date}T20:00:00Z"), "icu_ftp": 250, "feel": 2,
+            "paired_event_id": event["id"], "icu_sync_date": format!("{date}T20:00:00Z"), "feel": 2,
         });
+        activity[if workout.is_ride { "icu_ftp" } else { "threshold_pace" }] =
+            workout.threshold.into();
         if workout.is_ride {
             let zones = zones
                 .iter()
@@ -100,9 +105,13 @@ impl Athlete {
             activity["icu_hr_zone_times"] = json!(zones);
         }
         let mut start = 0.0;
+        // Speed varies about half as much as power does.
+        let spread = if workout.is_ride { 1.0 } else { 0.5 };
+        let keenness = self.unsteady.as_mut().map_or(0.0, |random| random.f64() * 0.02);
         let laps = workout.steps.iter().map(|step| {
             start += step.seconds;
-            let (output, is_work) = (step.share * workout.threshold, step.share > if workout.is_ride { 0.76 } else { 0.88 });
+            let error = self.unsteady.as_mut().map_or(0.0, |random| (random.f64() * 2.0 - 1.0) * 0.04);
+            let (output, is_work) = (step.share * workout.threshold * (1.0 + (keenness + error) * spread), step.share > if workout.is_ride { 0.76 } else { 0.88 });
             let mut lap = json!({
                 "type": if is_work { "WORK" } else { "RECOVERY" }, "start_time": start - step.seconds,
                 "moving_time": step.seconds, "elapsed_time": step.seconds, "average_heartrate": (90.0 + 70.0 * step.share).round(),

@@ -43,7 +43,8 @@ fn day(number: u64) -> NaiveDate {
 impl Season {
     fn new(sports: &[&'static str], hours: f64, race_seconds: u32, seed: u64) -> Self {
         let seed = std::env::var("SEASON_SEED").map_or(seed, |seed| seed.parse().unwrap());
-        let (athlete, account) = Athlete::new(sports, date(START), seed);
+        let (mut athlete, account) = Athlete::new(sports, date(START), seed);
+        athlete.unsteady = Some(fastrand::Rng::with_seed(seed));
         let rig = Rig::with(account);
         let [first, last] = [BLACKOUT.start, BLACKOUT.end - 1].map(day);
         rig.write("store/feedzone.toml", format!(
@@ -298,11 +299,14 @@ fn play(sports: &[&'static str], hours: f64, race_seconds: u32, form: (f64, f64)
         .map(|page| String::from_utf8_lossy(page).matches(", progress: ").count())
         .collect();
     assert_eq!(steps_up.iter().max(), Some(&1), "steps up by week: {steps_up:?}");
+    assert!(steps_up.iter().sum::<usize>() >= 2, "steps up by week: {steps_up:?}");
+    println!("steps up by week: {steps_up:?}");
     let workouts = season.rig.json("store/progression.json")["workouts"].clone();
-    println!(
-        "{}",
-        std::fs::read_to_string(season.rig.path("store/plan/weeks/2026-05-25.md")).unwrap()
-    );
+    for kind in workouts.as_array().unwrap() {
+        let sessions = kind["sessions"].as_array().unwrap().iter().rev();
+        let planned: Vec<&str> = sessions.filter_map(|each| each["planned"].as_str()).collect();
+        println!("{} {}: {}", kind["sport"], kind["system"], planned.join("; "));
+    }
     let repeats =
         workouts.as_array().unwrap().iter().map(|kind| kind["sessions"].as_array().unwrap().len());
     assert!(repeats.max() >= Some(3), "no workout was repeated: {workouts}");

@@ -11,7 +11,7 @@ use crate::prescription::targets::{Measure, plausible};
 
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Remembered {
+pub struct WorkoutRecord {
     pub activity_id: String,
     pub start: LocalTime,
     pub sport: String,

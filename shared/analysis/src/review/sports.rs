@@ -137,7 +137,7 @@ fn by_the_mean(Session { execution, work }: &Session) -> Outcome {
         Some(gap) if gap < -AGREEMENT => Outcome::Under,
         Some(gap) if gap > AGREEMENT => Outcome::Over,
         Some(_) => Outcome::OnTarget,
-        None => execution.outcome,
+        None => execution.outcome.by_effort(),
     }
 }
 

@@ -4,7 +4,7 @@ use feedzone_model::Interval;
 use serde_json::{Value, json};
 
 use super::Case;
-use crate::details::workout::Remembered;
+use crate::details::workout::WorkoutRecord;
 
 pub fn watts(seconds: u32, watts: u32) -> Value {
     json!({"duration": seconds, "power": {"value": watts, "units": "w"}})
@@ -51,7 +51,7 @@ pub fn with_workout(
     case = case.activity(day, fields);
     let intervals: Vec<Interval> = serde_json::from_value(laps.into()).expect("laps");
     let workout =
-        case.run(|inputs| Remembered::of(inputs.athlete, case.activities.last()?, &intervals));
+        case.run(|inputs| WorkoutRecord::of(inputs.athlete, case.activities.last()?, &intervals));
     case.details.memory.extend(workout);
     case
 }

@@ -9,7 +9,7 @@ use std::ops::Range;
 use chrono::NaiveDate;
 use feedzone_model::{Family, LocalTime, labels};
 
-use crate::details::workout::{Lap, Remembered};
+use crate::details::workout::{Lap, WorkoutRecord};
 use crate::prescription::targets::Measure;
 use crate::prescription::{PlannedStep, Prescription, Set};
 
@@ -29,6 +29,8 @@ pub struct Execution {
     /// `None` if no rep was done, or the intervals do not show them.
     pub work: Option<Work>,
     pub outcome: Outcome,
+    /// Every rep was finished, on target or somewhat above it.
+    pub is_met: bool,
     /// The share of the planned reps that were on target, from 0 to 1, if each could be judged.
     pub adherence: Option<f64>,
     /// 1 (easiest) to 10.
@@ -50,6 +52,7 @@ pub struct Stretch {
     /// `None` for a step that was left out.
     pub done: Option<Lap>,
     pub outcome: StepOutcome,
+    is_met: bool,
     /// The steps of a rep that has several, if the intervals show each.
     pub parts: Vec<Stretch>,
 }
@@ -78,10 +81,10 @@ pub struct Work {
 }
 
 impl Execution {
-    pub fn of(workout: &Remembered) -> Self {
+    pub fn of(workout: &WorkoutRecord) -> Self {
         let (plan, laps) = (&workout.plan, &workout.laps[..]);
         let matches = matching::reps_to_laps(plan, laps);
-        let (steps, work) = if matches.iter().any(Option::is_some) {
+        let (mut steps, work) = if matches.iter().any(Option::is_some) {
             let steps = along_the_plan(plan, laps, &matches);
             let work = plan.main_work().and_then(|set| Work::of(workout, set, &steps, true));
             (steps, work)
@@ -90,8 +93,15 @@ impl Execution {
             let work = Work::of(workout, set, &steps, false);
             (steps, work)
         } else {
-            (without_reps(plan, laps), None)
+            (easy(Role::Steady, &plan.steps, if plan.steps.is_empty() { &[] } else { laps }), None)
         };
+        steps.iter_mut().for_each(|step| step.judge(workout.indoor));
+        // A mean over the whole session cannot tell whether its reps were done.
+        if let [whole @ Stretch { role: Role::Steady, is_met: true, .. }] = &mut steps[..]
+            && plan.steps.iter().any(|step| step.work)
+        {
+            (whole.outcome, whole.is_met) = (StepOutcome::NotJudged, false);
+        }
         Self {
             activity_id: workout.activity_id.clone(),
             date: workout.start.date(),
@@ -100,6 +110,7 @@ impl Execution {
             name: workout.name.clone(),
             indoor: workout.indoor,
             outcome: Outcome::of(&steps),
+            is_met: judging::is_met(&steps),
             adherence: judging::adherence(&steps),
             steps,
             work,
@@ -121,7 +132,7 @@ impl Execution {
 }
 
 impl Work {
-    fn of(workout: &Remembered, set: Set, steps: &[Stretch], was_planned: bool) -> Option<Self> {
+    fn of(workout: &WorkoutRecord, set: Set, steps: &[Stretch], was_planned: bool) -> Option<Self> {
         let belongs = |step: &&Stretch| {
             step.role == Role::Rep
                 && (set.mixed || step.planned.is_none_or(|planned| planned == set.rep))
@@ -139,19 +150,13 @@ impl Work {
 }
 
 impl Stretch {
+    /// Not yet judged.
     fn new(role: Role, planned: &[PlannedStep], laps: &[Lap]) -> Self {
         let parts =
             one_to_one(role, planned, laps).filter(|parts| parts.len() > 1).unwrap_or_default();
         let (planned, done) =
             ((!planned.is_empty()).then(|| PlannedStep::joined(planned)), Lap::joined(laps));
-        let faults = parts.iter().map(|part| part.outcome).find(|outcome| outcome.is_fault());
-        Self {
-            role,
-            planned,
-            done,
-            outcome: faults.unwrap_or_else(|| StepOutcome::of(planned, done)),
-            parts,
-        }
+        Self { role, planned, done, outcome: StepOutcome::NotJudged, is_met: false, parts }
     }
 }
 
@@ -223,21 +228,6 @@ fn without_a_plan(laps: &[Lap], reps: &[usize]) -> Vec<Stretch> {
         next = rep + 1;
     }
     steps.extend(easy(Role::CoolDown, &[], &laps[next..]));
-    steps
-}
-
-fn without_reps(plan: &Prescription, laps: &[Lap]) -> Vec<Stretch> {
-    if plan.steps.is_empty() {
-        return Vec::new();
-    }
-    let mut steps = easy(Role::Steady, &plan.steps, laps);
-    // A mean over the whole session cannot tell whether its reps were done.
-    if let [whole] = &mut steps[..]
-        && plan.steps.iter().any(|step| step.work)
-        && whole.outcome == StepOutcome::OnTarget
-    {
-        whole.outcome = StepOutcome::NotJudged;
-    }
     steps
 }
 

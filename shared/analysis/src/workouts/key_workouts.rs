@@ -1,6 +1,7 @@
-//! Remembered sessions, sorted into kinds: one for each sport, system and length of rep.
+//! The sessions of the workout memory, sorted into kinds: one for each sport, system and length of rep.
 
 mod next;
+mod steps;
 
 use chrono::NaiveDate;
 use feedzone_model::{DateExt, Family, labels};
@@ -14,6 +15,8 @@ pub use next::{Decision, NextTarget, Rule};
 
 /// Reps whose lengths differ by no more than this share are of one kind.
 const SAME_LENGTH: f64 = 0.07;
+/// Days from one step up to the next in a sport: a week, less a day for a session that moved.
+const BETWEEN_STEPS: i64 = 6;
 /// A plateau is this many sessions, over at least this many days, without a gain of this share.
 const PLATEAU: (usize, i64, f64) = (3, 14, 0.01);
 
@@ -38,10 +41,16 @@ pub struct KeyWorkout {
     pub measure: Measure,
     /// Newest first, and never empty. Each has its `work`.
     pub sessions: Vec<Execution>,
-    /// How many sessions in a row, up to the last, were on target. Other training plays no part.
+    /// How many sessions in a row, up to the last, met their target. Other training plays no part.
     pub streak: usize,
     pub plateau: bool,
+    /// As of today. For a session on another day, see [`KeyWorkout::target_on`].
     pub next: NextTarget,
+    /// For a later day, before and from `step_up_from`.
+    later: [NextTarget; 2],
+    /// A sport gets one step up a week.
+    step_up_from: NaiveDate,
+    today: NaiveDate,
 }
 
 /// A session that has reps.
@@ -57,6 +66,15 @@ impl KeyWorkout {
         self.history().filter(|done| today.days_since(done.execution.date) <= 42).count() >= 2
     }
 
+    /// Today's verdict says nothing of a later day, unless the athlete is ill or just recovering.
+    pub fn target_on(&self, date: NaiveDate) -> &NextTarget {
+        if date <= self.today {
+            &self.next
+        } else {
+            &self.later[usize::from(date >= self.step_up_from)]
+        }
+    }
+
     /// Newest first.
     pub fn history(&self) -> impl Iterator<Item = Session<'_>> {
         history(&self.sessions)
@@ -70,20 +88,13 @@ fn history(sessions: &[Execution]) -> impl Iterator<Item = Session<'_>> {
 }
 
 impl System {
-    /// The borders are wide of the usual targets, so that a step up keeps a workout in its kind.
-    fn of(work: &Work) -> Self {
-        let Some(level) = work
-            .set
-            .rep
-            .goal
-            .zip(work.threshold)
-            .map(|(goal, threshold)| goal.middle() / threshold)
-        else {
-            return Self::Unknown;
-        };
-        let Set { rep, rest, .. } = work.set;
+    /// The borders are wide of the usual targets, which leaves room for steps up.
+    fn of(set: &Set, threshold: Option<f64>) -> Self {
+        let Set { rep, rest, .. } = *set;
+        let Some((goal, threshold)) = rep.goal.zip(threshold) else { return Self::Unknown };
+        let level = goal.middle() / threshold;
         let has_full_rest = rest.is_none_or(|rest| rest >= rep.seconds * 1.5);
-        let (tempo_top, threshold_top, flat_out) = match work.measure {
+        let (tempo_top, threshold_top, flat_out) = match goal.measure {
             Measure::Power => (0.835, 1.055, 1.2),
             Measure::Pace | Measure::HeartRate => (0.945, 1.035, 1.115),
         };
@@ -104,7 +115,10 @@ struct Kind {
     family: Family,
     system: System,
     measure: Measure,
+    /// That of its newest session.
     set: Set,
+    /// The seconds of its shortest rep. Steps up have made the reps longer since.
+    shortest: f64,
 }
 
 impl Kind {
@@ -114,10 +128,15 @@ impl Kind {
             Some((own, theirs)) => theirs / own,
             None => theirs.seconds / own.seconds,
         };
+        // A workout whose reps grew by a minute at a time is still the same workout.
+        let has_grown_from_it = was_planned
+            && own.metres.or(theirs.metres).is_none()
+            && theirs.seconds >= steps::LONG_REP
+            && (self.shortest - steps::LONGER_BY..=own.seconds).contains(&theirs.seconds);
         // Only a plan says what a session was to be judged by.
         (self.family, self.system, self.set.mixed) == (other.family, other.system, other.set.mixed)
             && (self.measure == other.measure || !was_planned)
-            && (ratio - 1.0).abs() <= SAME_LENGTH
+            && ((ratio - 1.0).abs() <= SAME_LENGTH || has_grown_from_it)
     }
 }
 
@@ -126,7 +145,7 @@ pub(crate) fn of(evidence: &Evidence, mut sessions: Vec<Execution>) -> Vec<KeyWo
     let inputs = evidence.inputs;
     let newest_first =
         |a: &Execution, b: &Execution| (&b.start, &b.activity_id).cmp(&(&a.start, &a.activity_id));
-    // Planned sessions found the kinds, since their lengths are exact.
+    // Planned sessions come first and define the kinds, since their lengths are exact.
     sessions.sort_by(|a, b| {
         (a.outcome == Outcome::NoPlan).cmp(&(b.outcome == Outcome::NoPlan)).then(newest_first(a, b))
     });
@@ -135,36 +154,50 @@ pub(crate) fn of(evidence: &Evidence, mut sessions: Vec<Execution>) -> Vec<KeyWo
         let Some(work) = &session.work else { continue };
         let kind = Kind {
             family: session.family(),
-            system: System::of(work),
+            system: System::of(&work.set, work.threshold),
             measure: work.measure,
             set: work.set,
+            shortest: work.set.rep.seconds,
         };
         match kinds.iter_mut().find(|(known, _)| known.takes(&kind, work.was_planned)) {
-            Some((_, sessions)) => sessions.push(session),
+            Some((known, sessions)) => {
+                known.shortest = known.shortest.min(kind.shortest);
+                sessions.push(session);
+            }
             None => kinds.push((kind, vec![session])),
         }
     }
     kinds.iter_mut().for_each(|(_, sessions)| sessions.sort_by(newest_first));
     kinds.sort_by(|a, b| newest_first(&a.1[0], &b.1[0]));
 
-    let stepped_up: Vec<Family> =
-        (kinds.iter().filter(|(_, sessions)| next::stepped_up_lately(inputs, sessions)))
-            .map(|(kind, _)| kind.family)
-            .collect();
+    let steps_up: Vec<(Family, NaiveDate)> = kinds
+        .iter()
+        .filter_map(|(kind, sessions)| Some((kind.family, steps::last_was_a_step(sessions)?)))
+        .collect();
     let workout = |(Kind { family, system, .. }, sessions): (Kind, Vec<Execution>)| {
-        let history: Vec<Session> = history(&sessions).collect();
-        let streak =
-            sessions.iter().take_while(|session| session.outcome == Outcome::OnTarget).count();
-        let situation = next::Situation {
-            inputs,
-            evidence,
-            system,
-            streak,
-            stepped_up: stepped_up.contains(&family),
+        let (history, today) = (history(&sessions).collect::<Vec<_>>(), inputs.today);
+        let streak = sessions.iter().take_while(|session| session.is_met).count();
+        let steps_up = steps_up.iter().filter(|(sport, _)| *sport == family);
+        let step_up_from = steps_up.map(|(_, date)| date.plus(BETWEEN_STEPS)).fold(today, Ord::max);
+        let target = |is_for_today, is_too_soon| {
+            next::Progression { evidence, system, streak, is_for_today, is_too_soon }
+                .next_target(&history)
         };
         let (measure, plateau) = (history.first()?.work.measure, is_plateau(&history));
-        let next = situation.next_target(&history)?;
-        Some(KeyWorkout { family, system, measure, sessions, streak, plateau, next })
+        let next = target(true, today < step_up_from)?;
+        let later = [target(false, true)?, target(false, false)?];
+        Some(KeyWorkout {
+            family,
+            system,
+            measure,
+            sessions,
+            streak,
+            plateau,
+            next,
+            later,
+            step_up_from,
+            today,
+        })
     };
     kinds.into_iter().filter_map(workout).collect()
 }

@@ -4,7 +4,7 @@ use feedzone_model::{Activity, Athlete, Event, Family, Interval, Step};
 use serde::Serialize;
 
 use crate::body::recovery::Recovery;
-use crate::details::workout::{Lap, Readings, Remembered};
+use crate::details::workout::{Lap, Readings, WorkoutRecord};
 use crate::numbers::difference;
 use crate::prescription::Prescription;
 use crate::prescription::targets::{Goal, Scale, plausible};
@@ -16,7 +16,7 @@ use crate::{Inputs, Options, details};
 /// An activity that is cut into more pieces than this holds no workout that can be read.
 const MOST_LAPS: usize = 600;
 
-impl Remembered {
+impl WorkoutRecord {
     /// `None` without intervals, or in a sport that has no workouts.
     pub fn of(athlete: &Athlete, activity: &Activity, intervals: &[Interval]) -> Option<Self> {
         let laps: Vec<Lap> =
@@ -101,7 +101,7 @@ pub fn fingerprint(athlete: &Athlete, activity: &Activity) -> impl Serialize {
 pub fn recent(inputs: &Inputs, fitness: &Fitness) -> Vec<Execution> {
     let activities = inputs.athlete.activities_in(details::window(inputs.today)).iter();
     let workouts = activities.filter_map(|activity| {
-        Remembered::of(inputs.athlete, activity, &inputs.details.of(activity)?.intervals)
+        WorkoutRecord::of(inputs.athlete, activity, &inputs.details.of(activity)?.intervals)
     });
     let executions = workouts.map(|workout| judged(&workout, inputs, fitness));
     executions.filter(|done| !done.steps.is_empty()).collect()
@@ -114,7 +114,7 @@ pub fn remembered(inputs: &Inputs, fitness: &Fitness) -> Vec<Execution> {
     so_far.map(|workout| judged(workout, inputs, fitness)).collect()
 }
 
-fn judged(workout: &Remembered, inputs: &Inputs, fitness: &Fitness) -> Execution {
+fn judged(workout: &WorkoutRecord, inputs: &Inputs, fitness: &Fitness) -> Execution {
     let mut execution = Execution::of(workout);
     // The service's figure for today also counts what is only planned.
     if execution.date == inputs.today {

@@ -1,10 +1,9 @@
-//! A workout's reps: the template's, or the workout memory's next step where it knows the like.
+//! A workout's reps: the template's, or the next target of the same workout in the workout memory.
 
 use feedzone_analysis::prescription::Set;
 use feedzone_analysis::prescription::targets::{Goal, Measure};
 use feedzone_analysis::wording::{duration, span};
-use feedzone_analysis::workouts::execution::Outcome;
-use feedzone_analysis::workouts::key_workouts::{Decision, KeyWorkout, NextTarget, Rule};
+use feedzone_analysis::workouts::key_workouts::{Decision, KeyWorkout, NextTarget, Session};
 use feedzone_model::DateExt;
 
 use super::Order;
@@ -13,13 +12,14 @@ use crate::Situation;
 use crate::library::{Effort, Kind, Template};
 use crate::preferences::Sport;
 
-/// A remembered workout is the template's if its reps and its target are within these factors.
-const LIKE_LENGTH: f64 = 1.3;
-const LIKE_TARGET: f64 = 1.15;
-/// An older one says less than today's threshold does.
-const REMEMBERED_DAYS: i64 = 84;
-/// Among so many sessions, the one with the most reps shows what the athlete can do.
-const RECENT: usize = 4;
+/// A workout of the memory matches a template if its rep length and its target are within these factors.
+const SIMILAR_LENGTH: f64 = 1.3;
+const SIMILAR_TARGET: f64 = 1.15;
+/// An older workout says less about the athlete than today's threshold does.
+const MEMORY_DAYS: i64 = 84;
+/// In one set.
+const MOST_REPS: u32 = 30;
+const FEWER_REPS: &str = "fewer reps, to fit";
 
 #[derive(Clone, Debug)]
 pub(super) struct MainSet {
@@ -38,40 +38,49 @@ impl MainSet {
     /// From the largest to the smallest. A step up is taken whole or not at all.
     pub(super) fn sizes(situation: &Situation, writer: &Writer, order: &Order) -> Vec<Self> {
         let usual = Self::new(writer, order.template);
-        let Some(workout) = like(situation, writer, &usual) else { return usual.shrinking() };
-        let (next, last) = (&workout.next, workout.history().next().map(|last| last.work.set));
-        let step = Self {
-            steps_up: next.decision == Decision::Progress,
-            ..usual.remembered(writer, next, next.set, format!("{}: {}", next.decision, next.rule))
+        let not_carried_over = |why: &str| {
+            Self { progression: Some(format!("nothing is carried over: {why}")), ..usual.clone() }
+                .shrinking()
         };
-        let again =
-            |why: &str| usual.remembered(writer, next, last.unwrap_or(next.set), why.to_owned());
-        let sizes = match next.rule {
-            // That is about today, and the check-in will judge the day itself.
-            Rule::PoorRecovery if order.date > situation.today() => again("repeat").shrinking(),
-            _ if !step.steps_up => step.shrinking(),
-            _ if !order.may_step_up => {
-                again("repeat: the next step up waits for another week").shrinking()
+        let workout = match matching_workout(situation, writer, &usual) {
+            Some(workout) if is_forgotten(situation, workout) => {
+                return not_carried_over("it is over 12 weeks old");
             }
-            _ => [vec![step], again("repeat: the next step does not fit the time").shrinking()]
-                .concat(),
+            Some(workout) => workout,
+            None if was_done_before(situation, order.template) => {
+                return not_carried_over("this workout keeps the library's targets");
+            }
+            None => return usual.shrinking(),
         };
-        // An easy week or a short day cut reps, and the athlete is not to stay there.
-        let recent = workout
-            .history()
-            .take(RECENT)
-            .filter(|done| done.execution.outcome == Outcome::OnTarget);
-        let fuller = recent.map(|done| done.work.set).max_by_key(|set| set.count).zip(last);
-        let fuller = fuller.filter(|(fuller, last)| {
-            fuller.count > last.count && next.decision != Decision::Regress
-        });
-        let restored = fuller.into_iter().flat_map(|(Set { count, groups, .. }, last)| {
-            let why = "repeat, with the reps that you have done before".to_owned();
-            let sizes =
-                usual.remembered(writer, next, Set { count, groups, ..last }, why).shrinking();
-            sizes.into_iter().filter(move |size| (size.sets * size.reps) as usize > last.count)
-        });
-        restored.chain(sizes).collect()
+        let next = workout.target_on(order.date);
+        let version = |set: Set, why: String| usual.with_set(writer, next, set, why);
+        // The brief and progression.json give the target as of today.
+        let why = match workout.next.set == next.set {
+            true => format!("{}: {}", next.decision, next.rule),
+            false => format!(
+                "{}: {} (the brief's {} is over by that day)",
+                next.decision, next.rule, workout.next.decision
+            ),
+        };
+        let target =
+            Self { steps_up: next.decision == Decision::Progress, ..version(next.set, why) };
+        let unchanged = |why: &str| version(next.unchanged, format!("repeat: {why}")).shrinking();
+        let same_time =
+            next.step_in_the_same_time.filter(|_| order.may_step_up).map(|(set, rule)| {
+                let why = format!("progress: {rule} (more work does not fit this week)");
+                Self { steps_up: true, ..version(set, why) }
+            });
+        let (larger, fallback) = match (target.steps_up, order.may_step_up) {
+            (true, false) => return unchanged("the next step up waits for another week"),
+            (true, true) => (vec![target], unchanged("the next step does not fit this week")),
+            (false, _) if next.adds_work() => {
+                let mut sizes = target.shrinking();
+                sizes.retain(|size| (size.sets * size.reps) as usize > next.unchanged.count);
+                (sizes, unchanged("the full workout does not fit this week"))
+            }
+            (false, _) => return target.shrinking(),
+        };
+        larger.into_iter().chain(same_time).chain(fallback).collect()
     }
 
     fn shrinking(self) -> Vec<Self> {
@@ -84,8 +93,8 @@ impl MainSet {
         let sized = |(sets, reps)| {
             let is_cut = (sets, reps) != (largest.sets, largest.reps);
             let why = largest.progression.as_ref();
-            let progression = why
-                .map(|why| if is_cut { format!("{why}; fewer reps, to fit") } else { why.clone() });
+            let progression =
+                why.map(|why| if is_cut { format!("{why}; {FEWER_REPS}") } else { why.clone() });
             Self { sets, reps, progression, ..(*largest).clone() }
         };
         sizes.into_iter().map(sized).collect()
@@ -113,12 +122,17 @@ impl MainSet {
     }
 
     /// With the structure and the target of `set`, for the place where it will be done.
-    fn remembered(&self, writer: &Writer, next: &NextTarget, set: Set, why: String) -> Self {
+    fn with_set(&self, writer: &Writer, next: &NextTarget, set: Set, why: String) -> Self {
         let template = self.template;
         let value = set.rep.goal.map_or(next.value, Goal::middle);
         let elsewhere = next.watts_elsewhere.filter(|_| next.indoor != writer.indoor);
         let level =
             Level::Exactly(elsewhere.map_or(value, |watts| (value * watts / next.value).round()));
+        if !template.lengths.is_empty() {
+            // A ladder keeps its shape, and takes only the target.
+            let work = self.work.iter().map(|step| Step { level, ..step.clone() }).collect();
+            return Self { work, level, progression: Some(why), ..self.clone() };
+        }
         let rep = match set.rep.metres.filter(|_| writer.measure == Measure::Pace) {
             Some(metres) => {
                 writer.covering(cue(template), level, (metres / writer.unit()).round() as u32)
@@ -126,13 +140,15 @@ impl MainSet {
             None => Step::timed(cue(template), level, set.rep.seconds.round() as u32),
         };
         let sets = if template.set_rest > 0 { set.groups.max(1) } else { 1 };
+        let reps = ((set.count / sets) as u32).clamp(1, MOST_REPS);
+        let is_cut = reps as usize * sets < set.count;
         Self {
             sets: sets as u32,
-            reps: ((set.count / sets) as u32).clamp(1, template.reps[1] * 2),
+            reps,
             work: vec![rep],
             level,
             rest: set.rest.map_or(template.rest, |rest| (rest.round() as u32).clamp(10, 600)),
-            progression: Some(why),
+            progression: Some(if is_cut { format!("{why}; {FEWER_REPS}") } else { why }),
             steps_up: false,
             template,
         }
@@ -212,29 +228,60 @@ fn cue(template: &Template) -> &'static str {
     }
 }
 
-/// The workout of the memory that was done last, of those that are the template's like.
-fn like<'a>(situation: &Situation<'a>, writer: &Writer, usual: &MainSet) -> Option<&'a KeyWorkout> {
+/// Of the memory's workouts that match the template, the one that was done last. Any of its sessions
+/// may match in length, since steps up make reps longer.
+fn matching_workout<'a>(
+    situation: &Situation<'a>,
+    writer: &Writer,
+    usual: &MainSet,
+) -> Option<&'a KeyWorkout> {
     let template = usual.template;
-    let system = template.kind.system().filter(|_| template.is_plain())?;
+    let (is_ladder, rungs) = (!template.lengths.is_empty(), template.lengths.iter().sum::<u32>());
+    let system = template.kind.system().filter(|_| template.is_plain() || is_ladder)?;
     let (low, high) = writer.percent(usual.level);
     let target = writer.threshold()? * low.midpoint(high) / 100.0;
     let is_near = |a: f64, b: f64, factor: f64| (1.0 / factor..=factor).contains(&(a / b));
+    let has_its_length = |done: Session| {
+        is_near(done.work.set.rep.seconds, usual.work[0].seconds.into(), SIMILAR_LENGTH)
+    };
     situation.assessment.key_workouts.iter().find(|workout| {
         let (next, set) = (&workout.next, workout.next.set);
-        let last = workout.history().next().map(|last| last.execution.date);
         Sport::of(workout.family) == Some(template.sport)
             && (workout.system, next.measure) == (system, writer.measure)
-            && !(set.mixed || set.varied)
-            && last.is_some_and(|last| situation.today().days_since(last) <= REMEMBERED_DAYS)
-            && is_near(set.rep.seconds, usual.work[0].seconds.into(), LIKE_LENGTH)
-            && is_near(next.value, target, LIKE_TARGET)
+            && if is_ladder {
+                set.mixed
+                    && set.count == template.lengths.len()
+                    && is_near(set.seconds(), rungs.into(), 1.02)
+            } else {
+                !(set.mixed || set.varied) && workout.history().any(has_its_length)
+            }
+            && is_near(next.value, target, SIMILAR_TARGET)
     })
 }
 
+/// A hard workout of this name has a next target in the brief.
+fn was_done_before(situation: &Situation, template: &Template) -> bool {
+    let workouts = situation.assessment.key_workouts.iter();
+    let mut last = workouts.filter_map(|workout| workout.sessions.first());
+    template.kind.is_hard()
+        && last.any(|done| {
+            done.name.as_ref() == Some(&template.name)
+                && Sport::of(done.family()) == Some(template.sport)
+        })
+}
+
+fn is_forgotten(situation: &Situation, workout: &KeyWorkout) -> bool {
+    workout
+        .sessions
+        .first()
+        .is_none_or(|last| situation.today().days_since(last.date) > MEMORY_DAYS)
+}
+
 impl Situation<'_> {
-    /// What the workout memory holds of the template's like.
+    /// The recent workout of the memory that matches the template.
     pub(crate) fn memory_of(&self, template: &'static Template) -> Option<&KeyWorkout> {
         let writer = Writer::of(self, template);
-        like(self, &writer, &MainSet::new(&writer, template))
+        matching_workout(self, &writer, &MainSet::new(&writer, template))
+            .filter(|workout| !is_forgotten(self, workout))
     }
 }

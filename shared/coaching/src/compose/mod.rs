@@ -1,5 +1,6 @@
 //! From a template to one athlete's workout: as much of its main set as the time and the week allow.
 
+mod from_calendar;
 mod main_set;
 mod steps;
 
@@ -9,6 +10,7 @@ use feedzone_analysis::prescription::targets::Measure;
 use crate::library::{Kind, Template};
 use crate::preferences::Sport;
 use crate::{Session, Situation};
+pub(crate) use from_calendar::{easier_version, under_todays_threshold};
 use main_set::MainSet;
 use steps::{Block, Level, Step, Writer};
 
@@ -108,6 +110,7 @@ impl Order {
             Session::written(&situation.inputs.athlete.profile, place, &template.name, &text);
         Some(Session {
             kind: template.kind,
+            threshold: writer.threshold(),
             session_template: Some(template.id.clone()),
             ..session.ok()?
         })

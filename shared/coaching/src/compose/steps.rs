@@ -1,9 +1,10 @@
 //! Steps as workout text, in the measure that the athlete can follow.
 
+use feedzone_analysis::numbers::round;
 use feedzone_analysis::prescription::targets::{Goal, Measure, Scale};
 use feedzone_analysis::wording::{Wording, number};
 use feedzone_model::units::METRES_PER_YARD;
-use feedzone_model::{DistanceUnit, PACE_ZONES, POWER_ZONES};
+use feedzone_model::{DistanceUnit, Event, PACE_ZONES, POWER_ZONES};
 use feedzone_workout::{self as workout, Amount, Intensity, Length, LengthUnit, PaceUnit, Target};
 
 use crate::Situation;
@@ -28,6 +29,8 @@ pub(super) enum Level {
     At(f64),
     /// Watts, metres a second or beats a minute.
     Exactly(f64),
+    /// The target of a step on the calendar, if it has one.
+    Planned(Option<Goal>),
     /// At the pool's wall.
     Stop,
 }
@@ -101,6 +104,20 @@ impl Writer {
             indoor,
             wording: Wording::of(profile, Some(sport.activity_type())),
             scale,
+            pool: situation.preferences.pool,
+            in_miles: profile.units.distance != DistanceUnit::Metric,
+        }
+    }
+
+    /// For steps that bring their own targets, in any sport.
+    pub(super) fn for_event(situation: &Situation, event: &Event) -> Self {
+        let profile = &situation.inputs.athlete.profile;
+        Self {
+            sport: Sport::of(event.family()).unwrap_or(Sport::Run),
+            measure: Measure::for_family(event.family())[0],
+            indoor: event.indoor == Some(true),
+            wording: Wording::of(profile, event.sport.as_deref()),
+            scale: Scale::for_event(profile, event),
             pool: situation.preferences.pool,
             in_miles: profile.units.distance != DistanceUnit::Metric,
         }
@@ -240,10 +257,11 @@ impl Writer {
             amount: Amount::Range(low.into(), high.into()),
             scale: workout::Scale::Rpm,
         });
+        let (target, is_ramp) = self.target(step.level).unzip();
         let line = workout::Step {
             cue: step.cue.to_owned(),
-            ramp: step.level == Level::Rising && self.measure == Measure::Power,
-            targets: self.target(step.level).into_iter().chain(cadence).collect(),
+            ramp: is_ramp == Some(true),
+            targets: target.into_iter().chain(cadence).collect(),
             intensity: (step.level == Level::Stop).then_some(Intensity::Rest),
             ..workout::Step::new(length)
         };
@@ -255,29 +273,68 @@ impl Writer {
         line
     }
 
-    fn target(&self, level: Level) -> Option<Target> {
-        use workout::Scale::{Pace, PercentFtp, PercentLthr, PercentPace, Watts};
-        let whole = f64::round_ties_even;
-        let percent = match self.percent(level) {
-            (low, high) if low == high => Amount::Value(whole(low)),
-            (low, high) => Amount::Range(whole(low), whole(high)),
+    /// The target, and whether it is a ramp.
+    fn target(&self, level: Level) -> Option<(Target, bool)> {
+        let goal = match level {
+            Level::Stop => return None,
+            Level::Exactly(value) => Goal::exactly(self.measure, value),
+            Level::Planned(goal) => goal?,
+            _ => {
+                let (low, high) = self.percent(level);
+                let target =
+                    target([low, high].map(f64::round_ties_even), percent_of(self.measure));
+                return Some((target, level == Level::Rising && self.measure == Measure::Power));
+            }
         };
-        let (amount, scale) = match (level, self.measure) {
-            (Level::Stop, _) => return None,
-            (Level::Exactly(watts), Measure::Power) => (Amount::Value(whole(watts)), Watts),
-            (Level::Exactly(speed), Measure::Pace) => {
+        Some((self.goal(goal)?, goal.ramp))
+    }
+
+    /// As a share of the threshold wherever there is one, so that the calendar follows a new
+    /// threshold. It has a decimal only if a whole percent would be another watt, beat or second.
+    fn goal(&self, goal: Goal) -> Option<Target> {
+        let measure = goal.measure;
+        // "Up to" is no range that a device can follow.
+        let ends = [if goal.start == 0.0 { goal.end * 0.85 } else { goal.start }, goal.end];
+        match (self.scale.threshold(measure), measure) {
+            (Some(threshold), _) => {
+                let printed =
+                    |percent: f64| self.wording.bare(measure, percent * threshold / 100.0);
+                let percent = |value: f64| {
+                    let exact = value / threshold * 100.0;
+                    round(exact, usize::from(printed(exact.round()) != printed(exact)))
+                };
+                Some(target(ends.map(percent), percent_of(measure)))
+            }
+            (None, Measure::Power) => {
+                Some(target(ends.map(f64::round_ties_even), workout::Scale::Watts))
+            }
+            (None, Measure::Pace) => {
                 let unit = match self.sport {
                     Sport::Swim if self.pool.yards => PaceUnit::Yards100,
                     Sport::Swim => PaceUnit::Metres100,
                     _ if self.in_miles => PaceUnit::Mile,
                     _ => PaceUnit::Kilometre,
                 };
-                (Amount::Value(unit.metres() / speed), Pace(Some(unit)))
+                Some(target(
+                    ends.map(|speed| unit.metres() / speed),
+                    workout::Scale::Pace(Some(unit)),
+                ))
             }
-            (_, Measure::Power) => (percent, PercentFtp),
-            (_, Measure::Pace) => (percent, PercentPace),
-            (_, Measure::HeartRate) => (percent, PercentLthr),
-        };
-        Some(Target { amount, scale })
+            // Workout text has no target in beats a minute.
+            (None, Measure::HeartRate) => None,
+        }
+    }
+}
+
+fn target([start, end]: [f64; 2], scale: workout::Scale) -> Target {
+    let amount = if start == end { Amount::Value(end) } else { Amount::Range(start, end) };
+    Target { amount, scale }
+}
+
+fn percent_of(measure: Measure) -> workout::Scale {
+    match measure {
+        Measure::Power => workout::Scale::PercentFtp,
+        Measure::Pace => workout::Scale::PercentPace,
+        Measure::HeartRate => workout::Scale::PercentLthr,
     }
 }

@@ -2,9 +2,10 @@
 
 use chrono::Datelike;
 use feedzone_analysis::inputs::Phase;
+use feedzone_analysis::prescription::REDUCED_VOLUME;
 use feedzone_model::{DateExt, format};
 
-use super::{APART, Ask, Offer, REDUCED, differ};
+use super::{APART, Ask, Offer, differ};
 use crate::checkin::Light;
 use crate::compose::Order;
 use crate::library::{Kind, Slot};
@@ -144,7 +145,10 @@ impl Offer<'_> {
         let hours = (full_week / if usual >= 70.0 { 480.0 } else { 300.0 }).clamp(0.7, 1.4);
         let factors = [
             (true, share_of_full_week(&situation.stage(date))),
-            (self.plan.checkin.light == Light::Yellow || situation.must_be_easy(date), REDUCED),
+            (
+                self.plan.checkin.light == Light::Yellow || situation.must_be_easy(date),
+                REDUCED_VOLUME,
+            ),
             (habits::prefers_shorter(situation.log, date.weekday()), habits::SHORTER),
         ];
         let factor: f64 =

@@ -59,6 +59,9 @@ fn a_planned_workout_is_kept_eased_or_dropped() {
         (eased.advice, eased.options[1].kind, eased.options[1].minutes),
         (Advice::Ease, Kind::Endurance, 50)
     );
+    // Zone 2 is 55 to 75% of 250 W.
+    assert_eq!(eased.options[1].summary.as_deref(), Some("50 min easy, 138-188 W"));
+    assert!(eased.options[1].text.ends_with("- Easy 50m 55-75%"), "{eased:#?}");
     let hurried = today(&case, FINE, Some(50));
     assert_eq!((hurried.options[1].kind, hurried.options[1].minutes), (Kind::Vo2max, 50));
     let drained = today(&case, Answers { energy: Some(1), ..FINE }, None);

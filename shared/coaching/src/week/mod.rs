@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use crate::calendar::{Change, Place, Rewrite};
+use crate::compose::under_todays_threshold;
 use crate::rules::{Breach, Limits, Margins};
 use crate::season::TAPER;
 use crate::session::{self, Session};
@@ -109,10 +110,19 @@ impl WeekPlan {
         describe(self.phase, self.week, self.weeks_in_block, self.easy_week)
     }
 
-    /// The plan under today's name for its week, which a race or a setting may have changed since.
+    /// The plan with today's stage and thresholds, which a race or a setting may have changed since.
     pub fn restaged(&self, situation: &Situation) -> Self {
         let Stage { phase, week, weeks, is_easy_week, .. } = situation.stage_of_week(self.start);
-        Self { phase, week, weeks_in_block: weeks, easy_week: is_easy_week, ..self.clone() }
+        let sessions =
+            self.sessions.iter().map(|each| under_todays_threshold(situation, each)).collect();
+        Self {
+            phase,
+            week,
+            weeks_in_block: weeks,
+            easy_week: is_easy_week,
+            sessions,
+            ..self.clone()
+        }
     }
 }
 

@@ -239,7 +239,10 @@ fn templates(days: &Days, place: &Place) -> Vec<&'static Template> {
 fn has_earned_a_step(days: &Days, place: &Place) -> bool {
     let remembered =
         templates(days, place).first().and_then(|first| days.situation.memory_of(first));
-    remembered.is_some_and(|workout| workout.next.decision == Decision::Progress)
+    remembered.is_some_and(|workout| {
+        let next = workout.target_on(place.date);
+        next.decision == Decision::Progress || next.step_in_the_same_time.is_some()
+    })
 }
 
 /// One session, or a brick's two.

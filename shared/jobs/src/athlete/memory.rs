@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use chrono::NaiveDate;
-use feedzone_analysis::details::workout::Remembered;
+use feedzone_analysis::details::workout::WorkoutRecord;
 use feedzone_store::{ContentId, Files, Store};
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
@@ -24,7 +24,7 @@ pub(crate) struct Entry {
     /// Of the activity and its plan, as they were then.
     pub(crate) fingerprint: ContentId,
     /// `None` if it has no reps.
-    pub(crate) workout: Option<Remembered>,
+    pub(crate) workout: Option<WorkoutRecord>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -56,7 +56,7 @@ impl StoredMemory {
         Self::parse(store.read(&paths, &[]).await?.files)
     }
 
-    pub(crate) fn workouts(&self) -> Vec<Remembered> {
+    pub(crate) fn workouts(&self) -> Vec<WorkoutRecord> {
         self.entries().values().filter_map(|entry| entry.workout.clone()).collect()
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use chrono::NaiveDate;
-use feedzone_analysis::details::workout::Remembered;
+use feedzone_analysis::details::workout::WorkoutRecord;
 use feedzone_analysis::workouts::memory::{fingerprint, may_hold_reps};
 use feedzone_analysis::{Source, details};
 use feedzone_model::{Activity, Athlete, Interval, Window};
@@ -23,7 +23,7 @@ const REACH_DAYS: i64 = 366;
 const ALONE: usize = 5;
 
 pub(super) struct Memory {
-    pub(super) workouts: Vec<Remembered>,
+    pub(super) workouts: Vec<WorkoutRecord>,
     /// By path.
     pub(super) files: Files,
     /// Some activities are left for the next run.
@@ -98,7 +98,7 @@ impl StoredMemory {
                 Some(([], _)) if fetched.is_none() => None,
                 Some((intervals, fingerprint)) => {
                     let workout =
-                        Remembered::of(athlete, row, intervals).filter(Remembered::has_reps);
+                        WorkoutRecord::of(athlete, row, intervals).filter(WorkoutRecord::has_reps);
                     Some(Entry { date: row.date(), fingerprint, workout })
                 }
                 None => self.entries().get(id).cloned().map(|mut entry| {

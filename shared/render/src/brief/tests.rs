@@ -3,7 +3,7 @@
 use chrono::NaiveDate;
 use fastrand::Rng;
 use feedzone_analysis::details::Details;
-use feedzone_analysis::details::workout::Remembered;
+use feedzone_analysis::details::workout::WorkoutRecord;
 use feedzone_analysis::{Options, assess};
 use feedzone_model::{Athlete, DateExt, Interval};
 use serde_json::{Value, json};
@@ -124,7 +124,7 @@ fn brief_of(seed: u64) -> String {
     let link =
         |at| Link { path: format!("reports/{at}.md"), url: Some(url.clone()), bytes: 12_345 };
     let athlete = maker.athlete();
-    let remember = |activity| Remembered::of(&athlete, activity, &maker.intervals());
+    let remember = |activity| WorkoutRecord::of(&athlete, activity, &maker.intervals());
     let memory = athlete.activities().iter().filter_map(remember).collect();
     let inputs = Inputs {
         athlete: &athlete,

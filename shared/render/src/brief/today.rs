@@ -4,10 +4,11 @@ use feedzone_analysis::body::health::{INJURED, Marker, MarkerCategory, SourceSta
 use feedzone_analysis::today::{Easier, Recommendation};
 use feedzone_analysis::training::agenda::{AgendaDay, Progress};
 use feedzone_coaching::Situation;
+use feedzone_coaching::today::{self, Advice};
 use feedzone_model::{Event, Window};
 
 use super::{Brief, Section};
-use crate::words;
+use crate::words::{self, Wording};
 use crate::workouts::Planned;
 
 /// So many of the day's workouts have their steps, and so many are named.
@@ -87,8 +88,13 @@ fn workout(brief: &Brief, event: &Event, progress: Progress, in_full: bool) -> S
 
 pub(crate) fn instead(brief: &Brief, event: &Event) -> String {
     let (verdict, profile) = (&brief.assessment.verdict, &brief.inputs.athlete.profile);
-    let easier = Easier::than(event, profile, verdict);
-    let easier = easier.map(|easier| Planned::of(event, profile).easier(&easier));
+    if let Some(choice) =
+        coachs_choice(brief, event).filter(|_| verdict.recommendation != Recommendation::Skip)
+    {
+        return format!("Instead: {choice}");
+    }
+    let easier = Easier::than(event, profile, verdict.into());
+    let easier = easier.map(|easier| easier.describe(Wording::of(profile, event.sport.as_deref())));
     match (verdict.recommendation, easier.as_deref()) {
         (Recommendation::Skip, _) => "Instead: rest".to_owned(),
         (Recommendation::Modify, easier) => {
@@ -97,5 +103,29 @@ pub(crate) fn instead(brief: &Brief, event: &Event) -> String {
         (_, easier) => {
             format!("If feeling flat: {}", easier.unwrap_or("keep it short and easy, or rest"))
         }
+    }
+}
+
+/// What the coach's plan for today offers in the workout's place. It may know more than the verdict,
+/// such as the time that the athlete has, and the brief must not name a second easier workout.
+fn coachs_choice(brief: &Brief, event: &Event) -> Option<String> {
+    let Brief { inputs, assessment, coach, .. } = *brief;
+    let (preferences, log) = coach?;
+    let situation = Situation { inputs, assessment, preferences, log };
+    let plan = today::current(&situation).filter(|plan| plan.date == inputs.today)?;
+    match (plan.advice, &plan.options[..]) {
+        (Advice::Ease, [planned, easier]) if planned.stands_for(event) => {
+            let summary = easier.summary.as_deref()?;
+            Some(match easier.session_template {
+                Some(_) => {
+                    format!("{}, {summary}", words::duration(f64::from(easier.minutes) * 60.0))
+                }
+                None => summary.to_owned(),
+            })
+        }
+        (Advice::Choose, _) if assessment.verdict.recommendation == Recommendation::Modify => {
+            Some("no more than one of the coach's options, which are already easier".to_owned())
+        }
+        _ => None,
     }
 }

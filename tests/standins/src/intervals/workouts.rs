@@ -138,7 +138,7 @@ impl Workout {
 }
 
 /// Gives each workout of the calendar its steps, time and load, if the account asks for that.
-pub(super) fn read_all(account: &mut Account) {
+pub fn read_all(account: &mut Account) {
     for at in (0..account.events.len())
         .filter(|_| account.other.contains_key(READS_TARGETS))
         .collect::<Vec<_>>()

@@ -2,13 +2,13 @@
 
 use feedzone_model::Family;
 
-use crate::details::workout::{Lap, Remembered};
+use crate::details::workout::{Lap, WorkoutRecord};
 use crate::numbers::first_largest;
 use crate::prescription::targets::{Goal, Measure, plausible};
 use crate::prescription::{PlannedStep, Set};
 
 /// The set as it was done, and the places of its reps among the laps.
-pub(super) fn find(workout: &Remembered) -> Option<(Set, Vec<usize>)> {
+pub(super) fn find(workout: &WorkoutRecord) -> Option<(Set, Vec<usize>)> {
     let laps = &workout.laps;
     let is_known = |measure: &&Measure| {
         workout.easy_tops.get(**measure).is_some()
