@@ -2,13 +2,12 @@
 
 use chrono::{Datelike, NaiveDate, Weekday};
 use feedzone_analysis::training::agenda::AgendaDay;
-use feedzone_model::{DateExt, Event, Family, Window, labels};
-use serde::{Deserialize, Serialize};
+use feedzone_model::{DateExt, Event, Window};
 
+use crate::Situation;
 use crate::calendar::{Change, Place, Rewrite};
 use crate::log::{Entry, Log};
-use crate::today::TodayPlan;
-use crate::{Kind, Situation};
+pub use crate::records::choice::{Choice, Offer, Taken};
 
 /// What is kept of a session's length on a day when the athlete takes the shorter one.
 pub(crate) const SHORTER: f64 = 0.75;
@@ -16,49 +15,6 @@ pub(crate) const SHORTER: f64 = 0.75;
 const HABIT: usize = 3;
 /// How long a late upload or a late run may take.
 const LOOK_BACK: i64 = 14;
-
-labels!(#[derive(Deserialize)] Taken { First = "first", Second = "second", Neither = "neither" });
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Choice {
-    pub offered: [Offer; 2],
-    /// `None` until it is known.
-    pub taken: Option<Taken>,
-    /// So many of the day's activities came before the offer, and are neither option.
-    #[serde(default)]
-    activities_before: usize,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Offer {
-    pub family: Family,
-    pub kind: Kind,
-    pub minutes: u32,
-    pub load: Option<f64>,
-}
-
-impl Choice {
-    pub(crate) fn offered(plan: &TodayPlan) -> Option<Self> {
-        let [first, second] = &plan.options[..] else { return None };
-        let offered = [first, second].map(|each| Offer {
-            family: each.family(),
-            kind: each.kind,
-            minutes: each.minutes,
-            load: each.load,
-        });
-        Some(Self { offered, taken: None, activities_before: plan.activities_before })
-    }
-
-    /// `None` unless one of two different lengths was taken.
-    fn was_shorter(&self) -> Option<bool> {
-        let [first, second] = self.offered.map(|offer| offer.minutes);
-        match self.taken.filter(|_| first.abs_diff(second) >= 10)? {
-            Taken::First => Some(first < second),
-            Taken::Second => Some(second < first),
-            Taken::Neither => None,
-        }
-    }
-}
 
 pub fn prefers_shorter(log: &Log, weekday: Weekday) -> bool {
     let days = log.days.iter().filter(|(date, _)| date.weekday() == weekday);

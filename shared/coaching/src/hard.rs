@@ -9,8 +9,8 @@ use feedzone_analysis::training::zones::TimeInZones;
 use feedzone_model::{Activity, Event, Family, Profile, Window};
 use feedzone_workout::Context;
 
-use crate::calendar::Seal;
 use crate::library::{self, Template};
+use crate::seal::Seal;
 
 /// Without zone times, a session is hard from this percent of the threshold, or this effort.
 const HARD_INTENSITY: f64 = 85.0;

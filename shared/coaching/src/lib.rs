@@ -1,6 +1,8 @@
 //! The coach: a library of workouts, the rules of a week, and the plans that keep to them.
 //!
 //! Invariant: no network, clock or environment. The same athlete, settings and log give the same plan.
+//!
+//! Modules depend one way: the planners use `situation`, which uses `log`, which stores `records`.
 
 pub mod block;
 pub mod calendar;
@@ -13,8 +15,10 @@ mod library;
 pub mod log;
 pub mod preferences;
 pub mod proposals;
+mod records;
 pub mod review;
 pub mod rules;
+mod seal;
 mod season;
 mod session;
 mod situation;

@@ -9,12 +9,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use serde_with::skip_serializing_none;
 
-use crate::block::BlockPlan;
-use crate::checkin::CheckIn;
-use crate::habits::Choice;
 use crate::preferences::Preferences;
-use crate::today::TodayPlan;
-use crate::week::WeekPlan;
+use crate::records::block::BlockPlan;
+use crate::records::checkin::CheckIn;
+use crate::records::choice::Choice;
+use crate::records::today::TodayPlan;
+use crate::records::week::WeekPlan;
 
 /// Older days and weeks change no plan.
 const KEPT_DAYS: i64 = 84;

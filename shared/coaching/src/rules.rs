@@ -8,12 +8,11 @@ use feedzone_analysis::season::races::Priority;
 use feedzone_analysis::season::stage::Stage;
 use feedzone_analysis::today::Recommendation;
 use feedzone_analysis::wording::{day, duration, number};
-use feedzone_model::{DateExt, Family, Window, labels};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use feedzone_model::{DateExt, Family, Window};
 
 use crate::Situation;
 use crate::library::{self, Kind};
+pub use crate::records::rules::{Breach, Margins, Rule};
 use crate::session::{self, Session, Source};
 
 pub(crate) const HOURS_MARGIN: f64 = 0.1;
@@ -24,31 +23,6 @@ pub const MOST_VO2MAX_MINUTES: f64 = 45.0;
 pub(crate) const REACH: i64 = 2;
 /// The most load on each of the seven days before a race, from the eve, as a share of fitness.
 pub(crate) const RACE_WEEK: [f64; 7] = [0.2, 0.5, 0.4, 0.4, 0.6, 0.3, 1.0];
-
-labels!(#[derive(Deserialize)] Rule {
-    Availability = "availability",
-    Hours = "hours",
-    Distribution = "distribution",
-    Vo2maxTime = "VO2max time",
-    HardDays = "hard days",
-    Spacing = "spacing",
-    Order = "order",
-    LongSession = "long session",
-    LowCadence = "low cadence",
-    Gym = "gym",
-    OnceAWeek = "once a week",
-    Recovery = "recovery",
-    RaceWeek = "race week",
-});
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Breach {
-    pub rule: Rule,
-    pub text: String,
-    /// A new session has a part in it. Otherwise it lies in what was done or planned before.
-    #[serde(skip)]
-    pub is_new: bool,
-}
 
 /// What one week allows.
 #[derive(Clone, Debug, PartialEq)]
@@ -65,16 +39,6 @@ pub struct Limits {
     pub most_load: BTreeMap<NaiveDate, f64>,
     /// Form and recovery allow a second hard day in a row on this date.
     fresh_on: Option<NaiveDate>,
-}
-
-/// How near a week comes to its limits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Margins {
-    pub minutes: u32,
-    pub hard_days: usize,
-    /// Percent of the time in zone 3 and above.
-    pub hard_percent: f64,
-    pub vo2max_minutes: f64,
 }
 
 impl Limits {

@@ -9,9 +9,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use crate::calendar::Seal;
 use crate::hard;
 use crate::library::Kind;
+use crate::seal::Seal;
 
 /// The share of the threshold that stands for each zone, where nothing better is known.
 const ZONE_INTENSITY: [f64; 7] = [0.5, 0.67, 0.83, 0.97, 1.1, 1.3, 1.6];

@@ -2,14 +2,11 @@
 
 mod options;
 
-use chrono::NaiveDate;
 use feedzone_analysis::inputs::{Answers, Phase};
 use feedzone_analysis::prescription::REDUCED_VOLUME;
 use feedzone_analysis::today::Cut;
 use feedzone_analysis::training::agenda::{AgendaDay, Progress};
-use feedzone_model::{DateExt, Event, Window, labels};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use feedzone_model::{DateExt, Event, Window};
 
 use crate::Situation;
 use crate::calendar::{Change, Place, Rewrite};
@@ -17,6 +14,7 @@ use crate::checkin::{CheckIn, Light};
 use crate::compose::{Order, easier_version, under_todays_threshold};
 use crate::library::{self, Kind};
 use crate::preferences::Sport;
+pub use crate::records::today::{Advice, TodayPlan};
 use crate::rules::{Breach, Limits, Rule};
 use crate::session::{self, Session, Source};
 
@@ -27,35 +25,6 @@ const SHORTEST: u32 = 20;
 const VERY_EASY_MINUTES: u32 = 30;
 /// Hours that are only read from the athlete's past never forbid a short session.
 const ALWAYS_ALLOWED: u32 = 45;
-
-labels!(#[derive(Deserialize)] Advice {
-    /// There are two options, or one if no other fits.
-    Choose = "choose",
-    Keep = "keep",
-    /// The first option is the plan, and the second an easier version.
-    Ease = "ease",
-    /// Any option is very easy.
-    Rest = "rest",
-    /// The day has no room, the week is full, or its plan has a rest day here.
-    DayOff = "day off",
-    Race = "race",
-    Done = "done",
-});
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct TodayPlan {
-    pub date: NaiveDate,
-    pub checkin: CheckIn,
-    pub phase: Phase,
-    pub advice: Advice,
-    /// One of them is to be done, not both.
-    pub options: Vec<Session>,
-    /// Why it is these, in a sentence or two.
-    pub reasons: Vec<String>,
-    /// How many activities the day had when the plan was made.
-    #[serde(default)]
-    pub activities_before: usize,
-}
 
 /// A plan, with what it takes to check other options and to put either on the calendar.
 pub struct Offer<'a> {

@@ -6,16 +6,13 @@ mod race_week;
 mod sizes;
 
 use chrono::NaiveDate;
-use feedzone_analysis::inputs::Phase;
 use feedzone_analysis::season::stage::{Race, Stage, describe};
 use feedzone_model::{DateExt, Event, Window};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_with::skip_serializing_none;
 
 use crate::calendar::{Change, Place, Rewrite};
 use crate::compose::under_todays_threshold;
-use crate::rules::{Breach, Limits, Margins};
+pub use crate::records::week::{Caution, RaceOutlook, WeekPlan};
+use crate::rules::{Breach, Limits};
 use crate::season::TAPER;
 use crate::session::{self, Session};
 use crate::{Kind, Situation};
@@ -32,58 +29,6 @@ pub struct Ask {
     pub hours: Option<f64>,
     /// The athlete's own open workouts give way too.
     pub replace: bool,
-}
-
-#[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct WeekPlan {
-    pub start: NaiveDate,
-    pub end: NaiveDate,
-    pub made_on: NaiveDate,
-    pub phase: Phase,
-    /// Of the block, from 1.
-    pub week: i64,
-    pub weeks_in_block: i64,
-    pub easy_week: bool,
-    pub hours_asked: Option<f64>,
-    /// A full week: as asked, set or usual.
-    pub full_week_minutes: u32,
-    /// The planned time over that of the athlete's usual full week.
-    pub share_of_full_week: f64,
-    /// Done, kept and new, by date.
-    pub sessions: Vec<Session>,
-    /// Without races.
-    pub load: f64,
-    pub margins: Margins,
-    /// The rules that finished work or the athlete's own workouts break. New sessions break none.
-    pub breaches: Vec<Breach>,
-    pub cautions: Vec<Caution>,
-    /// At the end of the week, if the plan is followed.
-    pub fitness: Option<f64>,
-    pub form: Option<f64>,
-    pub race: Option<RaceOutlook>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Caution {
-    /// The days that are free hold only so many minutes of those wanted.
-    ShortOfRoom { wanted: u32 },
-    /// The week's load over the mean of the four that end with it.
-    LoadJump { ratio: f64 },
-    /// The athlete's own workouts were kept, and take so many minutes.
-    OwnWorkouts { minutes: u32 },
-    /// There is no history and no setting, so the hours are a cautious guess.
-    GuessedHours,
-}
-
-/// Form on the morning of the race that the week tapers for.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct RaceOutlook {
-    pub date: NaiveDate,
-    pub form: f64,
-    pub least_form: i64,
-    pub most_form: i64,
 }
 
 /// A plan, with what it takes to check another for the same days and to put either on the calendar.
