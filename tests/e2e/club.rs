@@ -9,11 +9,12 @@ use feedzone_demo::Account;
 use feedzone_http::{HttpError, Request, Response, Transport};
 use feedzone_jobs::settings::{ConfigSources, Flags};
 use feedzone_jobs::{Connections, Job, sync};
-use feedzone_standins::github::{GIST_TOKEN, Options};
+use feedzone_standins::github::{GIST_TOKEN, GitHubStandin, Options};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::rig::{KEY, Rig, bare_account, parse};
+use crate::serve::{READ, check, get};
 
 /// A coach's key reaches each athlete by id. Counts the requests, by athlete where they name one.
 struct Coached {
@@ -159,7 +160,8 @@ fn one_athletes_failure_or_secret_reaches_no_other() {
     assert_eq!(outcomes(&result), ["ann failed", "bo-li published", "cy failed"]);
     assert_eq!(result["athletes"][2]["cause"], "INTERVALS_KEY_CY is not set");
     let is_outside = |path: &&String| {
-        !path.starts_with("juniors/bo/") && !["README.md", "feedzone.toml"].contains(&path.as_str())
+        !path.starts_with("juniors/bo/")
+            && !["README.md", "feedzone.toml", ".feedzone/members.json"].contains(&path.as_str())
     };
     assert_eq!(github.files().keys().find(is_outside), None);
     assert_eq!(github.gists(), []);
@@ -212,4 +214,81 @@ fn a_command_for_one_athlete_must_name_them() {
         );
         rig.run(&["sync"]).says(2, &["feedzone.toml", "prefix"]);
     }
+}
+
+const ANN: &str = "[[athletes]]\nname = \"ann\"\n";
+const CY: &str = "[[athletes]]\nname = \"cy\"\nprefix = \"juniors/cy\"\n";
+
+/// Each of the two has a gist token, and a ride with a description.
+fn sharing_club() -> (Rig, GitHubStandin) {
+    let mut rig = Rig::with(crate::writes::account());
+    let github = rig.use_github(Options::default());
+    rig.variables.remove("INTERVALS_KEY");
+    rig.variables.extend(["INTERVALS_KEY_ANN", "INTERVALS_KEY_CY"].map(|name| (name, KEY.into())));
+    rig.set("FEEDZONE_GIST_TOKEN_ANN", GIST_TOKEN);
+    rig.set("FEEDZONE_GIST_TOKEN_CY", GIST_TOKEN);
+    (rig, github)
+}
+
+#[test]
+fn the_clubs_sharing_settings_reach_its_members_and_the_narrower_holds() {
+    let (mut rig, github) = sharing_club();
+    rig.set("FEEDZONE_READ_TOKEN_ANN", READ);
+    let set = |club: &str, own: &str| {
+        github.commit_from_outside("feedzone.toml", Some(format!("{club}\n{ANN}").as_bytes()));
+        github.commit_from_outside("athletes/ann/feedzone.toml", Some(own.as_bytes()));
+    };
+    for (club, own, has_files, has_text) in [
+        ("share_text = true", "", true, true),
+        ("share_text = false", "share_text = true", true, false),
+        ("share_text = true", "share_text = false", true, false),
+        ("share = \"brief\"", "share = \"all\"", false, false),
+    ] {
+        set(club, own);
+        rig.sync();
+        let gists = format!("{:?}", github.gists());
+        let found =
+            (github.gists().len(), gists.contains("\"latest.json\""), gists.contains("Windy"));
+        assert_eq!(found, (1, has_files, has_text), "{club}, {own}");
+    }
+    let site = rig.serve();
+    check(get(&site.at("brief.txt")), 200, &[]);
+    set("share = \"off\"", "");
+    check(get(&site.at("brief.txt")), 404, &[]);
+    rig.sync();
+    assert_eq!(github.gists(), []);
+}
+
+#[test]
+fn a_removed_members_gist_is_deleted_or_an_issue_says_that_it_stays() {
+    let (mut rig, github) = sharing_club();
+    let list =
+        |members: &str| github.commit_from_outside("feedzone.toml", Some(members.as_bytes()));
+    let open = || {
+        let issues = github.issues().into_iter();
+        issues.filter(|issue| !issue.closed && issue.title.contains("former member")).count()
+    };
+    list(&format!("{ANN}{CY}"));
+    rig.sync();
+    assert_eq!(github.gists().len(), 2);
+
+    list(ANN);
+    rig.variables.remove("FEEDZONE_GIST_TOKEN_CY");
+    for _ in 0..2 {
+        rig.sync().says(0, &["cy has left", "can still be read", "FEEDZONE_GIST_TOKEN_CY"]);
+        assert_eq!((github.gists().len(), open()), (2, 1));
+    }
+    rig.set("FEEDZONE_GIST_TOKEN_CY", GIST_TOKEN);
+    rig.sync().says(0, &["their gist is deleted"]);
+    assert_eq!((github.gists().len(), open()), (1, 0));
+    assert!(!rig.sync().stderr.contains("cy") && github.file("juniors/cy/latest.json").is_some());
+
+    // The last release kept no list of members.
+    github.commit_from_outside(".feedzone/members.json", None);
+    list(CY);
+    rig.sync().says(0, &["ann has left"]);
+    assert_eq!(github.gists().len(), 1);
+    list("");
+    rig.run(&["sync"]).says(2, &["cy has left"]);
+    assert_eq!(github.gists(), []);
 }

@@ -86,3 +86,24 @@ fn a_store_that_does_not_name_its_owner_yet_is_guarded_too() {
     rig.sync();
     assert!(rig.json(STATE)["owner"].is_object());
 }
+
+#[test]
+fn another_athletes_section_11_folder_is_not_adopted() {
+    let mut rig = Rig::with(bare_account());
+    rig.write("store/latest.json", r#"{"athlete_profile": {"platform_activated": "2020-01-06"}}"#);
+    rig.write("store/ftp_history.json", r#"{"outdoor": {"2025-11-01": 240}}"#);
+    rig.write("store/inbox/ride.fit", Recording::new("2026-03-09T09:00:00Z", "Ride", 30).fit());
+    let before = rig.stored();
+    sign_in(&mut rig, "secondkey", SECOND, 180);
+    for command in
+        ["sync", "import store/inbox/ride.fit", "push --name Easy --date 2026-03-12 --confirm"]
+    {
+        let ran = rig.run(&command.split(' ').collect::<Vec<_>>());
+        assert!(ran.code == 2 && format!("{ran:?}").contains("switch_account"), "{ran:?}");
+        assert!(rig.stored() == before, "{command}");
+    }
+    sign_in(&mut rig, "firstkey", FIRST, 250);
+    rig.sync();
+    let outdoor = json!({"2025-11-01": 240, "2026-03-10": 250});
+    assert_eq!(rig.json("store/ftp_history.json")["outdoor"], outdoor);
+}

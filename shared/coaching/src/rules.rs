@@ -180,7 +180,8 @@ impl Limits {
         let is_newly_hard = hard.iter().any(|each| each.is_new());
         let room = self.room.get(&date).filter(|room| minutes > **room).map(|room| match room {
             0 => "is not available".to_owned(),
-            _ => format!("has {} of training and room for {}", time(minutes), time(*room)),
+            // Plans are shared, and the room itself would tell of private busy times.
+            _ => format!("has no room for {} of training", time(minutes)),
         });
         let most = self.most_load.get(&date).filter(|most| load > **most);
         let most =

@@ -5,6 +5,7 @@ mod chat;
 mod commands;
 mod messages;
 mod models;
+mod remembering;
 mod season;
 mod triggers;
 mod unattended;

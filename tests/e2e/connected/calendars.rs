@@ -240,37 +240,6 @@ fn a_zone_that_graph_does_not_know_keeps_its_days_and_times() {
 }
 
 #[test]
-fn races_and_illness_outlast_a_change_of_calendar_or_the_run_says_so() {
-    let mut rig = Rig::without_intervals();
-    let race =
-        json!({"date": "2026-04-12", "name": "Spring 10K", "type": "Run", "category": "RACE_A"});
-    let flu =
-        json!({"date": "2026-03-10", "end_date": "2026-03-12", "name": "Flu", "category": "SICK"});
-    apply(&rig, 0, &json!([race, flu, week()[0]]));
-    let shown = |rig: &Rig| {
-        let latest = rig.latest();
-        let count = |list: &Value| list.as_array().unwrap().len();
-        let lists = [&latest["race_calendar"]["all_races"], &latest["health_context"]["current"]];
-        (lists.map(count), latest["planned_workouts"].to_string().contains("Tempo"))
-    };
-    assert_eq!(shown(&rig), ([1, 1], true));
-
-    let _google = rig.connect_google();
-    rig.sync();
-    assert_eq!(shown(&rig), ([1, 1], false));
-    assert_says(std::fs::read_to_string(rig.path("store/plan.ics")).unwrap(), &["Spring 10K"]);
-    apply(&rig, 0, &json!([race]));
-    assert_eq!(shown(&rig), ([1, 1], false));
-
-    rig.set("INTERVALS_KEY", crate::rig::KEY);
-    rig.sync().says(0, &["another calendar", "(1) no longer count"]);
-    assert_eq!(shown(&rig), ([1, 1], false));
-    std::fs::remove_file(rig.path("store/.feedzone/calendar.json")).unwrap();
-    rig.sync();
-    assert_eq!(shown(&rig), ([0, 0], false));
-}
-
-#[test]
 fn what_cannot_work_says_why() {
     on_both(false, |rig, calendar| {
         assert_says(

@@ -65,3 +65,34 @@ fn what_the_athlete_did_not_allow_is_not_asked_for() {
     assert_says(rig.sync().stderr, &["not allowed to make files"]);
     assert_eq!(google.take_requests(), [""; 0]);
 }
+
+#[test]
+fn what_the_athlete_typed_into_the_document_is_kept_in_a_copy() {
+    let mut rig = Rig::with(bare_account());
+    let google = rig.connect_google();
+    rig.write("store/feedzone.toml", "drive = true");
+    rig.sync();
+    let texts =
+        || google.holds(|held| Vec::from_iter(held.documents.iter().map(|it| it.text.clone())));
+    let add = |words: &str| google.holds(|held| held.documents[0].text += words);
+
+    add("\nAsk about the knee");
+    let typed = texts().remove(0);
+    rig.wait_minutes(24 * 60);
+    google.add_fault("PATCH /upload", Fault::Status(500), 1);
+    rig.sync().says(0, &["was edited", "with your edits"]);
+    rig.sync();
+    assert_eq!(texts(), [rig.brief_text(), typed.clone()]);
+
+    // Google's own changes to the layout are no edit.
+    add("\n\n  ");
+    rig.wait_minutes(24 * 60);
+    rig.sync();
+    assert_eq!(texts(), [rig.brief_text(), typed.clone()]);
+
+    add("Buy tyres");
+    let later = texts().remove(0);
+    rig.write("store/feedzone.toml", "drive = false");
+    rig.sync();
+    assert_eq!(texts(), [typed, later]);
+}

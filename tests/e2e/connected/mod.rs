@@ -1,11 +1,13 @@
 //! The services that the athlete signs in to.
 
+mod busy_times;
 mod calendars;
 mod drive;
 mod garmin;
 mod one_week;
 mod plan_feed;
 mod sign_in;
+mod switching;
 mod whoop;
 
 use feedzone_standins::github::{GitHubStandin, Issue};

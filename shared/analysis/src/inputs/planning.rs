@@ -19,7 +19,7 @@ labels!(#[derive(Deserialize)] Phase {
 });
 
 /// From the athlete's settings. The last week is the easy one.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DeclaredBlock {
     pub start: NaiveDate,
     pub weeks: i64,

@@ -20,6 +20,9 @@ pub(crate) struct ConnectedData {
     #[serde(flatten)]
     pub(crate) wearables: BTreeMap<String, Option<Readings>>,
     pub(crate) plan: Option<Vec<Event>>,
+    /// The calendar that `plan` was read from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) plan_from: Option<String>,
     pub(crate) busy: Option<Vec<Busy>>,
     /// What was in use when everything was last fetched as far back as it is kept, and on which day.
     pub(crate) whole: Option<(Uses, NaiveDate)>,

@@ -38,7 +38,7 @@ impl Snapshot {
         job: &Job,
         store: &dyn Store,
     ) -> Result<Option<Self>, Failure> {
-        let stored = StoreContents::read(store, LATEST).await?;
+        let stored = StoreContents::read(job, store, LATEST).await?;
         let mut settings = job.sources.settings(&stored.settings)?;
         if audience == Audience::Shared {
             settings.coach.goals.iter_mut().for_each(|goal| goal.text.clear());

@@ -2,6 +2,7 @@
 //! syncs nor writes to the calendar.
 
 mod arguments;
+mod blocks;
 pub mod chat;
 mod days;
 pub(crate) mod draft;

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use feedzone_analysis::inputs::Answers;
-use feedzone_coaching::block::BlockPlan;
 use feedzone_coaching::checkin::CheckIn;
 use feedzone_coaching::log::{Entry, Log, Trouble};
 use feedzone_documents::json;
@@ -12,9 +11,10 @@ use feedzone_store::{Committed, Files, Store};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::blocks::ApprovedBlock;
 use super::outbox::Letter;
 use super::replan::MadeFor;
-use crate::settings::{self, SettingsFile};
+use crate::settings::SettingsFile;
 use crate::state::paths::{self, CHECK_INS};
 use crate::state::{self, FORMAT};
 use crate::{Failure, Job};
@@ -27,10 +27,13 @@ const AWAITED_FOR: TimeDelta = TimeDelta::hours(48);
 pub(crate) struct CoachState {
     format: u32,
     pub(crate) log: Log,
-    /// By the id of the plan whose approval brings them about.
+    /// By the id of the plan or request whose write brings them about.
     pub(crate) awaiting: BTreeMap<String, Awaiting>,
     /// The log's block waits for the declared one to end before it takes its place in the settings.
     pub(crate) block_waits: bool,
+    /// The approved blocks that have not ended, oldest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) blocks: Vec<ApprovedBlock>,
     /// The loop's messages, by what they tell of.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) outbox: BTreeMap<String, Letter>,
@@ -47,6 +50,9 @@ pub(crate) struct PendingLogEntries {
     /// Only the loop sends a message, and its plans await no approval.
     #[serde(skip)]
     pub(crate) letter: Option<(String, Letter)>,
+    /// The id of the plan or request whose write has brought them about.
+    #[serde(skip)]
+    pub(crate) write: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -150,6 +156,17 @@ impl CoachState {
         Self::commit(job, store, memory, |_| ()).await
     }
 
+    /// Remembers what has waited for the write of this plan or request.
+    pub(crate) async fn remember_written(
+        job: &Job,
+        store: &dyn Store,
+        id: &str,
+        memory: &PendingLogEntries,
+    ) -> Result<bool, Failure> {
+        let memory = PendingLogEntries { write: Some(id.to_owned()), ..memory.clone() };
+        Self::commit(job, store, &memory, |coach| drop(coach.awaiting.remove(id))).await
+    }
+
     pub(crate) async fn commit(
         job: &Job,
         store: &dyn Store,
@@ -175,8 +192,8 @@ impl CoachState {
             let mut entries = memory.entries.clone();
             entries.retain(|entry| !is_older_check_in(entry, &before.log));
             let mut coach = Self { log: before.log.clone().with(&entries), ..before.clone() };
-            coach.block_waits |=
-                memory.entries.iter().any(|entry| matches!(entry, Entry::Block(_)));
+            let settings = found.get(SettingsFile::NAME).map_or(&[][..], Vec::as_slice);
+            coach.note_block(job, (&before, settings), memory)?;
             if let Some((id, letter)) = memory.letter.clone() {
                 coach.outbox.entry(id).or_insert(letter);
             }
@@ -186,7 +203,8 @@ impl CoachState {
                 .iter()
                 .map(|(path, text)| (path.clone(), text.clone().into_bytes()))
                 .collect();
-            files.extend(coach.declare_block(job, found)?);
+            let settings = coach.settings_with_block(job, &before, settings)?;
+            files.extend(settings.map(|bytes| (SettingsFile::NAME.to_owned(), bytes)));
             if coach == before {
                 return Ok((Vec::new(), ()));
             }
@@ -205,6 +223,7 @@ impl CoachState {
             // A day earlier than UTC's is today somewhere.
             let earliest = (job.now - TimeDelta::days(1)).date_naive();
             coach.outbox.retain(|_, letter| letter.last_day >= earliest);
+            coach.blocks.retain(|block| block.last_day() >= earliest);
             let log = coach.log.pruned(earliest);
             let state = (
                 paths::COACH.to_owned(),
@@ -214,30 +233,5 @@ impl CoachState {
             Ok((writes.collect(), ()))
         });
         Ok(updated.await?.1 == Committed::Written)
-    }
-
-    /// The settings file with the waiting block added, unless the one that is there still has days to run.
-    fn declare_block(
-        &mut self,
-        job: &Job,
-        found: &Files,
-    ) -> Result<Option<(String, Vec<u8>)>, Failure> {
-        let Some(block) =
-            self.log.block.as_ref().filter(|_| self.block_waits).map(BlockPlan::declared)
-        else {
-            return Ok(None);
-        };
-        let text = found.get(SettingsFile::NAME).map_or(&[][..], Vec::as_slice);
-        let declared = job.sources.settings(&SettingsFile::parse(text)?)?.options.block;
-        let tomorrow = (job.now + TimeDelta::days(1)).date_naive();
-        let is_running = declared.is_some_and(|old| {
-            old.start < block.start
-                && (old.repeat || tomorrow < old.start + TimeDelta::weeks(old.weeks))
-        });
-        if is_running && tomorrow < block.start {
-            return Ok(None);
-        }
-        self.block_waits = false;
-        Ok(Some((SettingsFile::NAME.to_owned(), settings::with_block(text, &block)?)))
     }
 }

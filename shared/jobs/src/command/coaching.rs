@@ -114,8 +114,8 @@ pub(super) fn request(draft: &Draft, snapshot: &Snapshot) -> Option<Request> {
     (!draft.edits.is_empty()).then(|| Request::from_coach(draft.edits.clone(), events, days))
 }
 
-/// Writes the calendar before it remembers the plan: if the run dies there, the same command finds
-/// it done and goes on.
+/// The plan is remembered only once the calendar has it. Until then it waits in the coach's state, so
+/// that the sync which finishes an open or killed write remembers it. The loop just plans again.
 pub(super) async fn carry_out(
     steps: &mut Steps<'_>,
     (job, store): (&Job, &dyn Store),
@@ -126,26 +126,24 @@ pub(super) async fn carry_out(
     if let Some(workout) = &draft.logged {
         imports::add(job, store, std::slice::from_ref(workout), "Log a workout").await?;
     }
-    let mut report = None;
+    let (mut report, mut awaited) = (None, None);
     if let Some(request) = request {
-        let said = draft.memory.about_the_body();
-        if !said.entries.is_empty() && !origin.unattended {
-            CoachState::remember(job, store, &said).await?;
+        if !origin.unattended {
+            let id = request.id()?;
+            let wait =
+                |coach: &mut CoachState| coach.await_approval(&id, &draft.memory, None, job.now);
+            CoachState::commit(job, store, &draft.memory.about_the_body(), wait).await?;
+            awaited = Some(id);
         }
         // The follow-up below takes the place of the usual one after a write.
         let aftermath = &mut write::Aftermath::default();
         report = Some(write::apply(job, Order::Changes(request), origin, aftermath).await?);
     }
-    match &report {
-        // A later run finishes the write, and its sync then remembers the plan.
-        Some(open) if open.open_write.is_some() && !origin.unattended => {
-            let wait = |coach: &mut CoachState| {
-                coach.await_approval(&open.plan.id, &draft.memory, None, job.now);
-            };
-            CoachState::amend(job, store, wait).await?;
-        }
-        Some(failed) if !failed.is_success() => {}
-        _ => drop(CoachState::remember(job, store, &draft.memory).await?),
+    if report.as_ref().is_none_or(write::Report::is_success) {
+        match awaited {
+            Some(id) => CoachState::remember_written(job, store, &id, &draft.memory).await?,
+            None => CoachState::remember(job, store, &draft.memory).await?,
+        };
     }
     steps.sync_afterwards(FollowUp { full_refresh: draft.reaches_far, ..FollowUp::COACH });
     Ok(report.map_or(Calendar::Unchanged, |report| Calendar::Written(Box::new(report))))

@@ -53,7 +53,7 @@ impl Due {
             && coach.log.self_report(today).whoop.is_none();
         Ok(Self {
             approvals: has_news && coach.awaiting.values().any(|awaited| awaited.until > job.now),
-            block: coach.block_waits && has_news,
+            block: has_news && (coach.block_waits || !coach.blocks.is_empty()),
             whoop: lacks_band.then(|| stored.timezone()),
             day: is_uncoached,
             messages: (is_uncoached || outbox::is_due(job, &coach, today)).then_some(today),
@@ -65,13 +65,16 @@ impl Due {
         Self { messages: self.messages, ..Self::default() }
     }
 
-    /// Adds the approved plans, the waiting block and WHOOP's band to the coach's state. Tells
+    /// Adds the approved plans, a waiting or undone block and WHOOP's band to the coach's state. Tells
     /// whether that changed, which outdates the files.
     pub(super) async fn remember(&self, job: &Job, asks_wearables: bool) -> Result<bool, Failure> {
         let store = job.store()?;
         let store = store.as_ref();
         let mut changed = self.approvals && remember_approved(job, store).await?;
-        changed |= self.block && CoachState::amend(job, store, |_| ()).await?;
+        if self.block {
+            let undone = write::undone(store).await?;
+            changed |= CoachState::amend(job, store, |coach| coach.follow_undo(&undone)).await?;
+        }
         if let Some(timezone) = self.whoop.as_ref().filter(|_| asks_wearables)
             && let Some(band) = wearables::whoop_band(job, store, timezone).await
         {
@@ -111,9 +114,7 @@ pub(super) async fn remember_approved(job: &Job, store: &dyn Store) -> Result<bo
     let (applied, mut changed) = (write::applied_plans(store).await?, false);
     for (plan, awaited) in coach.awaiting.iter().filter(|(plan, _)| applied.contains(plan)) {
         let memory = awaited.memory.without_outdated(&coach.log);
-        changed |=
-            CoachState::commit(job, store, &memory, |coach| drop(coach.awaiting.remove(plan)))
-                .await?;
+        changed |= CoachState::remember_written(job, store, plan, &memory).await?;
     }
     Ok(changed)
 }

@@ -1,6 +1,6 @@
 //! Chooses one athlete's job in a store that holds a club.
 
-use crate::settings::{Member, SettingsFile};
+use crate::settings::{ClubSharing, Member, SettingsFile};
 use crate::{Failure, Job};
 
 impl Job {
@@ -22,6 +22,11 @@ impl Job {
                 )
             })?;
         Ok(self.for_member(member))
+    }
+
+    /// What the athlete's club, if they have one, says of sharing.
+    pub(crate) fn club_sharing(&self) -> ClubSharing {
+        self.member.as_ref().map(|member| member.club).unwrap_or_default()
     }
 
     /// A job for each athlete of the store: those of a club, or else this one.

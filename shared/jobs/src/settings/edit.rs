@@ -1,7 +1,7 @@
 //! Changes to `feedzone.toml` that the athlete has approved. Their comments and layout stay.
 
 use feedzone_analysis::inputs::DeclaredBlock;
-use toml_edit::{DocumentMut, Item, Table, value};
+use toml_edit::{DocumentMut, Item, RawString, Table, value};
 
 use super::SettingsFile;
 use crate::Failure;
@@ -44,5 +44,30 @@ pub(crate) fn with_block(bytes: &[u8], block: &DeclaredBlock) -> Result<Vec<u8>,
         table["weeks"] = value(block.weeks);
         table["name"] = block.name.as_ref().map_or(Item::None, value);
         table["repeat"] = value(block.repeat);
+    })
+}
+
+/// The comments above the table stay where they are.
+pub(crate) fn without_block(bytes: &[u8]) -> Result<Vec<u8>, Failure> {
+    let above = |table: &Table| {
+        table.decor().prefix().and_then(RawString::as_str).unwrap_or_default().to_owned()
+    };
+    edited(bytes, |document| {
+        let Some(Item::Table(block)) = document.remove("block") else { return };
+        let comments = above(&block);
+        let comments = comments
+            .strip_suffix('\n')
+            .filter(|it| it.is_empty() || it.ends_with('\n'))
+            .unwrap_or(&comments);
+        let closing = format!("{comments}{}", document.trailing().as_str().unwrap_or_default());
+        let later = (document.iter_mut().filter_map(|(_, item)| item.as_table_mut()))
+            .filter(|table| !table.is_implicit() && table.position() > block.position());
+        match later.min_by_key(|table| table.position()) {
+            Some(next) => {
+                let both = format!("{comments}{}", above(next));
+                next.decor_mut().set_prefix(both);
+            }
+            None => document.set_trailing(closing),
+        }
     })
 }

@@ -4,6 +4,7 @@ use feedzone_analysis::today::alerts;
 use feedzone_render::anomalies::Kind;
 use serde::Deserialize;
 
+use super::sharing::ClubSharing;
 use super::{Extent, Member, Scope};
 use crate::Failure;
 
@@ -28,7 +29,7 @@ pub struct SettingsFile {
     /// The code of another Intervals.icu account that may take this store over.
     pub(crate) switch_account: Option<String>,
     pub(crate) share: Scope,
-    pub(crate) share_text: bool,
+    share_text: Option<bool>,
     pub(crate) calendar: Option<CalendarChoice>,
     pub(crate) busy_times: Option<bool>,
     pub(crate) drive: bool,
@@ -61,7 +62,17 @@ impl SettingsFile {
     }
 
     pub(crate) fn extent(&self) -> Extent {
-        Extent { files: self.share, text: self.share_text }
+        Extent { files: self.share, text: self.shares_text() }
+    }
+
+    pub(crate) fn shares_text(&self) -> bool {
+        self.share_text == Some(true)
+    }
+
+    /// A member's settings under their club's. Where both say what is shared, the narrower holds.
+    pub(crate) fn within(self, club: ClubSharing) -> Self {
+        let share_text = self.share_text.into_iter().chain(club.text).min();
+        Self { share: self.share.max(club.files), share_text, ..self }
     }
 
     pub(crate) fn has_thresholds(&self) -> bool {
@@ -84,7 +95,9 @@ impl SettingsFile {
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self, Failure> {
-        let file = Self::read(bytes)?;
+        let mut file = Self::read(bytes)?;
+        let club = ClubSharing { files: file.share, text: file.share_text };
+        file.athletes.iter_mut().for_each(|member| member.club = club);
         Member::check_all(&file.athletes).map(|()| file)
     }
 

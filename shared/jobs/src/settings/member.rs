@@ -3,6 +3,7 @@
 use feedzone_services::wearables;
 use serde::Deserialize;
 
+use super::sharing::ClubSharing;
 use super::{ConfigSources, Flags, SettingsFile};
 use crate::Failure;
 
@@ -28,18 +29,31 @@ pub(crate) struct Member {
     pub(crate) name: String,
     prefix: Option<String>,
     athlete_id: Option<String>,
+    #[serde(skip)]
+    pub(crate) club: ClubSharing,
 }
 
 impl Member {
+    /// Where an athlete's folder is, unless they have a `prefix`.
+    pub(crate) const FOLDER: &str = "athletes";
+
+    /// One who is no longer listed. `None` if no member could have had this name and folder.
+    pub(crate) fn former(name: &str, prefix: &str) -> Option<Self> {
+        let (name, prefix) = (name.to_owned(), Some(prefix.to_owned()));
+        let member = Self { name, prefix, athlete_id: None, club: ClubSharing::default() };
+        Self::check_all(std::slice::from_ref(&member)).ok().map(|()| member)
+    }
+
     /// The athlete's folder in the store.
     pub(crate) fn prefix(&self) -> String {
         self.prefix.as_deref().map_or_else(
-            || format!("athletes/{}", self.name),
+            || format!("{}/{}", Self::FOLDER, self.name),
             |prefix| prefix.trim_matches('/').to_owned(),
         )
     }
 
-    fn suffix(&self) -> String {
+    /// Ends the names of the athlete's own variables.
+    pub(crate) fn suffix(&self) -> String {
         self.name.to_uppercase().replace('-', "_")
     }
 

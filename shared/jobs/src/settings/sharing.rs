@@ -42,3 +42,10 @@ impl Extent {
         earlier.is_some_and(|earlier| self.with(earlier) == self)
     }
 }
+
+/// `share` and `share_text` in a club's own settings, which reach every member.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ClubSharing {
+    pub(super) files: Scope,
+    pub(super) text: Option<bool>,
+}

@@ -99,7 +99,8 @@ impl Doctor<'_> {
 
     async fn without_intervals(&mut self) -> Result<(), Failure> {
         let job = self.job;
-        let Ok(stored) = async { StoreContents::read(job.store()?.as_ref(), LATEST).await }.await
+        let Ok(stored) =
+            async { StoreContents::read(job, job.store()?.as_ref(), LATEST).await }.await
         else {
             return job.intervals().map(drop);
         };
@@ -178,7 +179,7 @@ impl Doctor<'_> {
 
     async fn store(&mut self) -> Result<StoreContents, Failure> {
         let store = self.job.store()?;
-        let stored = StoreContents::read(store.as_ref(), LATEST).await?;
+        let stored = StoreContents::read(self.job, store.as_ref(), LATEST).await?;
         crate::state::owner::check_key(self.job, store.as_ref(), &stored).await?;
         self.ok("Store", format!("{} can be read", store.location()));
         if let Some(settings) = self.unless("Settings", self.job.sources.settings(&stored.settings))

@@ -28,7 +28,7 @@ pub async fn import(
 ) -> Result<Report, Failure> {
     let sport = sport.map(imports::sport).transpose()?;
     let store = job.store()?;
-    let stored = StoreContents::read(store.as_ref(), paths::LATEST).await?;
+    let stored = StoreContents::read(job, store.as_ref(), paths::LATEST).await?;
     job.sources.settings(&stored.settings)?;
     if stored.public || stored.state.demo {
         let why = if stored.public { "is public" } else { "holds the demo's made-up athlete" };

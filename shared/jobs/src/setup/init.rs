@@ -69,7 +69,8 @@ async fn check_source(job: &Job, without: Option<&Without>) -> Result<Option<Tim
             Failure::settings(cause, "Give one such as Europe/Paris or America/Denver.")
         });
     }
-    let stored = async { StoreContents::read(job.store()?.as_ref(), paths::LATEST).await }.await;
+    let stored =
+        async { StoreContents::read(job, job.store()?.as_ref(), paths::LATEST).await }.await;
     match (stored, without) {
         (Ok(stored), _) => {
             if without.is_none() {
@@ -113,7 +114,7 @@ pub async fn plan(
 
 /// Fails, before a secret is stored, on whatever would stop the first sync.
 async fn existing_workflows(job: &Job, store: &dyn Store) -> Result<Files, Failure> {
-    let stored = StoreContents::read(store, paths::LATEST).await?;
+    let stored = StoreContents::read(job, store, paths::LATEST).await?;
     stored.refuse_public(store, &job.sources.settings(&stored.settings)?)?;
     crate::state::owner::check_key(job, store, &stored).await?;
     old_workflow::read_all(store, &stored.listed).await
@@ -145,7 +146,7 @@ impl Plan {
         }
         let report = command::sync(job, &sync::Request::default()).await?;
         let addresses =
-            Addresses::of(&StoreContents::read(store.as_ref(), paths::LATEST).await?.state);
+            Addresses::of(&StoreContents::read(job, store.as_ref(), paths::LATEST).await?.state);
         let (source, limits) = super::capabilities(job, store.as_ref()).await?;
         let limits = limits.into_iter().map(|limit| format!("{} {}", limit.text, limit.remedy));
         let capabilities = source.map(str::to_owned).into_iter().chain(limits).collect();

@@ -36,7 +36,7 @@ pub async fn share(job: &Job, action: Action) -> Result<Addresses, Failure> {
     if action != Action::Off {
         crate::state::owner::check_store(job, store).await?;
     }
-    let (mut state, scope) = read(store).await?;
+    let (mut state, scope) = read(job, store).await?;
     if scope == Scope::Off && action != Action::Off {
         return Err(Failure::settings(
             format!("Sharing is turned off in {}", SettingsFile::NAME),
@@ -77,7 +77,7 @@ pub async fn share(job: &Job, action: Action) -> Result<Addresses, Failure> {
     }
     // The brief and the README list the addresses, so a sync follows.
     let synced = command::sync(job, &sync::Request::default()).await;
-    (state, _) = read(store).await?;
+    (state, _) = read(job, store).await?;
     match (action, synced) {
         (Action::Off, synced) => {
             if let Err(failure) = synced {
@@ -114,7 +114,7 @@ async fn is_there(
     }
 }
 
-async fn read(store: &dyn Store) -> Result<(State, Scope), Failure> {
+async fn read(job: &Job, store: &dyn Store) -> Result<(State, Scope), Failure> {
     let View { files, public, .. } = store.read(&[paths::STATE, SettingsFile::NAME], &[]).await?;
     if public {
         tracing::warn!(
@@ -126,7 +126,7 @@ async fn read(store: &dyn Store) -> Result<(State, Scope), Failure> {
         files.get(SettingsFile::NAME).map(|bytes| SettingsFile::parse(bytes)).transpose()?;
     let bytes = files.get(paths::STATE);
     let state = bytes.map(|bytes| State::parse(bytes)).transpose()?.unwrap_or_default();
-    Ok((state, settings.unwrap_or_default().share))
+    Ok((state, settings.unwrap_or_default().within(job.club_sharing()).share))
 }
 
 async fn set_off(store: &dyn Store, off: bool) -> Result<(), Failure> {

@@ -1,8 +1,8 @@
 //! The brief as one Google Doc, overwritten in place, for chats that open no address.
 
 use feedzone_render::readme::BRIEF;
-use feedzone_services::google::{Drive, OWN_FILES, Revision};
-use feedzone_store::Store;
+use feedzone_services::google::{Document, Drive, OWN_FILES, Revision};
+use feedzone_store::{ContentId, Store};
 
 use crate::settings::Service;
 use crate::sources::accounts;
@@ -18,12 +18,13 @@ pub(crate) fn wanted(stored: &StoreContents) -> Option<&SharedFile> {
     stored.state.shared.get(BRIEF).filter(|_| stored.settings.drive && stored.wants_gist())
 }
 
-/// Makes Drive hold this brief, or none. It never fails a run: the next one tries again.
+/// Makes Drive hold this brief, or none. Tells whether it does. It never fails a run: the next one
+/// tries again.
 pub(crate) async fn reconcile(
     place: (&Job, &dyn Store),
     accounts: &Accounts,
     brief: Option<&SharedFile>,
-) {
+) -> bool {
     let outcome = match brief {
         Some(brief) => write(place, accounts, brief).await,
         None if accounts.connected(GOOGLE).is_some_and(|account| account.in_drive) => {
@@ -31,12 +32,13 @@ pub(crate) async fn reconcile(
         }
         None => Ok(()),
     };
-    if let Err(failure) = outcome {
+    if let Err(failure) = &outcome {
         tracing::warn!(
             "The brief in Google Drive was not brought up to date: {}",
             failure.with_remedy()
         );
     }
+    outcome.is_ok()
 }
 
 /// Whether Drive holds this very brief.
@@ -60,6 +62,7 @@ async fn write(
     let found = drive.find(&label).await.map_err(failed)?;
     // If two runs raced to make one, the first stands.
     for double in found.iter().skip(1) {
+        keep_edits(job, &drive, double).await?;
         drive.delete(double).await.map_err(failed)?;
     }
     if found.first().is_some_and(|document| document.version() == Some(&version)) {
@@ -71,16 +74,45 @@ async fn write(
         return Ok(());
     };
     let (name, text) = (format!("feedzone {label}"), String::from_utf8_lossy(&bytes));
-    let edition = Revision { label: &label, name: &name, version: &version, text: &text };
+    if let Some(document) = found.first() {
+        keep_edits(job, &drive, document).await?;
+    }
+    let fingerprint = &fingerprint(&text);
+    let edition =
+        Revision { label: &label, name: &name, version: &version, fingerprint, text: &text };
     drive.write(found.first(), &edition).await.map_err(failed)
 }
 
 async fn withdraw((job, store): (&Job, &dyn Store), accounts: &Accounts) -> Result<(), Failure> {
     let drive = open((job, store), accounts)?;
     for document in drive.find(&label(job)).await.map_err(failed)? {
+        keep_edits(job, &drive, &document).await?;
         drive.delete(&document).await.map_err(failed)?;
     }
     accounts.clone().note_drive(store, false).await
+}
+
+/// Copies a document that the athlete has typed in, before it is written over or deleted.
+async fn keep_edits(job: &Job, drive: &Drive<'_>, document: &Document) -> Result<(), Failure> {
+    let text = drive.text(document).await.map_err(failed)?;
+    let (now, plain) = (fingerprint(&text), text.trim_start_matches('\u{feff}').replace('\r', ""));
+    // A document of an early release has no fingerprint.
+    let is_unedited = document.fingerprint() == Some(&now)
+        || document.version() == Some(&ContentId::of(plain.as_bytes()).to_string());
+    // Named by its text, so that a run that is repeated makes no second copy.
+    let copy = format!("edited-{now}");
+    if !is_unedited && drive.find(&copy).await.map_err(failed)?.is_empty() {
+        let name = format!("feedzone {}, with your edits ({})", label(job), job.now.date_naive());
+        drive.copy(document, &copy, &name).await.map_err(failed)?;
+        tracing::warn!("The brief in Google Drive was edited. That text is kept as \"{name}\"");
+    }
+    Ok(())
+}
+
+/// Google changes a text's spaces and line ends, and starts it with a byte-order mark.
+fn fingerprint(text: &str) -> String {
+    let visible = text.replace(|each: char| each.is_whitespace() || each == '\u{feff}', "");
+    ContentId::of(visible.as_bytes()).to_string()
 }
 
 fn open<'a>(

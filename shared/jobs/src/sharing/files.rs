@@ -8,13 +8,14 @@ use feedzone_render::readme::BRIEF;
 use feedzone_store::{ContentId, Store};
 
 use super::brief::BriefData;
-use crate::settings::{Scope, SettingsFile};
+use crate::settings::{ClubSharing, Scope, SettingsFile};
 use crate::state::{SharedFile, SharedSet, State, paths};
 use crate::{Dashboard, Failure, Job, sharing};
 
 /// What is shared at one moment.
 pub struct SharedFiles {
     store: Arc<dyn Store>,
+    club: ClubSharing,
     files: SharedSet,
     /// For the status page. They show what only `share = "all"` lets out.
     charts: SharedSet,
@@ -30,13 +31,17 @@ pub struct SharedFiles {
 impl SharedFiles {
     /// `None` if sharing is off, or the store is a club's and the job no athlete's.
     pub async fn open(job: &Job) -> Result<Option<Self>, Failure> {
-        Self::of(job.store()?.into(), job.now).await
+        Self::of(job.store()?.into(), job.club_sharing(), job.now).await
     }
 
-    async fn of(store: Arc<dyn Store>, now: DateTime<Utc>) -> Result<Option<Self>, Failure> {
+    async fn of(
+        store: Arc<dyn Store>,
+        club: ClubSharing,
+        now: DateTime<Utc>,
+    ) -> Result<Option<Self>, Failure> {
         let found = store.read(&[paths::STATE, SettingsFile::NAME], &[]).await?.files;
         let settings = found.get(SettingsFile::NAME).map(|bytes| SettingsFile::parse(bytes));
-        let settings = settings.transpose()?.unwrap_or_default();
+        let settings = settings.transpose()?.unwrap_or_default().within(club);
         let state = found.get(paths::STATE).map(|bytes| State::parse(bytes));
         let state = state.transpose()?.unwrap_or_default();
         let past_midnight = state.past_midnight(now);
@@ -48,7 +53,8 @@ impl SharedFiles {
         }
         // A narrower setting holds at once, not from the next sync.
         // Of the files with free text in them, none can be served until then. The brief has none.
-        let has_private_text = shared_extent.is_none_or(|made| made.text && !settings.share_text);
+        let has_private_text =
+            shared_extent.is_none_or(|made| made.text && !settings.shares_text());
         shared
             .retain(|name, _| settings.share.covers(name) && (name == BRIEF || !has_private_text));
         let dashboard = if settings.share == Scope::All { dashboard } else { Dashboard::default() };
@@ -59,6 +65,7 @@ impl SharedFiles {
             .collect();
         Ok(Some(Self {
             store,
+            club,
             files: shared,
             charts,
             brief_data,
@@ -88,7 +95,7 @@ impl SharedFiles {
             return Ok(bytes);
         }
         // A sync may have replaced it since the state was read.
-        match Self::of(self.store.clone(), self.now).await? {
+        match Self::of(self.store.clone(), self.club, self.now).await? {
             Some(newer) => newer.read_once(name).await,
             None => Ok(None),
         }
@@ -100,7 +107,7 @@ impl SharedFiles {
         if brief.is_some() || self.id(BRIEF).is_none() {
             return Ok(brief);
         }
-        match Self::of(self.store.clone(), self.now).await? {
+        match Self::of(self.store.clone(), self.club, self.now).await? {
             Some(newer) => newer.brief_once().await,
             None => Ok(None),
         }

@@ -13,8 +13,8 @@ use serde::Deserialize;
 use super::accounts::Accounts;
 use super::paths::{self, FTP_HISTORY, LATEST};
 use super::{State, old_workflow};
-use crate::Failure;
 use crate::settings::{Scope, Settings, SettingsFile};
+use crate::{Failure, Job};
 
 /// Documents go stale after 24 hours, so they get a new time well before, news or not.
 const HEARTBEAT: TimeDelta = TimeDelta::hours(6);
@@ -46,7 +46,11 @@ pub(crate) struct StoreContents {
 }
 
 impl StoreContents {
-    pub(crate) async fn read(store: &dyn Store, latest_name: &str) -> Result<Self, Failure> {
+    pub(crate) async fn read(
+        job: &Job,
+        store: &dyn Store,
+        latest_name: &str,
+    ) -> Result<Self, Failure> {
         let files = [
             paths::STATE,
             SettingsFile::NAME,
@@ -61,7 +65,7 @@ impl StoreContents {
         folders.extend([feedzone_render::charts::FOLDER, paths::PLAN_FILES]);
         folders.extend([paths::INTENT, paths::RECEIPTS, paths::REPLIES]);
         folders.extend([paths::IMPORTS, paths::INBOX, paths::CALENDAR]);
-        folders.extend([paths::THRESHOLDS, paths::BRIEF_DATA]);
+        folders.extend([paths::THRESHOLDS, paths::BRIEF_DATA, paths::MEMBERS]);
         // The root's listing has only the usual kinds of file.
         folders.extend(Some(latest_name).filter(|name| !name.ends_with(".json")));
         let mut view = store.read(&files, &folders).await?;
@@ -86,7 +90,8 @@ impl StoreContents {
             settings: file(SettingsFile::NAME)
                 .map(SettingsFile::parse)
                 .transpose()?
-                .unwrap_or_default(),
+                .unwrap_or_default()
+                .within(job.club_sharing()),
             coach_log: coach.transpose()?.unwrap_or_default().log,
             coach_file: coach_file.map(<[u8]>::to_vec),
             ftp_log: ftp_log.unwrap_or_default(),

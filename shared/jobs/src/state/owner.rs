@@ -53,7 +53,8 @@ pub(crate) async fn check_key(
     stored: &StoreContents,
 ) -> Result<(), Failure> {
     let state = &stored.state;
-    let is_unclaimed = state.owner.is_none() && !was_synced_from_intervals(state);
+    let is_unclaimed = state.owner.is_none()
+        && !(may_hold_intervals_data(state) && stored.listed.contains_key(LATEST));
     if !job.sources.has_intervals_key() || is_unclaimed {
         return Ok(());
     }
@@ -74,7 +75,7 @@ pub(crate) async fn check_store(job: &Job, store: &dyn Store) -> Result<(), Fail
     if !job.sources.has_intervals_key() {
         return Ok(());
     }
-    check_key(job, store, &StoreContents::read(store, LATEST).await?).await
+    check_key(job, store, &StoreContents::read(job, store, LATEST).await?).await
 }
 
 /// As [`check`], for a job that has not read the state. One that is damaged is the sync's to report.
@@ -85,8 +86,8 @@ pub(crate) async fn check_profile(
     id: &str,
 ) -> Result<(), Failure> {
     let bytes = store.read(&[paths::STATE], &[]).await?.files.remove(paths::STATE);
-    let Some(Ok(state)) = bytes.as_deref().map(State::parse) else { return Ok(()) };
-    check(store, &state, settings, profile, id).await
+    let Ok(state) = bytes.as_deref().map(State::parse).transpose() else { return Ok(()) };
+    check(store, &state.unwrap_or_default(), settings, profile, id).await
 }
 
 /// Fails if this account is not the store's, unless `switch_account` names it.
@@ -99,9 +100,7 @@ pub(crate) async fn check(
 ) -> Result<(), Failure> {
     let is_another = match is_another(state, id) {
         Some(known) => known,
-        None => {
-            was_synced_from_intervals(state) && was_opened_on_another_day(store, profile).await?
-        }
+        None => may_hold_intervals_data(state) && was_opened_on_another_day(store, profile).await?,
     };
     let code = hash(&[id, profile.activated.as_deref().unwrap_or_default()], 6);
     if !is_another || settings.switch_account.as_deref().map(str::trim) == Some(&code) {
@@ -122,11 +121,12 @@ pub(crate) async fn check(
     ))
 }
 
-fn was_synced_from_intervals(state: &State) -> bool {
-    state.published_at.is_some() && !state.without_intervals && !state.demo
+/// A store without any state may be a folder of Section 11's.
+fn may_hold_intervals_data(state: &State) -> bool {
+    !state.without_intervals && !state.demo
 }
 
-/// Where the state has no id, the published files still tell when the account was opened.
+/// Where the state has no id, `latest.json` still tells when the account was opened. So does Section 11's.
 async fn was_opened_on_another_day(store: &dyn Store, profile: &Profile) -> Result<bool, Failure> {
     let bytes = store.read(&[LATEST], &[]).await?.files.remove(LATEST);
     let latest: Value = bytes.and_then(|it| serde_json::from_slice(&it).ok()).unwrap_or_default();

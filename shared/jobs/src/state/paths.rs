@@ -20,6 +20,8 @@ pub(crate) const COACH: &str = ".feedzone/coach.json";
 /// A file a month, kept for good.
 pub(crate) const CHECK_INS: &str = ".feedzone/checkins";
 pub(crate) const CLUB: &str = ".feedzone/club.json";
+/// Who is in the club, and who has left it and may still have something shared.
+pub(crate) const MEMBERS: &str = ".feedzone/members.json";
 pub(crate) const NOTICES: &str = ".feedzone/notices.json";
 /// While this file exists, a write is open. It is also the lease.
 pub(crate) const INTENT: &str = ".feedzone/writes/intent.json";

@@ -6,7 +6,7 @@ use feedzone_analysis::Source;
 use feedzone_model::DateExt;
 use feedzone_render::anomalies::{self, Finding, Kind};
 use feedzone_render::readme::BRIEF;
-use feedzone_store::{ContentId, GitHubError, Issues};
+use feedzone_store::{ContentId, GitHubError, Issues, Store};
 
 use super::Run;
 use crate::settings::Service;
@@ -15,7 +15,7 @@ use crate::sources::accounts;
 use crate::state::accounts::Accounts;
 use crate::state::contents::StoreContents;
 use crate::state::episodes::Concern;
-use crate::{ErrorKind, Failure, notify};
+use crate::{ErrorKind, Failure, Job, notify};
 
 /// When the files go stale.
 const OUTAGE: TimeDelta = TimeDelta::hours(24);
@@ -108,21 +108,22 @@ async fn report(
     let muted = stored.settings.muted();
     concerns.retain(|concern| !muted.contains(&concern.kind));
     if let Err(failure) =
-        deliver(run, &concerns, |kind| measured(kind) || muted.contains(&kind)).await
+        deliver((run.job, run.store), &concerns, |kind| measured(kind) || muted.contains(&kind))
+            .await
     {
         tracing::warn!("Anomalies were not reported: {failure}. {}", failure.remedy);
     }
 }
 
-async fn deliver(
-    run: &Run<'_>,
+pub(super) async fn deliver(
+    (job, store): (&Job, &dyn Store),
     concerns: &[Concern],
     measured: impl Fn(Kind) -> bool,
 ) -> Result<(), Failure> {
-    let (job, athlete) = (run.job, run.job.athlete_name());
+    let athlete = job.athlete_name();
     let Some(repository) = job.sources.issue_repository()? else {
         let Some(notifier) = job.connections.notifier.as_deref() else { return Ok(()) };
-        return notify::notify((notifier, run.store), athlete, concerns, measured).await;
+        return notify::notify((notifier, store), athlete, concerns, measured).await;
     };
     let failed = |error: GitHubError| {
         let remedy = "The next run tries again. It needs the repository's issues turned on, and a token with `issues: write`.";

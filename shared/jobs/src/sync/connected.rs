@@ -14,7 +14,8 @@ use crate::athlete::connected::{ConnectedData, Uses, cache_key};
 use crate::athlete::reach::Reach;
 use crate::athlete::readings;
 use crate::settings::Service;
-use crate::sources::{calendars, wearables};
+use crate::sources::calendars::{self, own};
+use crate::sources::wearables;
 use crate::state::contents::StoreContents;
 
 const RECENT_WEARABLE_DAYS: i64 = 7;
@@ -84,6 +85,7 @@ impl ConnectedFetch {
                 .map(|(wearable, read)| Some((cache_key(*wearable), Some(read.clone().ok()?))))
                 .collect::<Option<_>>()?,
             plan: self.plan.clone().transpose().ok()?,
+            plan_from: None,
             busy: self.busy.clone().transpose().ok()?,
             whole: Some((self.uses.clone(), self.today)),
         })
@@ -124,12 +126,13 @@ async fn busy(
 
 impl ConnectedData {
     /// Brings it up to date: from the `recent` news where they can continue it, else by asking anew.
+    /// Gives the entries of a calendar that has just ceased to hold the plan.
     pub(super) async fn refresh(
         &mut self,
         (run, stored): (&Run<'_>, &StoreContents),
         (profile, recent): (&Profile, Option<ConnectedFetch>),
         stale: &mut Staleness<'_>,
-    ) {
+    ) -> Vec<Event> {
         let continues = |news: &ConnectedFetch| {
             self.whole == Some((news.uses.clone(), news.today))
                 && news.wearables.iter().all(|(wearable, _)| self.of(*wearable).is_some())
@@ -139,13 +142,7 @@ impl ConnectedData {
             None => ConnectedFetch::fetch(run, stored, profile, true).await,
         };
         let ConnectedFetch { wearables, plan, busy, uses, today, whole } = news;
-        let left = self.plan.iter().flatten().filter(|event| event.last_day() >= today).count();
-        if left > 0 && self.whole.as_ref().is_some_and(|((_, calendar), _)| *calendar != uses.1) {
-            tracing::warn!(
-                "The plan is now kept in another calendar, so the entries to come in the old one \
-                 ({left}) no longer count. Add your races again, and plan the week"
-            );
-        }
+        let left_behind = self.leave_calendar(plan.is_some(), uses.1.as_ref(), today);
         if whole {
             let failed =
                 wearables.iter().any(|(_, read)| read.is_err()) || matches!(plan, Some(Err(_)));
@@ -181,6 +178,31 @@ impl ConnectedData {
         self.busy = busy.map(|answer| {
             stale.note_failure(Source::BusyTimes, answer).or(self.busy.take()).unwrap_or_default()
         });
+        left_behind
+    }
+
+    /// Takes out the cached plan, if it is now kept somewhere else. `calendar` is `None` also while
+    /// the chosen one is not connected, which is no change of calendar.
+    fn leave_calendar(
+        &mut self,
+        is_outside: bool,
+        calendar: Option<&String>,
+        today: NaiveDate,
+    ) -> Vec<Event> {
+        // The last release stored only `whole`.
+        let before = self.plan_from.take().or_else(|| self.whole.clone()?.0.1);
+        let has_moved = !is_outside || before.as_ref().zip(calendar).is_some_and(|(a, b)| a != b);
+        self.plan_from = calendar.cloned().or(before).filter(|_| is_outside);
+        let left = self.plan.take_if(|_| has_moved).unwrap_or_default();
+        let is_lost = |event: &&Event| event.last_day() >= today && !own::outlasts(event);
+        let lost = left.iter().filter(is_lost).count();
+        if lost > 0 {
+            tracing::warn!(
+                "The plan is now kept in another calendar, so the workouts and notes to come in the \
+                 old one ({lost}) no longer count. Plan the week again"
+            );
+        }
+        left
     }
 
     /// The part that a quiet run sees.
@@ -199,6 +221,7 @@ impl ConnectedData {
                 })
                 .collect(),
             plan: self.plan.as_ref().map(|all| all.iter().filter(is_recent).cloned().collect()),
+            plan_from: None,
             busy: self.busy.clone(),
             whole: None,
         }

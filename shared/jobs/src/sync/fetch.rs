@@ -167,10 +167,15 @@ async fn update(
     let complete = ![Source::Activities, Source::Wellness, Source::Events]
         .into_iter()
         .any(|list| stale.has(list));
-    current.linked.refresh((run, stored), (&athlete.profile, news), &mut stale).await;
+    let left_behind =
+        current.linked.refresh((run, stored), (&athlete.profile, news), &mut stale).await;
     let digest = digest(run, stored, (&athlete, &current.linked), today)?;
     let mut local =
         LocalRecords::read((run.job, run.store), stored, run.intervals.is_none(), today).await?;
+    if !stored.public {
+        let calendar = athlete.events().iter().chain(current.linked.plan.iter().flatten());
+        local.hand_over_plan(run.store, &athlete.profile, &left_behind, calendar.collect()).await?;
+    }
     local.start_threshold_log(last_profile.as_ref());
     let recorded = (!current.linked.is_unused() || !local.is_unused()).then(|| athlete.clone());
     let (athlete, laps) = local.merge_into(athlete, &timezone);

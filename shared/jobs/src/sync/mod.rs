@@ -5,6 +5,7 @@ mod connected;
 mod details;
 mod extras;
 mod fetch;
+mod former_members;
 mod lists;
 mod memory;
 mod outputs;
@@ -134,7 +135,10 @@ pub(crate) async fn open_store(job: &Job, request: &Request) -> Result<Box<dyn S
     let store = job.store()?;
     // Locking would leave a lock file in a folder that has no source.
     if !has_key && matches!(job.sources.store()?, StoreAddress::Folder(_)) {
-        intervals::client(job, &StoreContents::read(store.as_ref(), request.latest_name()).await?)?;
+        intervals::client(
+            job,
+            &StoreContents::read(job, store.as_ref(), request.latest_name()).await?,
+        )?;
     }
     Ok(store)
 }
@@ -157,7 +161,8 @@ pub(crate) async fn start(
             ));
         }
     };
-    let mut stored = StoreContents::read(store, request.latest_name()).await?;
+    let mut stored = StoreContents::read(job, store, request.latest_name()).await?;
+    Box::pin(former_members::withdraw_all(job, store, &stored)).await;
     if !stored.settings.athletes.is_empty() && job.member.is_none() {
         if stored.public {
             return Err(Failure::settings(
@@ -173,7 +178,7 @@ pub(crate) async fn start(
     owner::check_key(job, store, &stored).await?;
     stored.warn_of_unread_ftp_entries();
     if !request.demo && inbox::empty(job, store, &stored).await {
-        stored = StoreContents::read(store, request.latest_name()).await?;
+        stored = StoreContents::read(job, store, request.latest_name()).await?;
     }
     Ok(Start::Athlete(Box::new(Locked { lock, stored, settings, intervals })))
 }

@@ -70,7 +70,7 @@ impl OutputBuilder<'_> {
         let assembly = assembly.redacted(Audience::Shared);
         let open = assembly.inputs(now, record, &fetched.stale);
         let mut library = fetched.saved_workouts.clone();
-        if !stored.settings.share_text {
+        if !stored.settings.shares_text() {
             free_text::remove_from_library(&mut library, &open.athlete.profile);
         }
         let open_assessment = assess(&open);

@@ -56,7 +56,7 @@ pub(super) async fn publish(
             Err(StoreError::Conflict) => {}
             Err(error) => return Err(error.into()),
         }
-        *stored = StoreContents::read(run.store, run.request.latest_name()).await?;
+        *stored = StoreContents::read(run.job, run.store, run.request.latest_name()).await?;
         mirror.give_way_to(run.job, stored).await;
         if stored.state.published_at > Some(run.job.now) {
             return Ok(Outcome::Overtaken);
@@ -164,13 +164,15 @@ impl OutputBuilder<'_> {
         let mut writes: Vec<_> = changed.map(|(path, bytes)| (path, Some(bytes))).collect();
         let is_outdated = |path: &&String| {
             // In a public repository, whatever an earlier run published must follow `share`.
-            let is_ours =
-                [paths::CACHE, paths::SHARED].iter().any(|folder| path.starts_with(folder))
-                    || feedzone_render::charts::is_chart(path)
-                    || (stored.public && path.starts_with(paths::MEMORY))
-                    || (stored.public
-                        && *path != FTP_HISTORY
-                        && stored.state.files.contains_key(*path));
+            let is_ours = [paths::CACHE, paths::SHARED]
+                .iter()
+                .any(|folder| path.starts_with(folder))
+                || feedzone_render::charts::is_chart(path)
+                || (path.starts_with(paths::PLAN_FILES) && stored.state.files.contains_key(*path))
+                || (stored.public && path.starts_with(paths::MEMORY))
+                || (stored.public
+                    && *path != FTP_HISTORY
+                    && stored.state.files.contains_key(*path));
             is_ours && wanted(path).is_none()
         };
         writes.extend(stored.listed.keys().filter(is_outdated).map(|path| (path.clone(), None)));

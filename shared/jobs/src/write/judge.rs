@@ -5,13 +5,15 @@ use feedzone_model::{Category, Operation};
 use feedzone_store::Store;
 
 use crate::Job;
-use crate::athlete::Snapshot;
+use crate::athlete::{Audience, Snapshot};
 
 /// The rules that these operations would newly break, as warnings: the athlete's approval overrides
-/// a rule. Without a synced store there is nothing to judge by.
+/// a rule. Without a synced store there is nothing to judge by. A warning goes only by what its
+/// `audience` may learn, or a chat could find the busy times by trying workouts of many lengths.
 pub(crate) async fn warnings(
     job: &Job,
     store: &dyn Store,
+    audience: Audience,
     operations: &[Operation],
 ) -> Vec<String> {
     // A note or another time of day changes nothing that a rule is about.
@@ -22,7 +24,9 @@ pub(crate) async fn warnings(
     if written.is_empty() {
         return Vec::new();
     }
-    let Ok(Some(snapshot)) = Snapshot::read(job, store).await else { return Vec::new() };
+    let Ok(Some(snapshot)) = Snapshot::read_for(audience, job, store).await else {
+        return Vec::new();
+    };
     snapshot.with_situation(|situation| {
         let replaced: Vec<i64> =
             operations.iter().filter_map(|each| Some(each.entry_before()?.id)).collect();

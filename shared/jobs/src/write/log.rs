@@ -46,6 +46,13 @@ pub(super) struct WriteMetadata {
     pub(super) request: Option<String>,
 }
 
+impl WriteMetadata {
+    /// Its plan's id, and its request's unless a preview of it was approved.
+    pub(super) fn ids(&self) -> impl Iterator<Item = &String> {
+        std::iter::once(&self.plan).chain(&self.request)
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Intent {
     format: u32,

@@ -22,6 +22,8 @@ mod snapshot;
 mod target;
 mod undo;
 
+use std::collections::BTreeMap;
+
 use feedzone_model::{DateExt, Entry, Profile, Timezone, Window, format, parse_date};
 use feedzone_render::text::counted;
 use feedzone_store::{FolderStore, Lock, Store};
@@ -283,7 +285,7 @@ pub(crate) fn store(job: &Job) -> Result<Box<dyn Store>, Failure> {
     }
 }
 
-/// The ids of the plans that were carried out whole, and not undone or previewed again since.
+/// The ids of the plans and requests that were carried out whole, and not undone or previewed again since.
 pub(crate) async fn applied_plans(store: &dyn Store) -> Result<Vec<String>, Failure> {
     let (log, _) = WriteLog::read(store).await?;
     let whole = log.all_receipts().filter(|receipt| {
@@ -291,5 +293,17 @@ pub(crate) async fn applied_plans(store: &dyn Store) -> Result<Vec<String>, Fail
             && !log.is_undone(receipt)
             && log.pending(&receipt.metadata.plan, None).is_none()
     });
-    Ok(whole.map(|receipt| receipt.metadata.plan.clone()).collect())
+    Ok(whole.flat_map(|receipt| receipt.metadata.ids().cloned()).collect())
+}
+
+/// By the id of each plan and request that has a receipt, whether its newest write is undone.
+pub(crate) async fn undone(store: &dyn Store) -> Result<BTreeMap<String, bool>, Failure> {
+    let (log, _) = WriteLog::read(store).await?;
+    let mut undone = BTreeMap::new();
+    for receipt in log.all_receipts() {
+        for id in receipt.metadata.ids() {
+            undone.entry(id.clone()).or_insert_with(|| log.is_undone(receipt));
+        }
+    }
+    Ok(undone)
 }

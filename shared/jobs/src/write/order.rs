@@ -5,7 +5,7 @@ use feedzone_store::{Lock, StoreError};
 use super::intent::Finished;
 use super::log::{Receipt, WriteLog, WriteMetadata};
 use super::pending::{Pending, Withdrawal};
-use super::plan::{Plan, short_hash};
+use super::plan::Plan;
 use super::report::Report;
 use super::request::Request;
 use super::session::Session;
@@ -45,7 +45,7 @@ impl Session<'_> {
 
     async fn try_carry(&mut self, mut order: Order, lock: &Lock) -> Result<Report, Failure> {
         let (request, stopped) = match &order {
-            Order::Changes(request) => (Some(short_hash(&serde_json::to_vec(request)?)), None),
+            Order::Changes(request) => (Some(request.id()?), None),
             // An open write is not finished only to be taken back.
             Order::Undo(id) => {
                 let open = self.open_write_to_undo(id.as_deref());

@@ -14,6 +14,7 @@ use super::plan::{self, Plan, short_hash};
 use super::privacy::{PRIVATE, Privacy, is_health};
 use super::request::{Request, understand};
 use super::session::{Session, check_length, unread};
+use crate::athlete::Audience;
 use crate::{Failure, Job};
 
 /// Each item may cost a request to Intervals.icu, whose daily allowance the syncs need too.
@@ -65,7 +66,8 @@ pub(crate) async fn propose(job: &Job, request: Request, keep: bool) -> Result<P
 async fn propose_request(job: &Job, request: Request, keep: bool) -> Result<Proposal, Failure> {
     let store = job.store()?;
     let (log, settings) = WriteLog::read(store.as_ref()).await?;
-    let privacy = Privacy { share_text: settings.share_text };
+    let settings = settings.within(job.club_sharing());
+    let privacy = Privacy { share_text: settings.shares_text() };
     let request = &request.with_privacy(privacy);
     let mut session = Session::with(job, store.as_ref(), log, &settings).await?;
     let (real, shown) = match plan_twice(&session, request, privacy).await? {
@@ -129,8 +131,8 @@ async fn plan_twice(
             )));
         }
     };
-    let real = session.with_rule_warnings(request, real).await;
-    let shown = session.with_rule_warnings(request, shown).await;
+    let real = session.with_rule_warnings(request, real, Audience::Coach).await;
+    let shown = session.with_rule_warnings(request, shown, Audience::Shared).await;
     Ok(check_length(&shown).map(|()| (real, shown)))
 }
 

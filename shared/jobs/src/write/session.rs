@@ -15,7 +15,7 @@ use super::report::worded;
 use super::request::{Asked, Athlete, Change, Request, understand};
 use super::snapshot::{CalendarSnapshot, Needs};
 use super::target::{Holder, Target};
-use crate::athlete::Snapshot;
+use crate::athlete::{Audience, Snapshot};
 use crate::settings::SettingsFile;
 use crate::sources::calendars::{self, CalendarError};
 use crate::{Failure, Job};
@@ -127,13 +127,18 @@ impl<'a> Session<'a> {
         request.check_basis(&understood.0, &snapshot.entries)?;
         let history = self.log.history(&self.owner);
         let plan = plan::of_changes(request, understood, &snapshot, &history, &self.athlete)?;
-        Ok(self.with_open_write(self.with_rule_warnings(request, plan).await))
+        Ok(self.with_open_write(self.with_rule_warnings(request, plan, Audience::Coach).await))
     }
 
     /// The coach's plans have passed the rules already, against the hours that were asked for.
-    pub(super) async fn with_rule_warnings(&self, request: &Request, mut plan: Plan) -> Plan {
+    pub(super) async fn with_rule_warnings(
+        &self,
+        request: &Request,
+        mut plan: Plan,
+        audience: Audience,
+    ) -> Plan {
         if !request.is_from_coach() {
-            let warnings = judge::warnings(self.job, self.store, &plan.operations).await;
+            let warnings = judge::warnings(self.job, self.store, audience, &plan.operations).await;
             plan.preview.warnings.extend(warnings);
             plan.lines = plan.preview.lines(&self.athlete.profile);
         }

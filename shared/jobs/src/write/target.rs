@@ -46,7 +46,7 @@ impl<'a> Target<'a> {
                 && file.calendar.is_none()
                 && crate::sources::intervals::client(
                     job,
-                    &StoreContents::read(store, paths::LATEST).await?,
+                    &StoreContents::read(job, store, paths::LATEST).await?,
                 )?
                 .is_none()
             {

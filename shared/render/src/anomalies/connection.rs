@@ -143,6 +143,19 @@ pub fn refused_gist_token() -> Finding {
     )
 }
 
+/// A club's athlete is no longer listed, and the secret `token` could not delete their gist.
+pub fn former_members_gist(token: &str) -> Finding {
+    Finding::new(
+        Level::Alarm,
+        "A former member's gist can still be read",
+        &["This athlete is no longer in `feedzone.toml`, but their gist still exists.".to_owned()],
+        "Anyone with its address can read their training, and only its owner's token can delete it.",
+        &format!(
+            "Have them delete \"feedzone training data\" among their gists on GitHub, or set `{token}` again and sync."
+        ),
+    )
+}
+
 /// The gist was replaced, and this is the address of the brief in the new one.
 pub fn new_address(brief_url: &str) -> Finding {
     Finding::new(

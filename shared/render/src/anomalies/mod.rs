@@ -13,7 +13,9 @@ use serde::de::value::StrDeserializer;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::words::day;
-pub use connection::{expiring_token, new_address, outage, refused_gist_token, refused_key};
+pub use connection::{
+    expiring_token, former_members_gist, new_address, outage, refused_gist_token, refused_key,
+};
 pub use sign_ins::{NEW_GARMIN_KEY, ended_sign_in, expiring_garmin_key, refused_garmin_key};
 
 /// One issue at a time is open for each kind. These are also the names that `mute` takes.

@@ -20,6 +20,8 @@ pub struct Revision<'a> {
     pub name: &'a str,
     /// A hash of the text.
     pub version: &'a str,
+    /// A hash that the text keeps through Google's conversion, and so shows a later edit.
+    pub fingerprint: &'a str,
     pub text: &'a str,
 }
 
@@ -42,6 +44,10 @@ struct Page {
 impl Document {
     pub fn version(&self) -> Option<&str> {
         self.app_properties.get("version").map(String::as_str)
+    }
+
+    pub fn fingerprint(&self) -> Option<&str> {
+        self.app_properties.get("fingerprint").map(String::as_str)
     }
 }
 
@@ -69,8 +75,8 @@ impl Drive<'_> {
 
     /// Writes over the document, which keeps its id, or makes one. Text and version go together.
     pub async fn write(&self, over: Option<&Document>, revision: &Revision<'_>) -> Result<()> {
-        let Revision { label, name, version, text } = revision;
-        let mut facts = json!({"appProperties": {"feedzone": label, "version": version}});
+        let Revision { label, name, version, fingerprint, text } = revision;
+        let mut facts = json!({"appProperties": {"feedzone": label, "version": version, "fingerprint": fingerprint}});
         let mut path = vec!["upload", "drive", "v3", "files"];
         match over {
             Some(document) => path.push(&document.id),
@@ -86,6 +92,20 @@ impl Drive<'_> {
         let call = Call::new(method, self.0.base.at(&path, &[("uploadType", "multipart")]));
         let call = call.body(&format!("multipart/related; boundary={boundary}"), body);
         self.0.send(call).await.map(drop)
+    }
+
+    /// What the document says now, as plain text.
+    pub async fn text(&self, document: &Document) -> Result<String> {
+        let path = ["drive", "v3", "files", &document.id, "export"];
+        let reply = self.0.send(Call::get(self.0.base.at(&path, &[("mimeType", "text/plain")])));
+        Ok(String::from_utf8_lossy(reply.await?.body()).into_owned())
+    }
+
+    /// Makes a copy with this name, which only the other `label` finds.
+    pub async fn copy(&self, document: &Document, label: &str, name: &str) -> Result<()> {
+        let address = self.0.base.at(&["drive", "v3", "files", &document.id, "copy"], &[]);
+        let facts = json!({"name": name, "appProperties": {"feedzone": label}});
+        self.0.send(Call::new(Method::POST, address).json(&facts)).await.map(drop)
     }
 
     /// Deletes the document permanently, with its revisions.

@@ -1,6 +1,6 @@
 //! Google Drive, as far as an app sees the files that it made.
 
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
 use super::google::error;
@@ -47,9 +47,21 @@ fn list(documents: &[Document], asked: &Asked) -> Response {
 
 pub(super) fn answer(documents: &mut Vec<Document>, asked: &Asked, serial: usize) -> Response {
     let (method, path) = asked.route();
-    let at = documents.iter().position(|document| path.last() == Some(&document.id.as_str()));
+    let at = documents.iter().position(|document| path.contains(&document.id.as_str()));
     match (method, path.as_slice(), at, parts(asked)) {
         ("GET", ["drive", "v3", "files"], ..) => list(documents, asked),
+        // Google exports text with a byte-order mark and CRLF.
+        ("GET", ["drive", "v3", "files", _, "export"], Some(at), _)
+            if asked.query("mimeType") == "text/plain" =>
+        {
+            format!("\u{feff}{}", documents[at].text.replace('\n', "\r\n")).into_response()
+        }
+        ("POST", ["drive", "v3", "files", _, "copy"], Some(at), _) => {
+            let (id, facts) =
+                (format!("1Copy{serial}"), serde_json::from_str(&asked.body).unwrap_or_default());
+            documents.push(Document { id: id.clone(), facts, text: documents[at].text.clone() });
+            reply(200, &json!({"kind": "drive#file", "id": id}))
+        }
         ("DELETE", ["drive", "v3", "files", _], Some(at), _) => {
             documents.remove(at);
             empty(204)

@@ -9,13 +9,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::numbers::Numbers;
+use crate::free_text::steps_only;
 
 const MOST_SESSIONS: usize = 21;
 const SHORTEST_MINUTES: u32 = 10;
 const LONGEST_TEXT: usize = 3000;
-const UNITS: [&str; 11] = ["h", "m", "s", "mtr", "km", "mi", "yrd", "y", "w", "z", "rpm"];
-const KEYWORDS: [&str; 7] =
-    ["ramp", "pace", "hr", "lthr", "freeride", "maxeffort", "intensity=rest"];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -122,13 +120,15 @@ impl Choice<'_> {
         if proposed.text.len() > LONGEST_TEXT {
             return Err("its text is too long".to_owned());
         }
+        let profile = &self.situation.inputs.athlete.profile;
         let written = |text: &str| {
-            let profile = &self.situation.inputs.athlete.profile;
             Session::written(profile, (date, kind, longest.indoor), "", text).map_err(|problems| {
                 problems.iter().take(5).map(ToString::to_string).collect::<Vec<_>>().join(" ")
             })
         };
-        let text = only_steps(&written(&proposed.text)?.text);
+        // Nothing checks what notes and cues say.
+        let text = steps_only(Some(&written(&proposed.text)?.text), Some(kind), profile)
+            .ok_or("its text has no steps")?;
         let mut session = written(&text)?;
         let most = (f64::from(longest.minutes) * self.stretch) as u32;
         if !(SHORTEST_MINUTES..=most).contains(&session.minutes) {
@@ -144,38 +144,5 @@ impl Choice<'_> {
         let steps = session.text.lines().filter(|line| !line.is_empty());
         session.summary = Some(clipped(&steps.collect::<Vec<_>>().join(" "), (240, 400)));
         Ok(session)
-    }
-}
-
-/// The steps without notes and cues, in which nothing checks what is said.
-fn only_steps(text: &str) -> String {
-    let is_measure = |word: &&str| {
-        let word = word.to_lowercase();
-        let mut units = word.split(|each: char| !each.is_alphabetic()).filter(|it| !it.is_empty());
-        let has_unit = word.contains(|each: char| each.is_alphabetic() || each == '%');
-        KEYWORDS.contains(&word.as_str())
-            || (word.contains(char::is_numeric) && has_unit && units.all(|it| UNITS.contains(&it)))
-    };
-    let is_count = |word: &&str| word.strip_suffix('x').is_some_and(|it| it.parse::<u8>().is_ok());
-    let line = |line: &str| match line.strip_prefix('-') {
-        Some(step) => Some(format!(
-            "- {}",
-            step.split_whitespace().filter(is_measure).collect::<Vec<_>>().join(" ")
-        )),
-        None if ["", "Warmup", "Cooldown"].contains(&line.trim()) => Some(line.trim().to_owned()),
-        None => line.split_whitespace().rfind(is_count).map(str::to_owned),
-    };
-    text.lines().filter_map(line).collect::<Vec<_>>().join("\n").trim().to_owned()
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn only_the_steps_of_a_text_remain() {
-        let text = "Mind the knee.\n\nWarmup\n- 10m ramp 45-70%\n\nHills 4x\n- Take 50mg 1km 4:50/km Pace\n- Z2 HR 90s";
-        assert_eq!(
-            super::only_steps(text),
-            "Warmup\n- 10m ramp 45-70%\n\n4x\n- 1km 4:50/km Pace\n- Z2 HR 90s"
-        );
     }
 }

@@ -34,3 +34,24 @@ pub(crate) fn event((id, fields, steps): (i64, Fields, Steps)) -> Event {
         spare: false,
     }
 }
+
+/// The entry that [`event`] made this one from, without its colour and target.
+pub(super) fn fields(event: &Event) -> Option<Fields> {
+    let event = event.clone();
+    Some(Fields {
+        start: event.start,
+        end: event.end.and_then(|end| end.try_into().ok()),
+        category: event.category?,
+        sport: event.sport,
+        name: event.name,
+        description: event.description,
+        indoor: event.indoor,
+        target: None,
+        moving_time: event.moving_time,
+        load: event.load,
+        for_week: None,
+        color: None,
+        external_id: event.external_id,
+        details: Default::default(),
+    })
+}

@@ -17,7 +17,7 @@ use crate::state::{self, FORMAT};
 pub(crate) const NAME: &str = "feedzone's own plan";
 /// No document looks further back for what was planned.
 const DAYS_KEPT: i64 = 400;
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Plan {
     format: u32,
@@ -53,27 +53,48 @@ impl Plan {
     /// Once a calendar holds the plan, the races, illnesses and holidays from here still count,
     /// each until that calendar has its like. Their ids would be another entry's there.
     pub(crate) fn add_what_outlasts(&self, athlete: &mut Athlete) {
-        let is_holiday =
-            |it: &Event| matches!(&it.category, Some(Category::Other(kind)) if kind == "HOLIDAY");
         let mut events = self.events(&athlete.profile);
-        events.retain(|own| {
-            let is_its_like = |other: &Event| match own.is_race() {
-                true => {
-                    let days = other.date().days_since(own.date()).abs();
-                    other.is_race() && (days == 0 || (days < 180 && other.name == own.name))
-                }
-                false => {
-                    other.category == own.category
-                        && other.date() <= own.last_day()
-                        && own.date() <= other.last_day()
-                }
-            };
-            (own.is_race() || own.is_health() || is_holiday(own))
-                && !athlete.events().iter().any(is_its_like)
-        });
+        events.retain(|own| outlasts(own) && !athlete.events().iter().any(|it| is_like(own, it)));
         for event in events {
             athlete.add_event(Event { id: None, external_id: None, ..event });
         }
+    }
+
+    /// Adds what outlasts of the entries that another calendar has `left_behind`. Drops what the
+    /// `calendar` has too, so that it does not come back when it is deleted there.
+    pub(crate) fn hand_over(&mut self, left_behind: &[Event], calendar: &[&Event]) {
+        let mut drop_like = |others: &[&Event]| {
+            self.entries.retain(|id, fields| {
+                let own = events::event((*id, fields.clone(), None));
+                !(outlasts(&own) && others.iter().any(|other| is_like(&own, other)))
+            });
+        };
+        let mut taken: Vec<&Event> = left_behind.iter().filter(|it| outlasts(it)).collect();
+        drop_like(calendar);
+        drop_like(&taken);
+        taken.retain(|event| !calendar.iter().any(|other| is_like(event, other)));
+        for fields in taken.into_iter().filter_map(events::fields) {
+            self.last_id += 1;
+            self.entries.insert(self.last_id, fields);
+        }
+    }
+}
+
+/// Races, illnesses and holidays still count after a change of calendar.
+pub(crate) fn outlasts(event: &Event) -> bool {
+    let is_holiday = matches!(&event.category, Some(Category::Other(kind)) if kind == "HOLIDAY");
+    event.is_race() || event.is_health() || is_holiday
+}
+
+/// Whether the two are one race, illness or holiday, entered in two calendars.
+fn is_like(own: &Event, other: &Event) -> bool {
+    if own.is_race() {
+        let days = other.date().days_since(own.date()).abs();
+        other.is_race() && (days == 0 || (days < 180 && other.name == own.name))
+    } else {
+        other.category == own.category
+            && other.date() <= own.last_day()
+            && own.date() <= other.last_day()
     }
 }
 
@@ -97,7 +118,7 @@ impl Own<'_> {
         Ok(entries)
     }
 
-    async fn amend(&self, edit: impl Fn(&mut Plan)) -> Result<(), Failure> {
+    pub(crate) async fn amend(&self, edit: impl Fn(&mut Plan)) -> Result<(), Failure> {
         let updated = state::update(self.store, &[CALENDAR], "Change the plan", |files| {
             let mut plan = Plan::parse(files)?;
             plan.entries.retain(|_, fields| self.today.days_since(fields.last_day()) <= DAYS_KEPT);

@@ -46,6 +46,11 @@ pub struct Request {
 }
 
 impl Request {
+    /// Names its write before there is a plan.
+    pub(crate) fn id(&self) -> Result<String, Failure> {
+        Ok(super::plan::short_hash(&serde_json::to_vec(self)?))
+    }
+
     /// Reads a file or an answer as a chat writes it.
     pub fn read(bytes: &[u8]) -> Result<Self, Failure> {
         if bytes.len() > REQUEST_LIMIT {
