@@ -212,7 +212,9 @@ fn the_write_function_asks_the_coach() {
 
     let workout = json!({"checkin": {"minutes": 45, "effort": 6, "sport": "run"}});
     assert_eq!(write.invoke(&json!({"coach": workout, "confirm": true}))["success"], true);
-    assert!(cloud.aws.object(".feedzone/imports/2026-03.json").is_some());
+    let latest: Value = serde_json::from_str(&cloud.aws.object("latest.json").unwrap()).unwrap();
+    let logged = &latest["recent_activities"][0];
+    assert_eq!((&logged["type"], &logged["duration_hours"]), (&json!("Run"), &json!(0.75)));
 }
 
 #[test]

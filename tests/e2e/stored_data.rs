@@ -76,7 +76,6 @@ fn a_store_of_format_1_opens_whole() {
         ("intervals.json", &["activities"]),
         ("routes.json", &["events"]),
         ("saved_workouts.json", &["workouts"]),
-        ("progression.json", &["workouts"]),
         ("ftp_history.json", &["indoor", "outdoor"]),
     ] {
         let now = rig.json(&format!("store/{name}"));
@@ -88,6 +87,13 @@ fn a_store_of_format_1_opens_whole() {
             assert_eq!(differences(&stored(name)[part], now.get(part), part), [""; 0], "{name}");
         }
     }
+    // The workout memory keeps the evidence, and today's rules judge it.
+    let evidence = |mut file: serde_json::Value| {
+        let mut sessions = file["workouts"][0]["sessions"].take();
+        sessions.as_array_mut().unwrap().iter_mut().for_each(|done| done["verdict"] = json!(null));
+        sessions
+    };
+    assert_eq!(evidence(stored("progression.json")), evidence(rig.json("store/progression.json")));
     assert!(
         String::from_utf8_lossy(&rig.stored()["brief.txt"]).contains("Last request: 1 change made")
     );

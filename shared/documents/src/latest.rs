@@ -15,7 +15,6 @@ mod readiness;
 mod sleep;
 mod status;
 mod totals;
-pub(crate) mod wellness;
 
 use feedzone_analysis::body::health::HealthContext;
 use feedzone_analysis::season::races::RaceCalendar;
@@ -35,7 +34,7 @@ use crate::latest::freshness::{ExportFreshness, SourceFreshness};
 use crate::latest::planned::{PlannedWorkout, SummaryStats};
 use crate::latest::readiness::{CheckedIn, Readiness};
 use crate::latest::sleep::SleepContext;
-use crate::latest::wellness::WellnessRow;
+use crate::wellness::{self, WellnessRow};
 
 pub use guide::{Guide, Scale, Scales, ZonePreference};
 pub use metrics::{DataQuality, DerivedMetrics, PowerModelSource};

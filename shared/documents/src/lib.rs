@@ -16,6 +16,7 @@ pub mod saved_workouts;
 mod testing;
 #[cfg(test)]
 mod tests;
+mod wellness;
 
 use feedzone_analysis::inputs::ftp::FtpLog;
 use feedzone_analysis::training::days::Days;

@@ -164,10 +164,10 @@ fn q08_what_exact_target_for_my_next_intervals_indoors_and_out() {
         [
             // 114% of 276 W and 5 W more; outdoors in the ratio of 288 W to 276 W.
             &["Next target: 5 x 4 min at 320 W indoors, 334 W outdoors; progress"],
-            // 103% of 171 bpm, and 104% of 4:00 /km. HRV is over 20% down, so there are fewer reps.
+            // 103% of 171 bpm, and 104% of 4:00 /km. One low night holds the step up back.
             &[
-                "Next target: 3 x 4 min at 176 bpm; regress",
-                "Next target: 4 x 1 km at 3:51 /km; regress",
+                "Next target: 5 x 4 min at 176 bpm; hold",
+                "Next target: 6 x 1 km at 3:51 /km; repeat",
             ],
             // 88 to 92% of 221 W was ridden at 196 W, and there is no indoor FTP.
             &["Next target: 3 x 18 min at 196 W indoors or out; repeat"],

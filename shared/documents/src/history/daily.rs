@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::period::{Records, Volume};
-use crate::latest::wellness::{SharedReadings, Sleep};
+use crate::wellness::{SharedReadings, Sleep};
 
 /// Wellness values are as they were recorded.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]

@@ -11,7 +11,7 @@ use feedzone_model::{Wellness, labels};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::latest::wellness::{SharedReadings, Sleep};
+use crate::wellness::{SharedReadings, Sleep};
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct CurrentStatus {
