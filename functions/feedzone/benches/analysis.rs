@@ -9,7 +9,11 @@ use chrono::{DateTime, Utc};
 use feedzone_analysis::details::dfa::Dfa;
 use feedzone_analysis::details::terrain::ActivityTerrain;
 use feedzone_analysis::details::{ActivityDetail, Details};
+use feedzone_analysis::season::event::Description;
 use feedzone_analysis::{Inputs, Options, assess};
+use feedzone_coaching::log::Log;
+use feedzone_coaching::preferences::{Goal, Preferences};
+use feedzone_coaching::{Situation, season};
 use feedzone_demo::Account;
 use feedzone_documents::{Documents, json};
 use feedzone_http::{Client, Endpoint, Secret};
@@ -22,7 +26,9 @@ const ROUNDS: usize = 21;
 async fn main() -> Result<(), Box<dyn Error>> {
     let now: DateTime<Utc> = "2026-05-21T12:00:00Z".parse()?;
     let today = now.date_naive();
-    println!("activities  recordings  measuring  documents   (medians of {ROUNDS} rounds)");
+    println!(
+        "activities  recordings  measuring  documents     season   (medians of {ROUNDS} rounds)"
+    );
     for times in [1, 10] {
         let client =
             Client::new(Arc::new(Account::demo(today).repeated(times)), Duration::from_secs(600));
@@ -94,8 +100,17 @@ async fn main() -> Result<(), Box<dyn Error>> {
             ))
         });
         written?;
+        // The longest season there is: a year to an Ironman, and the recovery from it.
+        let text = "Ironman on 16 May 2027".to_owned();
+        let goals = vec![Goal { description: Description::read(&text), text }];
+        let (preferences, log) =
+            (&Preferences { goals, ..Preferences::default() }, &Log::default());
+        let inputs = &Inputs { planning: &log.planning(preferences, today), ..inputs };
+        let (season, _) = median(|| {
+            season::plan(&Situation { inputs, assessment: &assess(inputs), preferences, log })
+        });
         println!(
-            "{:>10}  {:>10}  {measuring:>9.1?}  {documents:>9.1?}",
+            "{:>10}  {:>10}  {measuring:>9.1?}  {documents:>9.1?}  {season:>9.1?}",
             athlete.activities().len(),
             recordings.len()
         );

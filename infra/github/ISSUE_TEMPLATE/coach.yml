@@ -21,8 +21,8 @@ body:
     id: goals
     attributes:
       label: Goals
-      description: One a line. A goal with a date counts as an A race.
-      placeholder: "Autumn marathon 2026-10-18"
+      description: One a line, with its distance, its date and a time if you have one. The reply says how each was read.
+      placeholder: "Sub-22 5k on 23 May 2027"
   - type: dropdown
     id: phase
     attributes:
@@ -33,7 +33,7 @@ body:
     id: weekly_hours
     attributes:
       label: Hours a week
-      description: Those of a full week, from 1 to 35.
+      description: The most that you have, from 1 to 35.
       placeholder: "8"
   - type: input
     id: minutes
@@ -53,6 +53,40 @@ body:
       label: Sports
       description: Any of bike, run, swim and gym, the main one first.
       placeholder: "bike, run"
+  - type: textarea
+    id: days
+    attributes:
+      label: Days for each sport
+      description: One sport a line. A sport that you leave out can be on any day.
+      placeholder: "swim: tue, thu"
+  - type: dropdown
+    id: long_day
+    attributes:
+      label: Day of the long session
+      options: ["mon", "tue", "wed", "thu", "fri", "sat", "sun", "default"]
+  - type: dropdown
+    id: gym_sessions
+    attributes:
+      label: Gym sessions a week
+      options: ["0", "1", "2", "3"]
+  - type: textarea
+    id: recurring
+    attributes:
+      label: Regular sessions
+      description: One a line, with its day, sport and length. Add "hard" if it is.
+      placeholder: "Saturday club ride, 3 h"
+  - type: dropdown
+    id: experience
+    attributes:
+      label: Experience
+      description: A beginner's first weeks are all easy.
+      options: ["beginner", "intermediate", "experienced"]
+  - type: input
+    id: avoid
+    attributes:
+      label: Sports to avoid
+      description: While you are injured. Write "none" when it has healed.
+      placeholder: "run until 14 June 2027"
   - type: input
     id: equipment
     attributes:

@@ -11,6 +11,7 @@ use crate::body::health::HealthContext;
 use crate::body::mornings::Mornings;
 use crate::body::recovery::Recovery;
 use crate::inputs::ftp::FtpLog;
+use crate::season::event;
 use crate::season::phase::{self, Phase, PhaseDetection};
 use crate::season::races::RaceCalendar;
 use crate::season::stage::{Block, Season, Stage};
@@ -96,7 +97,8 @@ pub fn assess(inputs: &Inputs) -> Assessment {
     let intensity = Intensity::of(inputs, &days, load.primary_sport);
     let sources = Sources { thresholds: &thresholds, ftp_log: &ftp_log, intensity: &intensity };
     let capability = Capability::of(inputs, sources);
-    let races = RaceCalendar::of(inputs, &days, &fitness);
+    let events = event::all(inputs.athlete, &inputs.planning.goals, inputs.today);
+    let races = RaceCalendar::of(inputs, &days, &fitness, &events);
     let weeks = weeks::last_180_days(inputs, &days, &fitness);
     let week_phases = phase::of_each_week(&weeks, days.first_training_day);
     let detected_phase =
@@ -114,7 +116,7 @@ pub fn assess(inputs: &Inputs) -> Assessment {
     let alerts = Alerts::check(&evidence);
     let key_workouts = key_workouts::of(&evidence, memory::remembered(inputs, &fitness));
     let does_intervals = key_workouts.iter().any(|workout| workout.is_regular(inputs.today));
-    let season = Season::new(inputs, detected_phase.phase, does_intervals);
+    let season = Season::new(inputs, events, detected_phase.phase, does_intervals);
     let stage = season.stage(inputs, inputs.today);
     Assessment {
         executions: memory::recent(inputs, &fitness),

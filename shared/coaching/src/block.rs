@@ -97,7 +97,7 @@ fn draft(situation: &Situation, start: NaiveDate, emphasis: Emphasis) -> BlockPl
     let (mut new, mut plans): (Vec<Session>, Vec<WeekPlan>) = Default::default();
     let first = Ask::next_week(situation).from.min(start);
     for from in Window::new(first, block.days().last).dates().step_by(7) {
-        let ask = Ask { from, hours: None, replace: false };
+        let ask = Ask::from(from);
         let plan =
             week::plan_after(if from < start { situation } else { &drafting }, &ask, &new).plan;
         new.extend(plan.sessions.iter().filter(|session| session.is_new()).cloned());

@@ -9,6 +9,8 @@ pub mod calendar;
 pub mod checkin;
 mod choice;
 mod compose;
+pub mod goals;
+mod growth;
 pub mod habits;
 pub mod hard;
 mod library;
@@ -19,12 +21,13 @@ mod records;
 pub mod review;
 pub mod rules;
 mod seal;
-mod season;
+pub mod season;
 mod session;
 mod situation;
 #[cfg(test)]
 mod testing;
 pub mod today;
+mod volume;
 pub mod week;
 
 pub use library::Kind;

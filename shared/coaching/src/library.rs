@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use feedzone_analysis::inputs::Phase;
+use feedzone_analysis::season::event::RaceKind;
 use feedzone_analysis::workouts::key_workouts::System;
 use feedzone_model::labels;
 use serde::Deserialize;
@@ -33,6 +34,9 @@ labels!(#[derive(Deserialize)] Kind {
     Vo2max = "VO2max",
     Anaerobic = "anaerobic",
     Sprint = "sprint",
+    Hills = "hills",
+    /// All out, to find a threshold.
+    Test = "test",
     Race = "race",
 });
 
@@ -63,8 +67,22 @@ pub(crate) struct Template {
     /// Its efforts are too short for heart rate to follow.
     #[serde(default)]
     pub(crate) needs_power: bool,
-    /// The workout that follows at once, in a brick.
-    pub(crate) then: Option<String>,
+    /// The races that it resembles. It is offered only before one of them.
+    #[serde(default)]
+    pub(crate) events: Vec<RaceKind>,
+    /// Its efforts are at the race's pace or power, where that is known.
+    #[serde(default)]
+    pub(crate) race_pace: bool,
+    /// It is the week's long session too.
+    #[serde(default)]
+    pub(crate) long: bool,
+    /// Its place in a progression, from 0: run/walk, swim sets or strength.
+    pub(crate) step: Option<u32>,
+    /// It holds the place of one of the athlete's recurring sessions.
+    #[serde(default)]
+    pub(crate) recurring: bool,
+    /// For a workout whose steps do not tell its load.
+    pub(crate) load_an_hour: Option<f64>,
     /// The least and the most, as are `sets` and `reps`.
     pub(crate) minutes: [u32; 2],
     /// Spare time goes before the work, not after it.
@@ -88,6 +106,8 @@ pub(crate) struct Template {
     #[serde(default)]
     pub(crate) set_rest: u32,
     pub(crate) text: Option<String>,
+    /// In place of the one made from its steps.
+    pub(crate) summary: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -98,6 +118,9 @@ pub(crate) struct Effort {
     pub(crate) metres: Option<u32>,
     /// Percent of FTP, or of threshold speed.
     pub(crate) at: f64,
+    /// It has no target, and `at` only tells how long it takes.
+    #[serde(default)]
+    pub(crate) by_effort: bool,
     pub(crate) cadence: Option<[u32; 2]>,
 }
 
@@ -130,16 +153,27 @@ pub(crate) fn find(id: &str) -> Option<&'static Template> {
 
 /// In the library's order.
 pub(crate) fn of_kind(sport: Sport, kind: Kind) -> impl Iterator<Item = &'static Template> {
-    all().iter().filter(move |template| template.sport == sport && template.kind == kind)
+    all().iter().filter(move |template| {
+        template.sport == sport && template.kind == kind && !template.recurring
+    })
+}
+
+pub(crate) fn regular(sport: Sport, is_hard: bool) -> Option<&'static Template> {
+    all().iter().find(|it| it.recurring && it.sport == sport && it.kind.is_hard() == is_hard)
 }
 
 impl Template {
+    pub(crate) fn is_for_race_week(&self) -> bool {
+        self.slot.is_none() && self.events.is_empty()
+    }
+
     /// Like reps of one step, whose structure and target the workout memory can take over.
     pub(crate) fn is_plain(&self) -> bool {
         matches!(self.work[..], [Effort { cadence: None, .. }])
             && self.lengths.is_empty()
             && self.rests.is_empty()
             && self.rest > 0
+            && self.events.is_empty()
     }
 }
 
@@ -162,6 +196,8 @@ impl Kind {
             | Self::Vo2max
             | Self::Anaerobic
             | Self::Sprint
+            | Self::Hills
+            | Self::Test
             | Self::Race => true,
         }
     }

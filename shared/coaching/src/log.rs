@@ -19,7 +19,7 @@ use crate::records::week::WeekPlan;
 /// Older days and weeks change no plan.
 const KEPT_DAYS: i64 = 84;
 
-labels!(#[derive(Deserialize)] Trouble { Away = "away", Sore = "sore", Ill = "ill" });
+labels!(#[derive(Deserialize)] Trouble { Away = "away", Sore = "sore", Ill = "ill", Injured = "injured" });
 
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -102,6 +102,7 @@ impl Log {
         SelfReport {
             ill: days_of(Trouble::Ill),
             sore: days_of(Trouble::Sore),
+            injured: days_of(Trouble::Injured),
             answers: checkin.map(|checkin| checkin.answers).unwrap_or_default(),
             whoop: checkin.and_then(CheckIn::whoop),
         }
@@ -113,7 +114,7 @@ impl Log {
         Planning {
             phase: preferences.phase,
             load_weeks: preferences.load_weeks,
-            goals: preferences.goals.iter().filter_map(|goal| goal.date).collect(),
+            goals: preferences.goals.iter().map(|goal| goal.description).collect(),
             coming_block: coming_block.map(BlockPlan::declared),
             planned_weeks: self.weeks.iter().map(|(start, week)| (*start, week.place)).collect(),
         }

@@ -1,7 +1,10 @@
 //! What the athlete has told the coach. Whatever they have not is read from their training.
 
-use chrono::{NaiveDate, NaiveTime};
+use std::collections::BTreeMap;
+
+use chrono::{NaiveDate, NaiveTime, Weekday};
 use feedzone_analysis::inputs::{Phase, USUAL_LOAD_WEEKS};
+use feedzone_analysis::season::event::Description;
 use feedzone_model::{Family, Window, labels};
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +16,8 @@ labels!(#[derive(Deserialize)] Equipment {
     Treadmill = "treadmill",
     Weights = "weights",
 });
+
+labels!(Experience { Beginner = "beginner", Intermediate = "intermediate", Experienced = "experienced" });
 
 labels!(#[derive(Default, Deserialize)] Push { Gentle = "gentle", #[default] Normal = "normal", Hard = "hard" });
 labels!(#[derive(Default, Deserialize)] Detail { Brief = "brief", #[default] Normal = "normal", Full = "full" });
@@ -35,6 +40,14 @@ pub struct Preferences {
     pub blackout: Vec<(NaiveDate, NaiveDate)>,
     /// The main one first.
     pub sports: Vec<Sport>,
+    /// The only weekdays of a sport, where it has not all.
+    pub days: BTreeMap<Sport, Vec<Weekday>>,
+    pub long_day: Option<Weekday>,
+    pub gym_sessions: Option<usize>,
+    pub recurring: Vec<Recurring>,
+    pub experience: Option<Experience>,
+    /// Sports that are left out, each up to its last day if it has one.
+    pub avoid: Vec<(Sport, Option<NaiveDate>)>,
     pub equipment: Option<Vec<Equipment>>,
     pub pool: Pool,
     /// How many weeks of load come before an easy one.
@@ -47,11 +60,21 @@ pub struct Preferences {
     pub cutoff: NaiveTime,
 }
 
-/// One with a date is trained for as an A race.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Goal {
     pub text: String,
-    pub date: Option<NaiveDate>,
+    #[serde(skip)]
+    pub description: Description,
+}
+
+/// A session that the athlete has every week, such as a club ride.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Recurring {
+    pub day: Weekday,
+    pub sport: Sport,
+    pub minutes: u32,
+    pub name: String,
+    pub is_hard: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -69,6 +92,12 @@ impl Default for Preferences {
             minutes: [None; 7],
             blackout: Vec::new(),
             sports: Vec::new(),
+            days: BTreeMap::new(),
+            long_day: None,
+            gym_sessions: None,
+            recurring: Vec::new(),
+            experience: None,
+            avoid: Vec::new(),
             equipment: None,
             pool: Pool { length: 25.0, yards: false },
             load_weeks: USUAL_LOAD_WEEKS,
@@ -84,6 +113,10 @@ impl Default for Preferences {
 impl Preferences {
     pub fn is_blacked_out(&self, date: NaiveDate) -> bool {
         self.blackout.iter().any(|(first, last)| Window::new(*first, *last).contains(date))
+    }
+
+    pub(crate) fn avoids(&self, sport: Sport, date: NaiveDate) -> bool {
+        self.avoid.iter().any(|(each, last)| *each == sport && last.is_none_or(|last| date <= last))
     }
 
     /// `None` if the athlete has listed no equipment.
@@ -102,6 +135,24 @@ impl Sport {
             Family::Swim => Some(Self::Swim),
             Family::Strength => Some(Self::Gym),
             _ => None,
+        }
+    }
+
+    pub(crate) fn family(self) -> Family {
+        match self {
+            Self::Bike => Family::Cycling,
+            Self::Run => Family::Run,
+            Self::Swim => Family::Swim,
+            Self::Gym => Family::Strength,
+        }
+    }
+
+    /// What one session of it is called.
+    pub fn session(self) -> &'static str {
+        match self {
+            Self::Bike => "ride",
+            Self::Gym => "gym session",
+            _ => self.as_str(),
         }
     }
 

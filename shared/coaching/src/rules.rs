@@ -7,22 +7,57 @@ use feedzone_analysis::inputs::Phase;
 use feedzone_analysis::season::races::Priority;
 use feedzone_analysis::season::stage::Stage;
 use feedzone_analysis::today::Recommendation;
-use feedzone_analysis::wording::{day, duration, number};
+use feedzone_analysis::wording::{day, duration};
 use feedzone_model::{DateExt, Family, Window};
 
-use crate::Situation;
+use crate::growth::History;
 use crate::library::{self, Kind};
+use crate::preferences::Sport;
 pub use crate::records::rules::{Breach, Margins, Rule};
 use crate::session::{self, Session, Source};
+use crate::situation::{SORE_LEGS, Situation};
 
-pub(crate) const HOURS_MARGIN: f64 = 0.1;
+/// Without a setting, a week may be this much over a full one.
+const HOURS_MARGIN: f64 = 1.1;
 /// The share of the time that may lie in zone 3 and above.
 pub const MOST_HARD_SHARE: f64 = 0.2;
 pub const MOST_VO2MAX_MINUTES: f64 = 45.0;
 /// How far before and after a week its neighbours can break a rule.
 pub(crate) const REACH: i64 = 2;
-/// The most load on each of the seven days before a race, from the eve, as a share of fitness.
-pub(crate) const RACE_WEEK: [f64; 7] = [0.2, 0.5, 0.4, 0.4, 0.6, 0.3, 1.0];
+/// So many days before a race have no hard session.
+pub(crate) const NO_HARD_DAYS: i64 = 2;
+/// The most of the biggest week that the six days before an A race may hold.
+const RACE_WEEK_SHARE: f64 = 0.65;
+
+/// All that the rules about neighbouring days need of a session.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shape {
+    pub(crate) date: NaiveDate,
+    pub(crate) kind: Kind,
+    pub(crate) family: Family,
+    pub(crate) is_long: bool,
+    /// It has time in zone 3 or above.
+    pub(crate) has_work: bool,
+}
+
+impl Shape {
+    pub(crate) fn is_run(self) -> bool {
+        self.family == Family::Run
+    }
+}
+
+impl Session {
+    pub(crate) fn shape(&self) -> Shape {
+        let (family, has_work) = (self.family(), self.minutes_from(3) > 0.0);
+        Shape {
+            date: self.date,
+            kind: self.kind,
+            family,
+            is_long: self.is_long() && family != Family::Swim,
+            has_work,
+        }
+    }
+}
 
 /// What one week allows.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,45 +71,103 @@ pub struct Limits {
     pub most_hard_days: usize,
     pub room: BTreeMap<NaiveDate, u32>,
     pub easy_only: BTreeSet<NaiveDate>,
-    pub most_load: BTreeMap<NaiveDate, f64>,
+    /// The limit of safe growth. `None` if hours were asked for, or the last weeks are not known.
+    pub(crate) most_growth: Option<u32>,
+    pub(crate) is_beginning: bool,
+    pub(crate) history: History,
+    /// Why a sport is not for a date.
+    bars: BTreeMap<(NaiveDate, Sport), &'static str>,
+    /// For the days of race week, how many remain.
+    days_out: BTreeMap<NaiveDate, i64>,
+    /// The most minutes of those days before an A race.
+    most_in_race_week: Option<u32>,
     /// Form and recovery allow a second hard day in a row on this date.
     fresh_on: Option<NaiveDate>,
 }
 
 impl Limits {
-    /// `baseline` is a full week's minutes.
-    pub fn of(situation: &Situation, week: Window, baseline: u32) -> Self {
-        let assessment = situation.assessment;
+    /// `hours` are those that were asked for.
+    pub(crate) fn of(
+        situation: &Situation,
+        week: Window,
+        hours: Option<f64>,
+        history: History,
+    ) -> Self {
         let stages: Vec<_> = week.dates().map(|date| (date, situation.stage(date))).collect();
-        // Without a history, the hours stand in: an hour of training is about 50 load.
-        let fitness = assessment.fitness.ctl.unwrap_or_default();
-        let fitness =
-            if fitness >= 15.0 { fitness } else { f64::from(baseline) / 60.0 * 50.0 / 7.0 };
-        let most_load = stages.iter().filter_map(|(date, stage)| {
-            let days_out = stage.race?.date.days_since(*date) as usize;
-            let share = days_out.checked_sub(1).map_or(Some(&0.0), |place| RACE_WEEK.get(place))?;
-            Some((*date, (fitness * share).round()))
-        });
+        let days_out = stages.iter().filter(|(_, stage)| stage.phase == Phase::RaceWeek);
+        let days_out =
+            days_out.filter_map(|(date, stage)| Some((*date, stage.race?.date.days_since(*date))));
         let is_easy = |(date, stage): &&(NaiveDate, Stage)| {
-            stage.phase == Phase::Recovery || situation.must_be_easy(*date)
+            stage.phase == Phase::Recovery
+                || stage.is_recovering(*date)
+                || situation.must_be_easy(*date)
         };
-        let verdict = &assessment.verdict;
+        let verdict = &situation.assessment.verdict;
         let is_fresh = verdict.form > Some(0.0)
             && verdict.is_measured
             && verdict.recommendation == Recommendation::Go;
-        let has_main_race = situation.races(week).iter().any(|race| race.priority == Priority::A);
-        let is_easy_week = stages.iter().all(|(_, stage)| stage.is_easy_week) && !has_main_race;
+        let has_main_race = stages.iter().any(|(_, stage)| {
+            stage.phase == Phase::RaceWeek
+                && stage.race.is_some_and(|it| it.priority == Priority::A)
+        });
+        let is_easy_week = stages.iter().all(|(_, stage)| stage.is_easy_week);
+        let most_minutes = match hours.or(situation.preferences.weekly_hours) {
+            Some(hours) => hours * 60.0,
+            None => {
+                f64::from(situation.full_week(week.first).max(history.biggest_week(
+                    week.first,
+                    4,
+                    &[],
+                ))) * HOURS_MARGIN
+            }
+        };
+        let biggest = f64::from(history.biggest_week(week.first, 8, &[]));
+        let is_known = has_main_race && hours.is_none() && !history.is_partly_hidden(week.first);
+        let sports = [Sport::Bike, Sport::Run, Sport::Swim, Sport::Gym];
+        let bars = week.dates().flat_map(|date| sports.map(|sport| (date, sport)));
         Self {
             week,
-            most_minutes: (f64::from(baseline) * (1.0 + HOURS_MARGIN)).round() as u32,
+            most_minutes: most_minutes.round() as u32,
             least_minutes: 0,
             expected_minutes: 0,
             most_hard_days: if is_easy_week { 1 } else { 2 },
             room: week.dates().map(|date| (date, situation.room(date))).collect(),
             easy_only: stages.iter().filter(is_easy).map(|(date, _)| *date).collect(),
-            most_load: most_load.collect(),
+            most_growth: history.week_limit(week.first, &[]).filter(|_| hours.is_none()),
+            is_beginning: history.is_beginning(week.first),
+            bars: bars
+                .filter_map(|(date, sport)| Some(((date, sport), situation.bar(sport, date)?)))
+                .collect(),
+            days_out: days_out.collect(),
+            most_in_race_week: is_known.then_some(((biggest * RACE_WEEK_SHARE) as u32).max(30)),
             fresh_on: is_fresh.then(|| situation.today()),
+            history,
         }
+    }
+
+    /// For a week as it stands, with the sessions that a request is about to write.
+    pub(crate) fn standing(situation: &Situation, week: Window, new: &[Session]) -> Self {
+        let mut before = situation.sessions(Window::new(situation.today(), week.first.plus(-1)));
+        before.extend(new.iter().filter(|each| each.date < week.first).cloned());
+        Self::of(
+            situation,
+            week,
+            situation.hours_asked(week.first),
+            situation.history_before(week, &before),
+        )
+    }
+
+    pub(crate) fn bar(&self, sport: Sport, date: NaiveDate) -> Option<&'static str> {
+        self.bars.get(&(date, sport)).copied()
+    }
+
+    pub(crate) fn spare_legs(&mut self, date: NaiveDate) {
+        self.bars.insert((date, Sport::Run), SORE_LEGS);
+    }
+
+    /// The most minutes that the week may have.
+    pub fn ceiling(&self) -> u32 {
+        self.most_minutes.min(self.most_growth.unwrap_or(u32::MAX))
     }
 
     /// The week and the days around it, whose sessions `check` needs.
@@ -113,11 +206,16 @@ impl Limits {
     pub fn check(&self, sessions: &[Session]) -> Vec<Breach> {
         let mut breaches = self.of_the_week(sessions);
         breaches.extend(self.week.dates().flat_map(|date| self.of_a_day(date, sessions)));
-        for (first, second) in sessions.iter().flat_map(|a| sessions.iter().map(move |b| (a, b))) {
+        breaches.extend(self.of_each_session(sessions));
+        let shaped: Vec<(&Session, Shape)> =
+            sessions.iter().map(|each| (each, each.shape())).collect();
+        for ((first, one), (second, other)) in
+            shaped.iter().flat_map(|a| shaped.iter().map(move |b| (a, b)))
+        {
             let is_open = first.source != Source::Done || second.source != Source::Done;
             let is_ours =
                 is_open && (self.week.contains(first.date) || self.week.contains(second.date));
-            if let Some((rule, fault)) = self.of_a_pair(first, second).filter(|_| is_ours) {
+            if let Some((rule, fault)) = self.of_a_pair(*one, *other).filter(|_| is_ours) {
                 let text = format!("{} and {}: {fault}", day(first.date), day(second.date));
                 breaches.push(Breach { rule, text, is_new: first.is_new() || second.is_new() });
             }
@@ -141,6 +239,26 @@ impl Limits {
         add(Rule::Hours, minutes > self.most_minutes, adds(&|_| true), text);
         let text = format!("The week has {total}, and needs at least {least}");
         add(Rule::Hours, minutes < self.least_minutes, true, text);
+        let grown =
+            session::minutes(training.iter().copied().filter(|it| it.family() != Family::Walk));
+        if let Some(limit) = self.most_growth.filter(|limit| grown > *limit) {
+            let text = format!(
+                "The week has {}, and safe growth from the last four allows {}",
+                time(grown),
+                time(limit)
+            );
+            add(Rule::Growth, true, adds(&|_| true), text);
+        }
+        let is_in_race_week = |each: &Session| self.days_out.contains_key(&each.date);
+        let tapered = session::minutes(training.iter().copied().filter(|it| is_in_race_week(it)));
+        if let Some(limit) = self.most_in_race_week.filter(|limit| tapered > *limit) {
+            let text = format!(
+                "The days before the race have {}, and race week allows {}",
+                time(tapered),
+                time(limit)
+            );
+            add(Rule::RaceWeek, true, adds(&is_in_race_week), text);
+        }
         let text =
             format!("{hard_percent}% of the week is in zone 3 or above, and the limit is 20%");
         let is_broken = hard_percent > MOST_HARD_SHARE * 100.0;
@@ -170,10 +288,53 @@ impl Limits {
         breaches
     }
 
+    /// A sport on a day that is not for it, and a session that is too big a step.
+    fn of_each_session(&self, sessions: &[Session]) -> Vec<Breach> {
+        let open =
+            || self.training(sessions).into_iter().filter(|each| each.source != Source::Done);
+        let breach = |session: &Session| {
+            let (date, sport) = (session.date, Sport::of(session.family())?);
+            let (what, is_new) = (sport.session(), session.is_new());
+            if let Some(why) = self.bar(sport, date) {
+                let text = format!("{} has a {what}, which {why}", day(date));
+                return Some(Breach { rule: Rule::Availability, text, is_new });
+            }
+            let earlier =
+                open().filter(|each| each.date < date && each.family() == session.family());
+            let longest = earlier
+                .map(|each| each.minutes)
+                .fold(self.history.longest_of_any(sport, date), u32::max);
+            let limit = self.history.limit_after(sport, date, longest);
+            let basis = match longest {
+                0 if sport == Sport::Run => {
+                    "after 30 days without one, start with run/walk of".to_owned()
+                }
+                0 => "after 30 days without one, start with".to_owned(),
+                _ if session.minutes * 10 > longest * 13 && sport == Sport::Run => {
+                    format!(
+                        "that is far over the longest of 30 days, {}, and risks injury: keep to",
+                        time(longest)
+                    )
+                }
+                _ => format!("the longest of 30 days is {}, so keep to", time(longest)),
+            };
+            (session.minutes > limit && sport != Sport::Swim).then(|| {
+                let text = format!(
+                    "{} has a {what} of {}; {basis} {} at most",
+                    day(date),
+                    time(session.minutes),
+                    time(limit)
+                );
+                Breach { rule: Rule::Growth, text, is_new }
+            })
+        };
+        open().filter_map(breach).collect()
+    }
+
     fn of_a_day(&self, date: NaiveDate, sessions: &[Session]) -> Vec<Breach> {
         let of_day: Vec<&Session> =
             sessions.iter().filter(|each| each.date == date && each.kind != Kind::Race).collect();
-        let (minutes, load) = (session::minutes(of_day.clone()), session::load(of_day.clone()));
+        let minutes = session::minutes(of_day.clone());
         let is_open = of_day.iter().any(|each| each.source != Source::Done);
         let is_new = of_day.iter().any(|each| each.is_new());
         let hard: Vec<_> = of_day.iter().filter(|each| each.kind.is_hard()).collect();
@@ -183,15 +344,22 @@ impl Limits {
             // Plans are shared, and the room itself would tell of private busy times.
             _ => format!("has no room for {} of training", time(minutes)),
         });
-        let most = self.most_load.get(&date).filter(|most| load > **most);
-        let most =
-            most.map(|most| format!("has load {}, and race week allows {most}", number(load)));
-        let easy =
-            (self.easy_only.contains(&date) && !hard.is_empty()).then(|| "must be easy".to_owned());
+        let too_near = self.days_out.get(&date).and_then(|days| match days {
+            ..=NO_HARD_DAYS if !hard.is_empty() => Some("is too near the race for a hard session"),
+            _ if of_day.iter().any(|each| each.shape().is_long) => {
+                Some("is too near the race for a long session")
+            }
+            _ => None,
+        });
+        let is_easy = self.easy_only.contains(&date) || self.is_beginning;
+        let easy = (is_easy && !hard.is_empty()).then(|| match self.is_beginning {
+            true => "must be easy, as all of a beginner's first weeks".to_owned(),
+            false => "must be easy".to_owned(),
+        });
         let twice = (hard.len() > 1).then(|| "has two hard sessions".to_owned());
         let faults = [
             (Rule::Availability, room, is_new),
-            (Rule::RaceWeek, most, is_new),
+            (Rule::RaceWeek, too_near.map(str::to_owned), is_new),
             (Rule::Recovery, easy, is_newly_hard),
             (Rule::Spacing, twice, is_newly_hard),
         ];
@@ -201,12 +369,12 @@ impl Limits {
         faults.into_iter().filter(|_| is_open).filter_map(breach).collect()
     }
 
-    fn of_a_pair(&self, first: &Session, second: &Session) -> Option<(Rule, &'static str)> {
+    pub(crate) fn of_a_pair(&self, first: Shape, second: Shape) -> Option<(Rule, &'static str)> {
         let gap = second.date.days_since(first.date);
         let both_hard = first.kind.is_hard() && second.kind.is_hard();
         let both_races = first.kind == Kind::Race && second.kind == Kind::Race;
-        let both_runs = first.family() == Family::Run && second.family() == Family::Run;
-        let is_vo2max = |session: &Session| session.kind == Kind::Vo2max;
+        let both_runs = first.is_run() && second.is_run();
+        let is_vo2max = |session: Shape| session.kind == Kind::Vo2max;
         let is_steady_work = matches!(first.kind, Kind::SweetSpot | Kind::Threshold);
         Some(match gap {
             _ if both_races => return None,
@@ -219,15 +387,13 @@ impl Limits {
             1 | 2 if is_steady_work && is_vo2max(second) => {
                 (Rule::Order, "VO2max goes ahead of sweet spot or threshold")
             }
-            1 if (first.is_long() && is_vo2max(second))
-                || (is_vo2max(first) && second.is_long()) =>
-            {
+            1 if (first.is_long && is_vo2max(second)) || (is_vo2max(first) && second.is_long) => {
                 (Rule::LongSession, "the long session and VO2max need an easy day between them")
             }
-            1 if first.kind.is_hard() && second.is_long() && second.minutes_from(3) > 0.0 => {
+            1 if first.kind.is_hard() && second.is_long && second.has_work => {
                 (Rule::LongSession, "after a hard day the long session stays in zones 1 and 2")
             }
-            1 if first.kind == Kind::Torque && (is_vo2max(second) || second.is_long()) => {
+            1 if first.kind == Kind::Torque && (is_vo2max(second) || second.is_long) => {
                 (Rule::LowCadence, "low cadence is not for the day before VO2max or the long ride")
             }
             1 if first.kind == Kind::Gym && is_vo2max(second) => {
@@ -243,11 +409,10 @@ pub fn judge(situation: &Situation, replaced: &[i64], new: &[Session]) -> Vec<Br
     let starts: BTreeSet<NaiveDate> =
         new.iter().map(|each| situation.week_of(each.date).first).collect();
     let of_week = |start: NaiveDate| {
-        let baseline = situation.minutes_of_week(start);
-        let mut limits = Limits::of(situation, situation.week_of(start), baseline);
+        let mut limits = Limits::standing(situation, situation.week_of(start), new);
         // The rest of the week may not be planned yet.
-        limits.expected_minutes = baseline * 9 / 10;
-        if situation.guesses_hours() {
+        limits.expected_minutes = limits.ceiling() * 8 / 10;
+        if situation.hours_asked(start).or(situation.preferences.weekly_hours).is_none() {
             limits.most_minutes = u32::MAX;
         }
         let mut sessions = situation.sessions(limits.reach());
@@ -255,7 +420,24 @@ pub fn judge(situation: &Situation, replaced: &[i64], new: &[Session]) -> Vec<Br
         sessions.extend(new.iter().filter(|each| limits.reach().contains(each.date)).cloned());
         limits.check(&sessions)
     };
-    let mut breaches: Vec<Breach> = Vec::new();
+    let verdict = &situation.assessment.verdict;
+    let is_too_much = |each: &Session| {
+        each.date == situation.today()
+            && (verdict.recommendation == Recommendation::Skip
+                || (each.kind.is_hard()
+                    && (verdict.recommendation == Recommendation::Modify
+                        || !verdict.allows_intensity())))
+    };
+    let text = format!(
+        "Today's verdict is {}. {}",
+        verdict.recommendation,
+        verdict.reason().trim_end_matches('.')
+    );
+    let mut breaches = Vec::from_iter(new.iter().any(is_too_much).then_some(Breach {
+        rule: Rule::Recovery,
+        text,
+        is_new: true,
+    }));
     for breach in starts.into_iter().flat_map(of_week).filter(|breach| breach.is_new) {
         breaches.extend((!breaches.contains(&breach)).then_some(breach));
     }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use crate::hard;
-use crate::library::Kind;
+use crate::library::{self, Kind, Template};
 use crate::seal::Seal;
 
 /// The share of the threshold that stands for each zone, where nothing better is known.
@@ -46,6 +46,9 @@ pub struct Session {
     pub progression: Option<String>,
     /// The threshold that the numbers of `summary` were worked out from.
     pub threshold: Option<f64>,
+    /// Its entry has no steps and no load, so its time or load is a guess.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub estimated: bool,
     /// It asks for more than the last of its kind did.
     #[serde(skip)]
     pub(crate) steps_up: bool,
@@ -119,7 +122,48 @@ impl Session {
         if event.is_race() {
             session.kind = Kind::Race;
         }
-        session
+        session.estimate(event)
+    }
+
+    /// Fills in the time and the load that its entry does not give.
+    fn estimate(mut self, event: &Event) -> Self {
+        if self.minutes > 0 && self.load.is_some() {
+            return self;
+        }
+        let name = self.name.to_lowercase();
+        let is_outing = ["long", "club", "group"].iter().any(|word| name.contains(word));
+        // Metres a second, minutes, and the share of the threshold.
+        let (speed, usual, intensity) = match self.family() {
+            Family::Cycling if is_outing => (7.5, 150.0, 0.72),
+            Family::Cycling => (7.5, 75.0, 0.68),
+            Family::Run => (2.8, if name.contains("long") { 80.0 } else { 45.0 }, 0.8),
+            Family::Swim => (0.7, 45.0, 0.8),
+            Family::Walk => (1.2, 60.0, 0.45),
+            _ => (3.0, 45.0, 0.6),
+        };
+        let intensity = match (event.intensity, self.kind) {
+            (Some(percent), _) => (percent / 100.0).clamp(0.3, 1.3),
+            (None, Kind::Race) => intensity + 0.1,
+            (None, _) => intensity,
+        };
+        let an_hour = intensity * intensity * 100.0;
+        if self.minutes == 0 {
+            let by_distance =
+                event.distance.filter(|it| *it > 0.0).map(|metres| metres / speed / 60.0);
+            let minutes = by_distance.or(self.load.map(|load| load / an_hour * 60.0));
+            let minutes = minutes.or((self.kind != Kind::Race).then_some(usual));
+            let Some(minutes) = minutes else { return self };
+            self.minutes = (minutes / 5.0).round().clamp(1.0, 576.0) as u32 * 5;
+        }
+        let load = self.load.or(Some((f64::from(self.minutes) / 60.0 * an_hour).round()));
+        Self { load, estimated: self.source == Source::Athlete, ..self }
+    }
+
+    /// What a template will be, without its steps.
+    pub(crate) fn sketch(template: &Template, date: NaiveDate, minutes: u32) -> Self {
+        let bare =
+            Self::bare(date, Some(template.sport.activity_type()), Some(&template.name), None);
+        Self { kind: template.kind, minutes, session_template: Some(template.id.clone()), ..bare }
     }
 
     /// It has its plan's kind, unless it was cut to under half or an easy plan became hard.
@@ -159,6 +203,7 @@ impl Session {
             summary: None,
             progression: None,
             threshold: None,
+            estimated: false,
             steps_up: false,
             text: String::new(),
             zones: [0.0; 7],
@@ -196,7 +241,22 @@ impl Session {
 
     pub(crate) fn is_long(&self) -> bool {
         let least = if self.family() == Family::Run { 100 } else { 185 };
-        self.kind == Kind::Long || (self.kind != Kind::Race && self.minutes >= least)
+        let template = self.session_template.as_deref().filter(|_| self.kind == Kind::RacePace);
+        self.kind == Kind::Long
+            || (self.kind != Kind::Race && self.minutes >= least)
+            || template.and_then(library::find).is_some_and(|template| template.long)
+    }
+
+    pub(crate) fn is_key(&self) -> bool {
+        self.kind.is_hard() || self.is_long()
+    }
+
+    /// Whether the calendar cannot work out its load from its steps.
+    pub fn brings_its_load(&self) -> bool {
+        self.session_template
+            .as_deref()
+            .and_then(library::find)
+            .is_some_and(|it| it.load_an_hour.is_some())
     }
 
     /// Minutes in this zone, counted from 1, and those above it.

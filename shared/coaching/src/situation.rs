@@ -2,21 +2,19 @@
 
 use chrono::{Datelike, NaiveDate, NaiveTime, TimeDelta};
 use feedzone_analysis::body::health;
-use feedzone_analysis::season::stage::{self, Race, Stage};
-use feedzone_analysis::training::agenda::{AgendaDay, Period, Progress};
+use feedzone_analysis::season::event::Race;
+use feedzone_analysis::season::races::Priority;
+use feedzone_analysis::season::stage::Stage;
+use feedzone_analysis::training::agenda::{AgendaDay, Progress};
 use feedzone_analysis::training::projection::Levels;
 use feedzone_analysis::{Assessment, Inputs, assess};
-use feedzone_model::{Activity, Category, DateExt, Event, Window};
+use feedzone_model::{Activity, Category, DateExt, Event, Family, Window};
 
 use crate::calendar::{Place, Seal};
 use crate::log::{Entry, Log, Trouble};
 use crate::preferences::{Equipment, Preferences, Sport};
-use crate::session::{self, Session};
+use crate::session::{self, Session, Source};
 
-/// For an athlete who has named no hours and has no history.
-const FIRST_HOURS: f64 = 4.0;
-/// A usual week beyond this is a fault in the records.
-const MOST_HOURS: f64 = 35.0;
 /// How far back the athlete's habits are read.
 const HABIT_DAYS: i64 = 42;
 /// No day has more room than this.
@@ -24,6 +22,8 @@ const WHOLE_DAY: u32 = 480;
 /// Between appointments, training fits into these hours, less some minutes for changing.
 const WAKING_HOURS: [i64; 2] = [6, 21];
 const CHANGING: u32 = 30;
+pub(crate) const SORE_LEGS: &str = "is not for sore legs";
+
 #[derive(Clone, Copy)]
 pub struct Situation<'a> {
     pub inputs: &'a Inputs<'a>,
@@ -63,8 +63,18 @@ impl<'a> Situation<'a> {
         self.assessment.season.stage_of_week(self.inputs, self.week_of(date))
     }
 
-    pub(crate) fn races(&self, days: Window) -> Vec<Race> {
-        stage::races(self.inputs, days)
+    pub(crate) fn races(&self, days: Window) -> impl DoubleEndedIterator<Item = Race> + Clone {
+        self.assessment.season.races(days)
+    }
+
+    pub fn main_race(&self, date: NaiveDate) -> Option<Race> {
+        self.assessment.season.main_race(date)
+    }
+
+    /// One of the days off after a race.
+    pub fn rests_from_race(&self, date: NaiveDate) -> bool {
+        self.races(Window::ending(date.plus(-1), 7))
+            .any(|race| date.days_since(race.date) <= race.days_off())
     }
 
     pub fn week_of(&self, date: NaiveDate) -> Window {
@@ -72,64 +82,101 @@ impl<'a> Situation<'a> {
         Window::new(first, first.plus(6))
     }
 
-    /// The hours of a full week, in minutes: as set, or else the mean of the last four weeks.
-    ///
-    /// A week that the coach made light on purpose counts as the full week it was a share of, or
-    /// each easy week would lower the next block.
-    pub fn weekly_minutes(&self) -> u32 {
-        let hours = self.preferences.weekly_hours.or_else(|| self.usual_hours());
-        (hours.unwrap_or(FIRST_HOURS).min(MOST_HOURS) * 12.0).round() as u32 * 5
+    /// The hours that the week from this day was planned for, if any were asked for.
+    pub(crate) fn hours_asked(&self, start: NaiveDate) -> Option<f64> {
+        self.log.weeks.get(&start)?.hours
     }
 
-    /// Those that the week from this day was planned for, or else a full week's.
-    pub(crate) fn minutes_of_week(&self, start: NaiveDate) -> u32 {
-        let asked = self.log.weeks.get(&start).and_then(|week| week.hours);
-        asked.map_or_else(|| self.weekly_minutes(), |hours| (hours * 60.0) as u32)
-    }
-
-    /// There is neither a setting nor a history.
-    pub(crate) fn guesses_hours(&self) -> bool {
-        self.preferences.weekly_hours.or_else(|| self.usual_hours()).is_none()
-    }
-
+    /// The mean of the last four weeks with training. A week that the coach made light on purpose
+    /// counts as the full week it was a share of, or each easy week would lower the next block.
     pub(crate) fn usual_hours(&self) -> Option<f64> {
-        let began = self.inputs.athlete.activities().last()?.date();
-        let weeks = (-4..0).map(|offset| Period::week(self.inputs, offset));
-        let hours: Vec<f64> = (weeks.filter(|week| week.dates.last >= began && week.hidden == 0))
-            .filter_map(|week| {
-                let share = self.log.weeks.get(&week.dates.first).map_or(1.0, |plan| plan.share);
-                (share >= 0.5).then(|| week.all.done.seconds.unwrap_or_default() / 3600.0 / share)
-            })
-            .collect();
-        Some(hours.iter().sum::<f64>() / hours.len() as f64).filter(|hours| *hours >= 1.0)
+        let this_week = self.week_of(self.today()).first;
+        let hours = (1..=12).filter_map(|ago| {
+            let week = self.week_of(this_week.plus(-7 * ago));
+            let done = self.inputs.athlete.activities_in(week);
+            let share = self.log.weeks.get(&week.first).map_or(1.0, |plan| plan.share);
+            let training = done.iter().filter(|done| done.family() != Family::Walk);
+            let seconds: f64 = training.filter_map(|done| done.moving_time).sum();
+            let has_race = self.races(week).any(|race| race.priority != Priority::C);
+            let counts =
+                seconds > 0.0 && share >= 0.5 && !has_race && !done.iter().any(Activity::is_stub);
+            counts.then_some(seconds / 3600.0 / share)
+        });
+        let hours: Vec<f64> = hours.take(4).collect();
+        (!hours.is_empty()).then(|| hours.iter().sum::<f64>() / hours.len() as f64)
     }
 
-    fn recent(&self, sport: Sport) -> impl Iterator<Item = &'a Activity> {
+    pub(crate) fn recent(&self, sport: Sport) -> impl Iterator<Item = &'a Activity> {
         let recent = self.inputs.athlete.activities_in(self.inputs.last(HABIT_DAYS)).iter();
         recent.filter(move |activity| Sport::of(activity.family()) == Some(sport))
     }
 
-    /// The endurance sports, the main one first: as set, or else those done about weekly.
     pub fn sports(&self) -> Vec<Sport> {
-        let mut sports = self.preferences.sports.clone();
-        sports.retain(|sport| *sport != Sport::Gym);
-        if sports.is_empty() {
+        self.sports_on(self.today())
+    }
+
+    /// The endurance sports, the main one first: the race's, then those that are set or done about weekly.
+    pub(crate) fn sports_on(&self, date: NaiveDate) -> Vec<Sport> {
+        let race = self.main_race(date).or_else(|| {
+            self.races(Window::ending(date, 35)).rfind(|it| it.priority == Priority::A)
+        });
+        let of_race = race.iter().flat_map(Race::families).filter_map(Sport::of);
+        let mut own = self.preferences.sports.clone();
+        if own.iter().all(|sport| *sport == Sport::Gym) {
             let time = |sport: &Sport| {
                 self.recent(*sport).filter_map(|done| done.moving_time).sum::<f64>() as u64
             };
-            sports = Sport::ENDURANCE.to_vec();
-            sports.sort_by_key(|sport| std::cmp::Reverse(time(sport)));
-            let main = sports[0];
-            sports.retain(|sport| *sport == main || self.recent(*sport).count() >= 5);
+            own = Sport::ENDURANCE.to_vec();
+            own.sort_by_key(|sport| std::cmp::Reverse(time(sport)));
+            let main = Some(own[0]).filter(|main| time(main) > 0);
+            own.retain(|sport| Some(*sport) == main || self.recent(*sport).count() >= 5);
         }
-        sports
+        let with_days = self.preferences.days.iter().filter(|(_, days)| !days.is_empty());
+        let mut sports = Vec::new();
+        for sport in of_race.chain(own).chain(with_days.map(|(sport, _)| *sport)) {
+            sports.extend((sport != Sport::Gym && !sports.contains(&sport)).then_some(sport));
+        }
+        if sports.is_empty() { vec![Sport::Bike] } else { sports }
     }
 
-    pub(crate) fn does_gym(&self) -> bool {
-        match self.preferences.sports[..] {
+    /// Whether an injury rules the sport out. Unless the settings name one, it is running, or the main sport.
+    pub(crate) fn is_hurt(&self, sport: Sport, date: NaiveDate) -> bool {
+        self.preferences.avoids(sport, date)
+            || (self.inputs.self_report.injured.contains(&date)
+                && !Sport::ENDURANCE.iter().any(|it| self.preferences.avoids(*it, date))
+                && (matches!(sport, Sport::Run | Sport::Gym) || self.sports_on(date) == [sport]))
+    }
+
+    /// The sport that stands in while an injury rules out all of these.
+    pub(crate) fn stand_in(&self, sports: &[Sport], date: NaiveDate) -> Option<Sport> {
+        let others = [Sport::Bike, Sport::Swim].into_iter();
+        let mut others = others.filter(|_| sports.iter().all(|sport| self.is_hurt(*sport, date)));
+        others.find(|sport| !self.is_hurt(*sport, date))
+    }
+
+    /// Why the sport is not for this date.
+    pub(crate) fn bar(&self, sport: Sport, date: NaiveDate) -> Option<&'static str> {
+        let days = self.preferences.days.get(&sport);
+        let is_sore = self.inputs.self_report.sore.contains(&date)
+            || (date == self.today() && self.assessment.verdict.spares_legs());
+        match sport {
+            _ if self.is_hurt(sport, date) => Some("you are to avoid for now"),
+            _ if days.is_some_and(|days| !days.contains(&date.weekday())) => {
+                Some("you keep to other days")
+            }
+            Sport::Run if is_sore => Some(SORE_LEGS),
+            _ => None,
+        }
+    }
+
+    /// How many a week.
+    pub(crate) fn gym_sessions(&self) -> usize {
+        let does_gym = match self.preferences.sports[..] {
             [] => self.recent(Sport::Gym).count() >= 4,
             ref listed => listed.contains(&Sport::Gym),
-        }
+        };
+        let has_days = self.preferences.days.get(&Sport::Gym).is_some_and(|days| !days.is_empty());
+        self.preferences.gym_sessions.unwrap_or((does_gym || has_days).into())
     }
 
     /// Where such sessions were mostly done, as far as the equipment allows.
@@ -148,15 +195,14 @@ impl<'a> Situation<'a> {
         }
     }
 
-    pub(crate) fn longest_minutes(&self, sport: Sport) -> u32 {
-        let seconds = self.recent(sport).filter_map(|done| done.moving_time).fold(0.0, f64::max);
-        ((seconds / 60.0) as u32).min(WHOLE_DAY)
-    }
-
     /// The most minutes of training that the date has room for.
     pub fn room(&self, date: NaiveDate) -> u32 {
         let is_away = matches!(self.log.trouble(date), Some(Trouble::Away));
-        if is_away || self.preferences.is_blacked_out(date) || self.is_ill(date) {
+        if is_away
+            || self.preferences.is_blacked_out(date)
+            || self.is_ill(date)
+            || self.rests_from_race(date)
+        {
             return 0;
         }
         let set = self.preferences.minutes[date.weekday().num_days_from_monday() as usize];
@@ -181,9 +227,12 @@ impl<'a> Situation<'a> {
         health::is_unwell(self.inputs, date)
     }
 
-    /// Sore, or just back from an illness.
+    /// Sore, injured, or just back from an illness.
     pub(crate) fn must_be_easy(&self, date: NaiveDate) -> bool {
-        health::is_returning(self.inputs, date) || self.inputs.self_report.sore.contains(&date)
+        let said = self.inputs.self_report;
+        health::is_returning(self.inputs, date)
+            || said.sore.contains(&date)
+            || said.injured.contains(&date)
     }
 
     /// What was done on these days, and what is still planned. A missed workout is neither.
@@ -197,6 +246,18 @@ impl<'a> Situation<'a> {
             done.chain(open).collect::<Vec<_>>()
         };
         days.dates().flat_map(of_day).collect()
+    }
+
+    /// The same, with `drafts` in the place of the coach's workouts of their weeks.
+    pub(crate) fn with_drafts(&self, days: Window, drafts: &[Session]) -> Vec<Session> {
+        let drafted = drafts.iter().map(|session| session.date).min();
+        let mut sessions = self.sessions(days);
+        sessions.retain(|each| {
+            each.source != Source::Coach
+                || drafted.is_none_or(|first| self.week_of(each.date).last < first)
+        });
+        sessions.extend(drafts.iter().filter(|each| days.contains(each.date)).cloned());
+        sessions
     }
 
     /// The workouts of these days that are not done, spare options too.

@@ -33,8 +33,24 @@ fn merged(mut defaults: Value, fields: Value) -> Value {
 }
 
 impl Case {
-    /// With all thresholds, and fitness and fatigue of 50, on Tuesday 2026-05-19.
+    /// One who has trained eight hours in each of the six weeks before this one.
     pub(crate) fn of(sports: &[Sport]) -> Self {
+        let mut case = Self::new(sports);
+        for week in 1..=6 {
+            for (at, (day, minutes)) in
+                [(0, 70), (1, 60), (2, 70), (3, 50), (4, 150), (5, 80)].into_iter().enumerate()
+            {
+                let endurance = sports.iter().filter(|sport| **sport != Sport::Gym);
+                let sport = endurance.cycle().nth(at + week as usize).unwrap().activity_type();
+                case = case
+                    .activity(day - 7 * week, json!({"sport": sport, "moving_time": minutes * 60}));
+            }
+        }
+        case
+    }
+
+    /// With all thresholds, no activities, and fitness and fatigue of 50, on Tuesday 2026-05-19.
+    pub(crate) fn new(sports: &[Sport]) -> Self {
         let profile = typed(json!({"sport_settings": [
             {"sports": ["Ride"], "ftp": 250, "lthr": 160, "max_hr": 180},
             {"sports": ["Run"], "threshold_pace": 4.0, "lthr": 168, "max_hr": 186},
@@ -75,15 +91,17 @@ impl Case {
     pub(crate) fn run<T>(&self, compute: impl FnOnce(&Situation) -> T) -> T {
         let [activities, wellness, events] =
             [&self.activities, &self.wellness, &self.events].map(|all| json!(all));
-        let athlete =
+        let mut athlete =
             Athlete::new(self.profile.clone(), typed(activities), typed(wellness), typed(events));
+        let planning = self.log.planning(&self.preferences, self.today);
+        feedzone_analysis::season::event::add_goals(&mut athlete, &planning.goals, self.today);
         let inputs = Inputs {
             athlete: &athlete,
             details: &Details::default(),
             ftp_log: &FtpLog::default(),
             options: &Options::default(),
             self_report: &self.log.self_report(self.today),
-            planning: &self.log.planning(&self.preferences, self.today),
+            planning: &planning,
             stale: &[],
             run: &Default::default(),
             timezone: &feedzone_model::Timezone::UTC,

@@ -2,21 +2,23 @@
 
 mod options;
 
+use feedzone_analysis::body::health;
 use feedzone_analysis::inputs::{Answers, Phase};
 use feedzone_analysis::prescription::REDUCED_VOLUME;
-use feedzone_analysis::today::Cut;
+use feedzone_analysis::today::{Concern, Cut};
 use feedzone_analysis::training::agenda::{AgendaDay, Progress};
-use feedzone_model::{DateExt, Event, Window};
+use feedzone_model::{DateExt, Event, Family, Window};
 
 use crate::Situation;
 use crate::calendar::{Change, Place, Rewrite};
 use crate::checkin::{CheckIn, Light};
-use crate::compose::{Order, easier_version, under_todays_threshold};
+use crate::compose::{Order, easier_version, shorter_version, under_todays_threshold};
 use crate::library::{self, Kind};
 use crate::preferences::Sport;
 pub use crate::records::today::{Advice, TodayPlan};
 use crate::rules::{Breach, Limits, Rule};
 use crate::session::{self, Session, Source};
+use crate::volume::Volume;
 
 /// Two options of one kind differ by at least so many minutes, or load points.
 const APART: u32 = 15;
@@ -26,11 +28,15 @@ const VERY_EASY_MINUTES: u32 = 30;
 /// Hours that are only read from the athlete's past never forbid a short session.
 const ALWAYS_ALLOWED: u32 = 45;
 
+const OTHER_SPORT: &str = "If only one sport hurts, an easy ride or swim without pain keeps your fitness. End the \
+    injury's entry or rating and tell the coach `adjust injured`, and it plans those in its place.";
+
 /// A plan, with what it takes to check other options and to put either on the calendar.
 pub struct Offer<'a> {
     pub plan: TodayPlan,
     situation: Situation<'a>,
     limits: Limits,
+    volume: Volume,
     /// The week's other sessions.
     others: Vec<Session>,
     replaced: Vec<&'a Event>,
@@ -49,9 +55,10 @@ pub fn plan<'a>(situation: &Situation<'a>, checkin: CheckIn, ask: Ask) -> Offer<
     let is_option =
         |event: &&Event| Place::FirstOption.holds(event) || Place::Alternative.holds(event);
     let replaced: Vec<&Event> = situation.own_workouts(today).filter(is_option).collect();
-    let hours = situation.log.weeks.get(&week.first).and_then(|week| week.hours);
-    let baseline = situation.minutes_of_week(week.first);
-    let mut limits = Limits::of(situation, week, baseline);
+    let hours = situation.hours_asked(week.first);
+    let mut limits = Limits::standing(situation, week, &[]);
+    let volume = Volume::of(situation, &limits.history, week, hours);
+    let baseline = volume.level;
     let mut others = situation.sessions(limits.reach());
     others.retain(|session| {
         !replaced.iter().any(|event| event.id.is_some() && event.id == session.event)
@@ -59,6 +66,11 @@ pub fn plan<'a>(situation: &Situation<'a>, checkin: CheckIn, ask: Ask) -> Offer<
     if hours.or(situation.preferences.weekly_hours).is_none() {
         limits.most_minutes =
             limits.most_minutes.max(limits.margins(&others).minutes + ALWAYS_ALLOWED);
+    }
+    // Without any training to grow from, what is only planned does not forbid a first short session.
+    if limits.history.biggest_week(week.first.plus(7), 5, &[]) == 0 {
+        limits.most_growth =
+            limits.most_growth.map(|first| first + limits.margins(&others).minutes);
     }
     if !situation.log.weeks.contains_key(&week.first) {
         let to_come = week.last.days_since(date) as u32 * baseline / 7;
@@ -76,6 +88,9 @@ pub fn plan<'a>(situation: &Situation<'a>, checkin: CheckIn, ask: Ask) -> Offer<
     if !checkin.allows_hard() && !checkin.keeps_intensity {
         limits.easy_only.insert(date);
     }
+    if checkin.concerns.contains(&Concern::Soreness) {
+        limits.spare_legs(date);
+    }
     let phase = situation.stage(date).phase;
     let plan = TodayPlan {
         date,
@@ -86,9 +101,16 @@ pub fn plan<'a>(situation: &Situation<'a>, checkin: CheckIn, ask: Ask) -> Offer<
         reasons: Vec::new(),
         activities_before: situation.inputs.athlete.activities_in(today).len(),
     };
-    let mut offer = Offer { plan, situation: *situation, limits, others, replaced };
+    let mut offer = Offer { plan, situation: *situation, limits, volume, others, replaced };
     offer.decide(ask);
     offer
+}
+
+/// Whether the verdict has become stricter since today was planned, with the training still to do.
+pub fn is_overruled(situation: &Situation, now: &CheckIn) -> bool {
+    let stored = situation.log.today.as_ref().filter(|plan| plan.date == situation.today());
+    stored.is_some_and(|plan| now.light > plan.checkin.light.max(Light::Green))
+        && !situation.has_trained_today()
 }
 
 /// Today's stored plan under today's verdict and stage. One that was made for another verdict is made
@@ -128,9 +150,10 @@ impl Offer<'_> {
             .max_by_key(|each| (each.kind == Kind::Race, each.load.map(|load| load as u64)))
             .cloned();
         let is_rest_day = ask.unattended && situation.plan_stands(self.limits.week.first);
-        let is_ill = situation.is_ill(date);
         (self.plan.advice, self.plan.options) = match planned {
-            Some(race) if race.kind == Kind::Race && !is_ill => (Advice::Race, vec![race]),
+            Some(race) if race.kind == Kind::Race && self.plan.checkin.light != Light::Red => {
+                (Advice::Race, vec![race])
+            }
             None if situation.has_trained_today()
                 && ask.minutes.is_none()
                 && (ask.unattended || self.has_done_the_plan()) =>
@@ -153,11 +176,16 @@ impl Offer<'_> {
         if self.plan.advice == Advice::DayOff {
             let reason = match self.room() {
                 0 => "The day is not available for training.",
+                _ if self.sports().is_empty() => {
+                    "None of your sports is for today. A walk is fine."
+                }
                 _ if is_rest_day => "The week's plan has a rest day here.",
                 _ if self.plan.phase == Phase::RaceWeek => {
                     "So near the race, rest does more than training."
                 }
-                _ if self.minutes_left() < SHORTEST => "The week's hours are used up.",
+                _ if self.minutes_left() < SHORTEST => {
+                    "The week has all the time that your hours and safe growth allow."
+                }
                 _ => "The time is too short for a workout.",
             };
             self.plan.reasons = vec![reason.to_owned()];
@@ -175,7 +203,7 @@ impl Offer<'_> {
     }
 
     fn minutes_left(&self) -> u32 {
-        self.limits.most_minutes.saturating_sub(self.limits.margins(&self.others).minutes)
+        self.limits.ceiling().saturating_sub(self.limits.margins(&self.others).minutes)
     }
 
     /// The rules that the session would break as today's.
@@ -190,6 +218,25 @@ impl Offer<'_> {
         self.breaches(session).is_empty()
     }
 
+    /// Today's sports, the main one first.
+    fn sports(&self) -> Vec<Sport> {
+        let (situation, date) = (&self.situation, self.plan.date);
+        let mut sports = situation.sports();
+        sports.extend(situation.stand_in(&sports, date));
+        sports.retain(|sport| self.limits.bar(*sport, date).is_none());
+        sports
+    }
+
+    /// This one, unless today rules it out.
+    fn sport_like(&self, sport: Option<Sport>) -> Option<Sport> {
+        let own = sport.filter(|sport| self.limits.bar(*sport, self.plan.date).is_none());
+        own.or(self.sports().first().copied())
+    }
+
+    fn easy(&self, sport: Sport, kind: Kind, minutes: u32) -> Option<Session> {
+        self.situation.easy_session(&self.limits.history, sport, &[kind], self.plan.date, minutes)
+    }
+
     /// The coach's own workouts go. The athlete's stay, and are only advised against.
     fn rest(&mut self, planned: Option<&Session>, is_rest_day: bool) -> (Advice, Vec<Session>) {
         let (situation, date) = (self.situation, self.plan.date);
@@ -199,12 +246,14 @@ impl Offer<'_> {
             .and_then(|planned| Sport::of(planned.family()))
             .filter(|sport| *sport != Sport::Gym);
         let minutes = VERY_EASY_MINUTES.min(self.room());
-        let spin = situation.easy_session(
-            sport.unwrap_or(situation.sports()[0]),
-            &[Kind::Recovery],
-            date,
-            minutes,
-        );
+        if planned.is_some_and(|planned| planned.kind == Kind::Race) {
+            self.plan.reasons.push("Do not start the race.".to_owned());
+        }
+        let spin =
+            self.sport_like(sport).and_then(|sport| self.easy(sport, Kind::Recovery, minutes));
+        if health::is_injured(situation.inputs, date) {
+            self.plan.reasons.push(OTHER_SPORT.to_owned());
+        }
         let spin = spin.filter(|spin| self.allows(spin) && (planned.is_some() || !is_rest_day));
         (Advice::Rest, spin.into_iter().collect())
     }
@@ -227,6 +276,13 @@ impl Offer<'_> {
         let needs_less = self.plan.checkin.light == Light::Yellow;
         let must_be_easy = self.limits.easy_only.contains(&date) && planned.kind.is_hard();
         let room = self.room();
+        let is_sore = self.plan.checkin.concerns.contains(&Concern::Soreness)
+            && planned.family() == Family::Run;
+        if is_sore
+            || Sport::of(planned.family()).is_some_and(|sport| situation.is_hurt(sport, date))
+        {
+            return self.in_another_sport(planned);
+        }
         if !needs_less && !must_be_easy && planned.minutes <= room {
             return (Advice::Keep, vec![planned]);
         }
@@ -241,11 +297,39 @@ impl Offer<'_> {
             .and_then(|event| easier_version(&situation, event, cut))
             .filter(|easier| self.fits_the_day(easier));
         let share = if needs_less || must_be_easy { REDUCED_VOLUME } else { 1.0 };
-        match easier.or_else(|| self.library_version(&planned, share)) {
+        let shorter = || {
+            let shorter = shorter_version(&situation, event.filter(|_| share == 1.0)?, room);
+            shorter.filter(|shorter| self.fits_the_day(shorter))
+        };
+        match easier.or_else(shorter).or_else(|| self.library_version(&planned, share)) {
             Some(easier) => (Advice::Ease, vec![planned, easier]),
             None if planned.minutes > room => (Advice::DayOff, Vec::new()),
             None => (Advice::Keep, vec![planned]),
         }
+    }
+
+    /// For a planned sport that hurts: an easy session of another, or else rest.
+    fn in_another_sport(&mut self, planned: Session) -> (Advice, Vec<Session>) {
+        let minutes = ((f64::from(planned.minutes) * REDUCED_VOLUME) as u32 / 5 * 5)
+            .clamp(30, 60)
+            .min(self.room());
+        let mut others = self
+            .sports()
+            .into_iter()
+            .filter_map(|sport| self.easy(sport, Kind::Endurance, minutes));
+        let other = others.find(|other| self.fits_the_day(other));
+        let what = Sport::of(planned.family()).map_or("workout", Sport::session);
+        self.plan.reasons.push(match other {
+            Some(_) => format!("No {what} today, so that it can heal. Stop if the other sport hurts too."),
+            None => format!("No {what} today, so that it can heal. A walk, or an easy ride or swim without pain, is fine."),
+        });
+        if let Some(other) = other {
+            return (Advice::Ease, vec![planned, other]);
+        }
+        let today = Window::new(self.plan.date, self.plan.date);
+        self.replaced
+            .extend(self.situation.own_workouts(today).filter(|event| event.id == planned.event));
+        (Advice::Rest, Vec::new())
     }
 
     /// A replacement is for a session that already counts, so only the day's own limits can forbid it.
@@ -266,13 +350,12 @@ impl Offer<'_> {
         let alike = own
             .into_iter()
             .chain(library::of_kind(sport, planned.kind))
-            .filter(|template| template.then.is_none());
+            .filter(|template| template.kind != Kind::Test);
         let work = planned.minutes_from(3) * share;
         let shorter = alike.filter_map(|template| {
             Order { work, ..Order::new(template, date, minutes) }.compose(&situation)
         });
-        let easy = [Kind::Endurance, Kind::Recovery]
-            .map(|kind| situation.easy_session(sport, &[kind], date, minutes));
+        let easy = [Kind::Endurance, Kind::Recovery].map(|kind| self.easy(sport, kind, minutes));
         let is_easier = |session: &Session| {
             planned.load.is_none_or(|load| session.load < Some(load)) && self.fits_the_day(session)
         };

@@ -7,7 +7,7 @@ use serde_with::skip_serializing_none;
 use crate::{DateExt, Family, LocalTime, parse_date};
 
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     pub id: Option<i64>,
     pub start: LocalTime,

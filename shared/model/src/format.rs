@@ -82,6 +82,14 @@ pub fn minutes_and_seconds(seconds: f64) -> String {
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
+/// `21:45`, `3:30:00`, as a race's time is written.
+pub fn race_time(seconds: f64) -> String {
+    match seconds.round() as u64 {
+        ..3600 => minutes_and_seconds(seconds),
+        whole => format!("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60),
+    }
+}
+
 /// Seconds, rounded as the length of one session is shown.
 pub fn nearest_minute(seconds: f64) -> f64 {
     (seconds / 60.0).round() * 60.0

@@ -3,6 +3,7 @@
 mod athlete;
 mod chat;
 mod commands;
+mod goals;
 mod messages;
 mod models;
 mod remembering;

@@ -219,3 +219,25 @@ fn the_form_edits_only_what_is_answered_and_keeps_comments() {
     rig.dispatch("issues", opened("ann", &form("6,5"))).0.succeeded();
     assert_eq!((settings().as_str(), replies(&github).len()), (before, 3));
 }
+
+#[test]
+fn the_form_says_how_it_read_each_goal_and_asks_about_a_doubtful_date() {
+    let (mut rig, github) = repository();
+    let form = |goal: &str| {
+        format!(
+            "### Goals\n\n{goal}\n\n### Days for each sport\n\nSwim: Tue, Thu\n\n### Regular sessions\n\nSat club ride 3h\n\n\
+             ### Experience\n\nbeginner\n\n### Sports to avoid\n\nrun"
+        )
+    };
+    rig.dispatch("issues", opened("ann", &form("Marathon 05/06/2027"))).0.says(2, &[]);
+    assert!(replies(&github)[0].contains("Is it on Sat 5 Jun 2027 or on Thu 6 May 2027?"));
+    rig.dispatch("issues", opened("ann", &form("sub-22 5k on 23 May 2026"))).0.succeeded();
+    let reply = &replies(&github)[1];
+    for part in [
+        "is read as: 5 km in 22:00 on Sat 23 May 2026, an A race",
+        r#"days: { swim = ["tue", "thu"] }"#,
+        r#"avoid: ["run"]"#,
+    ] {
+        assert!(reply.contains(part), "{reply}");
+    }
+}

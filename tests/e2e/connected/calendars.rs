@@ -184,6 +184,8 @@ fn the_athletes_own_events_and_edits_are_left_alone() {
         assert_says(call(&rig, 1, "undo|--json|--confirm"), &["has changed since"]);
         apply(&rig, 1, &json!([{"action": "delete", "date": "2026-03-12", "name": "Dentist"}]));
         apply(&rig, 0, &json!([{"action": "replace_week", "date": "2026-03-09"}]));
+        assert_eq!(calendar.shown(), ["03-11 Tempo <b>& co", "03-12 Dentist"]);
+        apply(&rig, 0, &json!([{"action": "replace_week", "date": "2026-03-09", "own": true}]));
         assert_eq!(calendar.shown(), ["03-12 Dentist"]);
     });
 }
@@ -340,6 +342,8 @@ fn busy_times_are_local_joined_and_never_shared() {
 #[test]
 fn the_coach_writes_its_options_there_once_and_rewrites_them() {
     on_both(true, |rig, calendar| {
+        let earlier = json!({"id": "i1", "start_date_local": "2026-03-05T08:00:00", "type": "Ride", "moving_time": 5 * 3600});
+        rig.service.account(|account| account.activities.push(earlier));
         let today = |flags: &[&str]| {
             rig.run(&[&["coach", "today", "--confirm"], flags].concat()).succeeded();
             calendar.shown()

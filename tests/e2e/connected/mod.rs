@@ -77,7 +77,7 @@ impl Rig {
         of_subject.map(line).collect::<String>().replace('"', "")
     }
 
-    fn brief_text(&self) -> String {
+    pub(crate) fn brief_text(&self) -> String {
         std::fs::read_to_string(self.path("store/brief.txt")).unwrap()
     }
 

@@ -71,9 +71,9 @@ impl Path {
 fn with_files() -> Rig {
     let rig = Rig::without_intervals();
     rig.write("store/feedzone.toml", format!("timezone = 'UTC'\n[thresholds]\nftp = 250\n{COACH}"));
-    let days = (1..=42).filter(|ago| ago % 2 == 0).map(|ago| date(TUESDAY) - Days::new(ago));
+    let days = (1..=28).filter(|ago| ago % 2 == 0).map(|ago| date(TUESDAY) - Days::new(ago));
     days.for_each(|day: NaiveDate| {
-        let ride = Recording::new(&format!("{day}T17:00:00Z"), "Ride", 20).watts(170);
+        let ride = Recording::new(&format!("{day}T17:00:00Z"), "Ride", 90).watts(170);
         rig.write(&format!("history/{day}.fit"), ride.fit());
     });
     rig.run(&["import", "history"]).succeeded();

@@ -71,6 +71,10 @@ fn a_hidden_twin_counts_once_and_another_workout_beside_it() {
     log(&rig, "--minutes 120 --effort 0");
     assert_eq!(today(&rig), json!([160, 50.47]));
 
+    let rig = with_today(json!([hidden("07:00")]), 140);
+    log(&rig, "--minutes 45 --effort 6 --sport gym");
+    assert_eq!(today(&rig)[0], 140 + 53);
+
     let rig = with_today(json!([hidden("06:00"), hidden("09:00")]), 140);
     log(&rig, "--minutes 60 --effort 5 --sport run");
     assert_eq!(today(&rig), json!([140, 50]));

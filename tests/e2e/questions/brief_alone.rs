@@ -70,14 +70,14 @@ fn q03_what_is_todays_workout_and_have_i_done_it() {
 
 #[test]
 fn q04_what_do_i_do_instead_if_i_feel_flat() {
-    // A third less work, at 5% less power. The other two must go easy: two thirds of the time, and
-    // no harder than the warm-up's 80% of 171 and of 174 bpm.
+    // A third less work, at 5% less power. The runner must go easy: two thirds of the time, and
+    // no harder than the warm-up's 80% of 171 bpm. The triathlete is sore.
     check(
         &MORNINGS,
         [
             &["If feeling flat: 7 min at 257 W"],
             &["Instead: 55 min easy, up to 137 bpm"],
-            &["Instead: 40 min easy, up to 139 bpm"],
+            &["Instead: no run."],
         ],
     );
 }

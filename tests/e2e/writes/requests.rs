@@ -204,6 +204,16 @@ fn replace_week_spares_hand_made_workouts_unless_it_names_them() {
 }
 
 #[test]
+fn replace_week_spares_a_requested_workout_that_the_athlete_has_rewritten() {
+    let rig = rig();
+    rig.apply(0, &json!([ride("2026-03-12", "Goes"), ride("2026-03-13", "Rewritten")]));
+    rig.edit_event("Rewritten", "description", json!("- 95m 66%"));
+    rig.apply(0, &json!([{"action": "replace_week", "date": "2026-03-09"}]));
+    let left = rig.calendar().join(", ");
+    assert!(left.contains("Rewritten") && !left.contains("Goes"), "{left}");
+}
+
+#[test]
 fn a_json_preview_with_nothing_to_change_asks_for_no_confirmation() {
     let rig = rig();
     rig.apply(0, &ride("2026-03-12", "Easy"));

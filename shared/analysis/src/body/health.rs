@@ -84,12 +84,26 @@ labels!(
 );
 labels!(Freshness { Current = "current", Stale = "stale" });
 
-/// Ill or injured, by the calendar, that day's rating or what the athlete told the coach.
+/// The newest rating of the seven days up to the date, and its day. A day without one clears nothing.
+fn injury_rating(inputs: &Inputs, date: NaiveDate) -> Option<(NaiveDate, f64)> {
+    let mut records = inputs.athlete.wellness_in(Window::ending(date, 7)).iter().rev();
+    records.find_map(|record| Some((record.date, record.injury?)))
+}
+
+/// Ill or injured, by the calendar, the last rating or what the athlete told the coach.
 pub fn is_unwell(inputs: &Inputs, date: NaiveDate) -> bool {
     let marks = inputs.athlete.events_in(Window::ending(date, LOOKBACK_DAYS + 1));
     inputs.self_report.ill.contains(&date)
-        || inputs.athlete.wellness_on(date).is_some_and(|day| day.injury >= Some(INJURED))
+        || (date <= inputs.today
+            && injury_rating(inputs, date).is_some_and(|(_, it)| it >= INJURED))
         || marks.iter().any(|event| event.is_health() && event.last_day() >= date)
+}
+
+/// Unwell by an injury alone.
+pub fn is_injured(inputs: &Inputs, date: NaiveDate) -> bool {
+    let marks = inputs.athlete.events_in(Window::ending(date, LOOKBACK_DAYS + 1));
+    let is_ill = |event: &Event| event.category == Some(Category::Sick) && event.last_day() >= date;
+    is_unwell(inputs, date) && !inputs.self_report.ill.contains(&date) && !marks.iter().any(is_ill)
 }
 
 /// Unwell, or just back from it: for as many days as it lasted, within bounds.
@@ -185,8 +199,7 @@ impl Marker {
 
 impl WellnessInjury {
     fn of(inputs: &Inputs) -> Option<Self> {
-        let mut records = inputs.athlete.wellness_in(inputs.last(7)).iter().rev();
-        let (date, value) = records.find_map(|record| Some((record.date, record.injury?)))?;
+        let (date, value) = injury_rating(inputs, inputs.today)?;
         (value >= 2.0).then(|| Self {
             value,
             date,

@@ -14,6 +14,14 @@ pub fn last_night(inputs: &Inputs) -> Option<f64> {
     inputs.athlete.wellness_on(inputs.today)?.sleep_secs.filter(|seconds| *seconds > 0.0)
 }
 
+/// Under four hours last night, or two very short nights in a row.
+pub fn is_deprived(inputs: &Inputs) -> bool {
+    let before = inputs.athlete.wellness_on(inputs.today.plus(-1)).and_then(|day| day.sleep_secs);
+    let is_second = before.is_some_and(|seconds| (1.0..VERY_SHORT_NIGHT).contains(&seconds));
+    last_night(inputs)
+        .is_some_and(|seconds| seconds < if is_second { VERY_SHORT_NIGHT } else { 4.0 * 3600.0 })
+}
+
 /// The date of the newest night of the last four weeks whose sleep is known.
 pub fn newest_sleep(inputs: &Inputs) -> Option<NaiveDate> {
     let mut records = inputs.athlete.wellness_in(inputs.last(28)).iter().rev();

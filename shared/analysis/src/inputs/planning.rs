@@ -6,6 +6,8 @@ use chrono::NaiveDate;
 use feedzone_model::labels;
 use serde::{Deserialize, Serialize};
 
+use super::goal::Description;
+
 /// Three weeks of load come before an easy one.
 pub const USUAL_LOAD_WEEKS: i64 = 3;
 
@@ -34,8 +36,7 @@ pub struct Planning {
     pub phase: Option<Phase>,
     /// How many weeks of load come before an easy one.
     pub load_weeks: i64,
-    /// The dates of the athlete's goals, each of which counts as an A race.
-    pub goals: Vec<NaiveDate>,
+    pub goals: Vec<Description>,
     /// A block that was approved and has not begun, so that the settings do not have it yet.
     pub coming_block: Option<DeclaredBlock>,
     /// The weeks that the coach planned, by their first day: the week of the block, and its length.

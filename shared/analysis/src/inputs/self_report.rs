@@ -12,6 +12,8 @@ use serde_with::skip_serializing_none;
 pub struct SelfReport {
     pub ill: BTreeSet<NaiveDate>,
     pub sore: BTreeSet<NaiveDate>,
+    /// One sport hurts, and the others do not.
+    pub injured: BTreeSet<NaiveDate>,
     /// Those of today's check-in.
     pub answers: Answers,
     /// Today's. The band is all that is kept of WHOOP's values.

@@ -16,8 +16,6 @@ const USUAL_WEEKS: i64 = 4;
 const FOLLOWED: f64 = 0.7;
 /// A mean HRV that is this many percent lower shows that recovery has not kept up.
 const HRV_FALL: f64 = -10.0;
-/// How much longer the weeks of the next block are after one that worked.
-const STEP_UP: f64 = 1.05;
 
 labels!(BlockOutcome {
     /// Fitness or the key workouts rose, and recovery held.
@@ -52,8 +50,6 @@ pub struct BlockReview<'a> {
     pub estimated_ftp: [Option<f64>; 2],
     pub outcome: BlockOutcome,
     pub advice: Option<BlockAdvice>,
-    /// For a week of load in the next block.
-    pub next_seconds: Option<f64>,
 }
 
 impl<'a> BlockReview<'a> {
@@ -97,28 +93,10 @@ impl<'a> BlockReview<'a> {
             BlockOutcome::Worked => Some(BlockAdvice::Advance),
             BlockOutcome::NotFollowed | BlockOutcome::NoGain => Some(BlockAdvice::Extend),
         };
-        // Before a block comes an easy one.
-        let ends_easy = is_in_block && current.is_none();
-        let load_weeks = weeks[..weeks.len() - usize::from(ends_easy)]
-            .iter()
-            .filter(|week| week.period.dates.last < inputs.today && week.period.hidden == 0);
-        let step = if outcome == BlockOutcome::Worked { STEP_UP } else { 1.0 };
-        let next_seconds = mean(load_weeks.filter_map(Digest::seconds))
-            .map(|seconds| (seconds * step / 900.0).round() * 900.0);
         let estimated_ftp = [dates.first.plus(-1), dates.last]
             .map(|today| thresholds::power_model(&Inputs { today, ..*inputs })?.eftp);
         let is_current = current.is_some();
-        Self {
-            is_current,
-            whole,
-            earlier,
-            weeks,
-            workouts,
-            estimated_ftp,
-            outcome,
-            advice,
-            next_seconds,
-        }
+        Self { is_current, whole, earlier, weeks, workouts, estimated_ftp, outcome, advice }
     }
 }
 

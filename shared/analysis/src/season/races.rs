@@ -4,10 +4,11 @@ mod schedule;
 mod week;
 
 use chrono::NaiveDate;
-use feedzone_model::{Category, DateExt, Event, Window, labels};
+use feedzone_model::{DateExt, Event, Window};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::event;
 use crate::Inputs;
 use crate::details::forecast::RouteWeatherSummary;
 use crate::display::{DisplayValue, DistanceDisplay};
@@ -15,6 +16,7 @@ use crate::numbers::nonzero;
 use crate::training::days::Days;
 use crate::training::fitness::Fitness;
 
+pub use crate::inputs::goal::Priority;
 pub use schedule::{DayLabel, DurationClass, OpenerIntensity, RaceWeekDay, form_target};
 pub use week::{Bounds, CarbLoading, FormStatus, GoNoGo, Opener, RaceWeek};
 
@@ -68,8 +70,6 @@ pub struct Taper {
     pub message: String,
 }
 
-labels!(Priority { A = "RACE_A", B = "RACE_B", C = "RACE_C" });
-
 impl<T> From<Option<T>> for WhenActive<T> {
     fn from(details: Option<T>) -> Self {
         Self { active: details.is_some(), details }
@@ -77,7 +77,7 @@ impl<T> From<Option<T>> for WhenActive<T> {
 }
 
 impl RaceCalendar {
-    pub fn of(inputs: &Inputs, days: &Days, fitness: &Fitness) -> Self {
+    pub fn of(inputs: &Inputs, days: &Days, fitness: &Fitness, known: &[event::Race]) -> Self {
         let events = inputs.athlete.events_in(Window::new(inputs.today, inputs.today.plus(90)));
         let mut races: Vec<_> = events.iter().filter_map(|event| Race::of(event, inputs)).collect();
         races.sort_by_key(|race| (race.days_until, race.category));
@@ -89,7 +89,7 @@ impl RaceCalendar {
         let this_week = first(Priority::A, 0, 7).or(first(Priority::B, 0, 7));
         Self {
             next_race: races.first().cloned(),
-            taper_alert: first(Priority::A, 8, 14).map(Taper::before).into(),
+            taper_alert: first(Priority::A, 8, 14).map(|race| Taper::before(race, known)).into(),
             race_week: this_week
                 .map(|race| RaceWeek::before(race, inputs, days, fitness.ctl))
                 .into(),
@@ -105,12 +105,7 @@ impl RaceCalendar {
 
 impl Race {
     fn of(event: &Event, inputs: &Inputs) -> Option<Self> {
-        let category = match event.category {
-            Some(Category::RaceA) => Priority::A,
-            Some(Category::RaceB) => Priority::B,
-            Some(Category::RaceC) => Priority::C,
-            _ => return None,
-        };
+        let category = Priority::of(event)?;
         let distance = nonzero(event.distance)
             .map(|metres| DisplayValue::distance(metres / 1000.0, inputs.units()));
         Some(Self {
@@ -131,14 +126,18 @@ impl Race {
 }
 
 impl Taper {
-    fn before(race: &Race) -> Self {
+    fn before(race: &Race, known: &[event::Race]) -> Self {
+        let days = known.iter().find(|it| it.date == race.date).map_or(13, event::Race::taper_days);
+        let advice = match race.days_until - days {
+            ..=0 => "Cut the volume week by week, and keep the intensity.".to_owned(),
+            _ => format!("Its taper begins on {}.", race.date.plus(-days)),
+        };
         Self {
             event_name: race.name.clone(),
             event_date: race.date,
             days_until: race.days_until,
             message: format!(
-                "{} is {} days away. Start cutting volume, by 41-60% over two weeks, and keep the \
-                intensity. CTL should now be at or near its peak.",
+                "{} is {} days away. {advice} CTL should now be at or near its peak.",
                 race.name, race.days_until
             ),
         }

@@ -4,19 +4,17 @@
 use std::fmt;
 
 use chrono::NaiveDate;
-use feedzone_model::{Category, DateExt, Family, Window, labels};
+use feedzone_model::{DateExt, Window, labels};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::block::InferredBlock;
+use super::event::{HORIZON, Race};
 use super::phase::Phase as Detected;
-use super::races::{Priority, form_target};
+use super::races::Priority;
 use crate::Inputs;
 use crate::inputs::{DeclaredBlock, Phase};
 
-/// A race further off does not shape the weeks yet.
-const HORIZON: i64 = 7 * 26;
-const TAPER_DAYS: i64 = 14;
 const PEAK_WEEKS: i64 = 2;
 const BUILD_WEEKS: i64 = 8;
 
@@ -35,6 +33,12 @@ pub struct Stage {
     /// The next A or B race, within the taper.
     #[serde(skip)]
     pub race: Option<Race>,
+    /// The race that the athlete is still recovering from.
+    #[serde(skip)]
+    pub after: Option<Race>,
+    /// In a taper or a recovery, the share of the biggest week that a week of such days has.
+    #[serde(skip)]
+    pub share_around_race: Option<f64>,
 }
 
 labels!(
@@ -49,22 +53,13 @@ labels!(
     }
 );
 
-/// An A or B race, or a goal with a date.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Race {
-    pub date: NaiveDate,
-    pub priority: Priority,
-    pub family: Option<Family>,
-    /// The least and the most form with which to start.
-    pub form: (i64, i64),
-}
-
 /// What the training so far says of the season, from which the stage of any day follows.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Season {
     /// The phase without a setting, a named block or a race.
     usual_phase: Phase,
     inferred: Option<InferredBlock>,
+    races: Vec<Race>,
 }
 
 /// The current block, as the brief and the reports describe it.
@@ -84,8 +79,13 @@ impl Stage {
         self.phase >= Phase::Taper
     }
 
+    /// Whether the date, which is this stage's, is too soon after a race for hard training.
+    pub fn is_recovering(&self, date: NaiveDate) -> bool {
+        self.after.is_some_and(|race| date.days_since(race.date) <= race.easy_days())
+    }
+
     pub fn is_light(&self) -> bool {
-        self.is_easy_week || self.is_outside_block()
+        self.is_easy_week || self.after.is_some() || self.is_outside_block()
     }
 }
 
@@ -104,71 +104,63 @@ impl fmt::Display for Stage {
     }
 }
 
-/// The A and B races and the dated goals of these days, soonest first.
-pub fn races(inputs: &Inputs, days: Window) -> Vec<Race> {
-    let race = |date, priority, family, seconds| {
-        let form = form_target(seconds, priority);
-        Race { date, priority, family, form: (form.min, form.max) }
-    };
-    let events = inputs.athlete.events_in(days).iter().filter_map(|event| {
-        let priority = match event.category {
-            Some(Category::RaceA) => Priority::A,
-            Some(Category::RaceB) => Priority::B,
-            _ => return None,
-        };
-        Some(race(event.date(), priority, Some(event.family()), event.moving_time))
-    });
-    let goals = inputs.planning.goals.iter().filter(|date| days.contains(**date));
-    let mut races: Vec<Race> =
-        events.chain(goals.map(|date| race(*date, Priority::A, None, None))).collect();
-    races.sort_by_key(|race| (race.date, race.priority));
-    races.dedup_by_key(|race| race.date);
-    races
-}
-
-pub fn next_main_race(inputs: &Inputs, date: NaiveDate) -> Option<Race> {
-    let races = races(inputs, Window::new(date, date.plus(HORIZON)));
-    races.into_iter().find(|race| race.priority == Priority::A)
-}
-
 impl Season {
     /// Without a goal, an athlete who does hard workouts goes on building.
-    pub(crate) fn new(inputs: &Inputs, detected: Option<Detected>, does_intervals: bool) -> Self {
+    pub(crate) fn new(
+        inputs: &Inputs,
+        races: Vec<Race>,
+        detected: Option<Detected>,
+        does_intervals: bool,
+    ) -> Self {
         let usual_phase = match detected {
             Some(Detected::Overreached) => Phase::Recovery,
             Some(Detected::Build | Detected::Peak) => Phase::Build,
             _ if does_intervals => Phase::Build,
             _ => Phase::Base,
         };
-        Self { usual_phase, inferred: InferredBlock::find(inputs) }
+        Self { usual_phase, inferred: InferredBlock::find(inputs), races }
+    }
+
+    /// The races of these days, soonest first.
+    pub fn races(&self, days: Window) -> impl DoubleEndedIterator<Item = Race> + Clone {
+        self.races.iter().copied().filter(move |race| days.contains(race.date))
+    }
+
+    /// The race that the date prepares for: the next A race, or without one the next B race.
+    pub fn main_race(&self, date: NaiveDate) -> Option<Race> {
+        let coming = self.races(Window::new(date, date.plus(HORIZON)));
+        coming.filter(|race| race.priority != Priority::C).min_by_key(|race| race.priority)
     }
 
     pub fn stage(&self, inputs: &Inputs, date: NaiveDate) -> Stage {
         let mut stage = self.stage_of_block(inputs, date);
-        let recovers_from = |race: &Race| {
-            date.days_since(race.date) <= if race.priority == Priority::A { 7 } else { 2 }
-        };
-        let tapers_for = |race: &Race| {
-            race.date.days_since(date) <= if race.priority == Priority::A { TAPER_DAYS } else { 7 }
-        };
-        stage.race =
-            races(inputs, Window::new(date, date.plus(TAPER_DAYS))).into_iter().find(tapers_for);
+        let near = self
+            .races
+            .iter()
+            .copied()
+            .filter(|race| race.priority != Priority::C || race.date < date);
+        let near = near.filter_map(|race| Some((race, race.share_on(date)?)));
+        stage.share_around_race = near.clone().map(|(_, share)| share).reduce(f64::min);
+        stage.race = near.clone().map(|(race, _)| race).find(|race| race.date >= date);
+        let behind = near.map(|(race, _)| race).filter(|race| race.date < date);
+        stage.after = behind.max_by_key(|race| race.date.plus(race.easy_days()));
         let days_out = stage.race.map(|race| race.date.days_since(date));
-        if days_out.is_some_and(|days| days <= 7) {
+        if days_out.is_some_and(|days| days < 7) {
             stage.phase = Phase::RaceWeek;
-        } else if races(inputs, Window::ending(date.plus(-1), 7)).iter().any(recovers_from) {
+        } else if stage.is_recovering(date) {
             stage.phase = Phase::Recovery;
         } else if days_out.is_some() {
             stage.phase = Phase::Taper;
         }
-        stage.is_easy_week &= !stage.is_outside_block();
+        stage.is_easy_week &= stage.share_around_race.is_none() && !stage.is_outside_block();
         stage
     }
 
     /// The stage by which a week is named: today's, or that of its race, or that of its middle.
     pub fn stage_of_week(&self, inputs: &Inputs, week: Window) -> Stage {
         let today = Some(inputs.today).filter(|today| week.contains(*today));
-        let race = || races(inputs, week).first().map(|race| race.date);
+        let race =
+            || self.races(week).find(|race| race.priority != Priority::C).map(|race| race.date);
         self.stage(inputs, today.or_else(race).unwrap_or(week.first.plus(3)))
     }
 
@@ -192,9 +184,12 @@ impl Season {
     fn stage_of_block(&self, inputs: &Inputs, date: NaiveDate) -> Stage {
         let week_start = |date: NaiveDate| date.start_of_week(inputs.options.week_start);
         let (start, length) = (week_start(date), inputs.planning.load_weeks + 1);
-        let to_peak = next_main_race(inputs, date).map(|race| {
-            week_start(race.date.plus(3 - TAPER_DAYS)).days_since(start) / 7 - PEAK_WEEKS - 1
-        });
+        let to_peak =
+            self.main_race(date).filter(|race| race.priority == Priority::A).map(|race| {
+                week_start(race.date.plus(3 - race.taper_days())).days_since(start) / 7
+                    - PEAK_WEEKS
+                    - 1
+            });
         let by_race = to_peak.map(|weeks| match weeks {
             ..0 => (Phase::Peak, (weeks.abs().min(PEAK_WEEKS), PEAK_WEEKS)),
             0..BUILD_WEEKS => (Phase::Build, (length - weeks % length, length)),
@@ -222,6 +217,8 @@ impl Season {
             basis,
             block_start: this_week.plus((1 - week) * 7),
             race: None,
+            after: None,
+            share_around_race: None,
         }
     }
 
@@ -231,8 +228,9 @@ impl Season {
         start: NaiveDate,
         length: i64,
     ) -> (StageBasis, (i64, i64)) {
-        let after_race = races(inputs, Window::ending(start.plus(-1), 14));
-        if after_race.iter().any(|race| race.priority == Priority::A) {
+        let is_just_over =
+            |race: &Race| (1..=race.recovery_days() + 7).contains(&start.days_since(race.date));
+        if self.races.iter().any(|race| race.priority == Priority::A && is_just_over(race)) {
             return (StageBasis::Assumed, (1, length));
         }
         let planned = inputs.planning.planned_weeks.range(start.plus(-14)..=start).next_back();

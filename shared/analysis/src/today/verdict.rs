@@ -4,7 +4,7 @@
 //! One sign makes the day easier. Rest takes illness, a very poor rating, or low recovery together
 //! with a second sign. Each sign can only make the answer stricter.
 
-use feedzone_model::{HrvStatus, Wellness, labels};
+use feedzone_model::{DateExt, HrvStatus, Wellness, labels};
 use serde::Deserialize;
 
 use crate::Inputs;
@@ -12,6 +12,7 @@ use crate::body::mornings::{CLEARLY_OFF, Level, Morning, Reading};
 use crate::body::normal_range::HALF_WIDTH;
 use crate::body::{health, sleep};
 use crate::inputs::{Answers, WhoopBand};
+use crate::season::event::{self, Race};
 use crate::training::projection::Levels;
 use crate::wording::list;
 use Recommendation::{Go, Modify, Skip, Unknown};
@@ -31,6 +32,9 @@ labels!(
 labels!(#[derive(Deserialize)] Concern {
     Unwell = "illness or injury is marked",
     Returning = "you are just back from illness or injury",
+    Injury = "you are training around an injury",
+    JustRaced = "you have just raced",
+    AfterRace = "you are still recovering from your race, so nothing hard",
     Hrv = "HRV is low",
     RestingHr = "resting HR is high",
     Recovery = "HRV and resting HR together show poor recovery",
@@ -80,8 +84,8 @@ impl Verdict {
     pub fn judge(inputs: &Inputs, morning: &Morning) -> Self {
         let (today, record) = (inputs.today, inputs.athlete.wellness_on(inputs.today));
         let form = Levels::on_morning_of(inputs, today).map(|levels| levels.form);
-        let is_race_day = inputs.planning.goals.contains(&today)
-            || inputs.athlete.events_in(inputs.last(1)).iter().any(|event| event.is_race());
+        let is_race_day =
+            inputs.athlete.events_in(inputs.last(1)).iter().any(|event| event.is_race());
 
         let (mut recovery, slept, worn) =
             (recovery(morning), sleep_sign(inputs), wearables(inputs, record));
@@ -95,7 +99,11 @@ impl Verdict {
         let has_second_sign = [&slept, &tired, &felt].iter().any(|sign| sign.asks >= Modify);
         let is_compounded = recovery.asks >= Modify && has_second_sign;
         let mut signs = [recovery, slept, tired, worn, felt];
-        if is_race_day {
+        // Readings that are still off after an illness are not nerves.
+        let is_still_ill = signs[0].asks >= Modify && health::is_returning(inputs, today);
+        if is_race_day && is_still_ill {
+            signs[0].asks = Skip;
+        } else if is_race_day {
             // Nerves and the taper move every reading. Only how the athlete is stops a start.
             let [measured @ .., felt] = &mut signs;
             for sign in measured {
@@ -103,7 +111,8 @@ impl Verdict {
             }
             felt.asks = felt.asks.min(Modify);
         }
-        let signs: Vec<Sign> = [illness(inputs)].into_iter().chain(signs).collect();
+        let signs: Vec<Sign> =
+            [illness(inputs), after_race(inputs, is_race_day)].into_iter().chain(signs).collect();
         let strictest = signs.iter().map(|sign| sign.asks).max().unwrap_or(Unknown);
         let recommendation = if is_compounded && !is_race_day { Skip } else { strictest };
         let concerns = |decide: bool| -> Vec<Concern> {
@@ -113,7 +122,8 @@ impl Verdict {
         let causes = concerns(true);
         Self {
             recommendation,
-            keeps_intensity: matches!(causes[..], [Concern::Sleep | Concern::Form]),
+            keeps_intensity: causes == [Concern::Form]
+                || (causes == [Concern::Sleep] && !sleep::is_deprived(inputs)),
             notes: concerns(false),
             causes,
             form,
@@ -133,8 +143,14 @@ impl Verdict {
         self.causes.iter().any(is_heart)
     }
 
+    /// Sore legs and an injury get no run.
+    pub fn spares_legs(&self) -> bool {
+        self.causes.contains(&Concern::Soreness) || self.causes.contains(&Concern::Injury)
+    }
+
     pub fn allows_intensity(&self) -> bool {
-        self.recommendation <= Go || self.keeps_intensity
+        (self.recommendation <= Go || self.keeps_intensity)
+            && !self.notes.contains(&Concern::AfterRace)
     }
 
     /// What to do and why, in a sentence or two.
@@ -149,6 +165,7 @@ impl Verdict {
                 format!("Start only if you feel well, and hold back: {causes}.")
             }
             Modify => format!("Train, but more easily: {causes}."),
+            Skip if self.is_race_day => format!("Do not start the race: {causes}."),
             Skip => format!("Rest: {causes}."),
             Unknown => "Ask how the athlete feels.".to_owned(),
         };
@@ -159,7 +176,10 @@ impl Verdict {
                 self.recommendation == Go && !self.is_measured,
                 "This goes by how the athlete feels alone.",
             ),
-            (self.is_race_day, "It is race day: only illness or injury argues against starting."),
+            (
+                self.is_race_day && self.recommendation <= Go,
+                "It is race day: only illness or injury argues against starting.",
+            ),
         ];
         let additions = additions.into_iter().filter_map(|(applies, text)| applies.then_some(text));
         [finding.as_str()].into_iter().chain(additions).collect::<Vec<_>>().join(" ")
@@ -176,9 +196,23 @@ fn illness(inputs: &Inputs) -> Sign {
         Sign::new(Skip, [Concern::Unwell])
     } else if health::is_returning(inputs, inputs.today) {
         Sign::new(Modify, [Concern::Returning])
+    } else if inputs.self_report.injured.contains(&inputs.today) {
+        Sign::new(Modify, [Concern::Injury])
     } else {
         Sign::new(Unknown, [])
     }
+}
+
+/// A race's days off are rest, whatever the night says. Without any, the next day is easier.
+fn after_race(inputs: &Inputs, is_race_day: bool) -> Sign {
+    let races = event::all(inputs.athlete, &inputs.planning.goals, inputs.today);
+    let sign = |race: &Race| match inputs.today.days_since(race.date) {
+        days if days < 1 || days > race.easy_days() || is_race_day => None,
+        days if days <= race.days_off() => Some(Sign::new(Skip, [Concern::JustRaced])),
+        1 => Some(Sign::new(Modify, [Concern::JustRaced])),
+        _ => Some(Sign::new(Unknown, [Concern::AfterRace])),
+    };
+    races.iter().filter_map(sign).max_by_key(|sign| sign.asks).unwrap_or(Sign::new(Unknown, []))
 }
 
 fn recovery(morning: &Morning) -> Sign {
@@ -235,17 +269,19 @@ fn wearables(inputs: &Inputs, record: Option<&Wellness>) -> Sign {
     Sign::new(asks, (asks >= Modify).then_some(Concern::Wearable))
 }
 
-/// The check-in's answers, and where it has none, the day's ratings in the wellness record.
+/// Of the check-in's answers and the day's ratings in the wellness record, the worse.
 fn feelings(inputs: &Inputs, record: Option<&Wellness>) -> Sign {
     // The record rates from 1, the best, to 4.
     let rated = |read: fn(&Wellness) -> Option<f64>, scale: [u8; 4]| {
         scale.get((read(record?)?.round().min(4.0) as usize).checked_sub(1)?).copied()
     };
-    let answers = inputs.self_report.answers.or(Answers {
-        energy: rated(|day| day.fatigue, [4, 3, 2, 1]),
-        soreness: rated(|day| day.soreness, [1, 3, 4, 5]),
-        mood: rated(|day| day.mood, [5, 4, 3, 2]),
-    });
+    let said = inputs.self_report.answers;
+    let lower = |one: Option<u8>, other| one.into_iter().chain(other).min();
+    let answers = Answers {
+        energy: lower(said.energy, rated(|day| day.fatigue, [4, 3, 2, 1])),
+        soreness: said.soreness.max(rated(|day| day.soreness, [1, 3, 4, 5])),
+        mood: lower(said.mood, rated(|day| day.mood, [5, 4, 3, 2])),
+    };
     let Answers { energy, soreness, mood } = answers;
     let findings = [
         (energy.is_some_and(|energy| energy <= 2), Concern::Energy),

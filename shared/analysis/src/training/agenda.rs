@@ -83,7 +83,8 @@ impl<'a> AgendaDay<'a> {
             }
             // The service seldom pairs a race with its recording.
             let unpaired = done.iter_mut().filter(|(activity, plan)| {
-                event.is_race() && plan.is_none() && activity.family() == event.family()
+                let is_its_sport = [activity.family(), Family::Other].contains(&event.family());
+                event.is_race() && plan.is_none() && is_its_sport
             });
             match unpaired.max_by_key(|(activity, _)| activity.moving_time.map(|time| time as u64))
             {

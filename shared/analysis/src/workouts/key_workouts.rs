@@ -143,6 +143,8 @@ impl Kind {
 /// The kind that was done last comes first.
 pub(crate) fn of(evidence: &Evidence, mut sessions: Vec<Execution>) -> Vec<KeyWorkout> {
     let inputs = evidence.inputs;
+    // A test has no next target: its result is a threshold.
+    sessions.retain(|session| !super::is_threshold_test(session.name.as_deref()));
     let newest_first =
         |a: &Execution, b: &Execution| (&b.start, &b.activity_id).cmp(&(&a.start, &a.activity_id));
     // Planned sessions come first and define the kinds, since their lengths are exact.

@@ -64,7 +64,7 @@ pub(super) struct WorkoutText {
 
 #[derive(Deserialize, JsonSchema)]
 struct CoachCommand {
-    /// One of today, week, adjust and block, with its flags, such as "week --hours 6 --off thu".
+    /// One of today, week, adjust, season and block, with its flags, such as "week --hours 6 --off thu".
     command: String,
 }
 
@@ -166,7 +166,7 @@ impl Tools {
     }
 
     #[tool(
-        description = "Previews a plan by feedzone's own coach, and writes nothing. Commands: today [--minutes N] [--energy 1-5] [--soreness 1-5] [--mood 1-5]; week [--hours H] [--off thu] [--from DAY]; adjust [missed|travelling|sore|ill|well] [--days N]; block [--pick 1|2|3] [--hours H].",
+        description = "Previews a plan by feedzone's own coach, and writes nothing. Commands: today [--minutes N] [--energy 1-5] [--soreness 1-5] [--mood 1-5]; week [--hours H] [--off thu] [--from DAY]; adjust [missed|travelling|sore|injured|ill|well] [--days N]; season; block [--pick 1|2|3] [--hours H].",
         annotations(title = "The coach's plan", read_only_hint = true, open_world_hint = false)
     )]
     async fn coach(

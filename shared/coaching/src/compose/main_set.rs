@@ -1,7 +1,9 @@
 //! A workout's reps: the template's, or the next target of the same workout in the workout memory.
 
+use chrono::NaiveDate;
 use feedzone_analysis::prescription::Set;
 use feedzone_analysis::prescription::targets::{Goal, Measure};
+use feedzone_analysis::season::event::Race;
 use feedzone_analysis::wording::{duration, span};
 use feedzone_analysis::workouts::key_workouts::{Decision, KeyWorkout, NextTarget, Session};
 use feedzone_model::DateExt;
@@ -30,6 +32,8 @@ pub(super) struct MainSet {
     work: Vec<Step>,
     level: Level,
     rest: u32,
+    /// Which pace the level is, in a workout for a race.
+    basis: Option<&'static str>,
     pub(super) progression: Option<String>,
     pub(super) steps_up: bool,
 }
@@ -37,7 +41,7 @@ pub(super) struct MainSet {
 impl MainSet {
     /// From the largest to the smallest. A step up is taken whole or not at all.
     pub(super) fn sizes(situation: &Situation, writer: &Writer, order: &Order) -> Vec<Self> {
-        let usual = Self::new(writer, order.template);
+        let usual = Self::new(writer, order.template).for_race(situation, writer, order.date);
         let not_carried_over = |why: &str| {
             Self { progression: Some(format!("nothing is carried over: {why}")), ..usual.clone() }
                 .shrinking()
@@ -47,7 +51,9 @@ impl MainSet {
                 return not_carried_over("it is over 12 weeks old");
             }
             Some(workout) => workout,
-            None if was_done_before(situation, order.template) => {
+            None if order.template.events.is_empty()
+                && was_done_before(situation, order.template) =>
+            {
                 return not_carried_over("this workout keeps the library's targets");
             }
             None => return usual.shrinking(),
@@ -100,9 +106,40 @@ impl MainSet {
         sizes.into_iter().map(sized).collect()
     }
 
+    /// A workout that resembles the race has its pace, and one more rep every two weeks.
+    fn for_race(mut self, situation: &Situation, writer: &Writer, date: NaiveDate) -> Self {
+        let template = self.template;
+        let Some(race) = situation
+            .main_race(date)
+            .filter(|_| template.kind.is_hard() && !template.events.is_empty())
+        else {
+            return self;
+        };
+        let is_tapering = race.date.days_since(date) <= race.taper_days();
+        let fewer =
+            if is_tapering { 1 } else { situation.load_weeks_before(&race, date) as u32 / 2 };
+        self.reps = self.reps.saturating_sub(fewer).max(template.reps[0]);
+        if let Some((percent, basis)) =
+            race_pace(situation, &race, template.sport).filter(|_| template.race_pace)
+        {
+            self.level = Level::At(percent);
+            self.work.iter_mut().for_each(|step| step.level = Level::At(percent));
+            self.basis = writer.threshold().map(|_| basis);
+        }
+        self
+    }
+
     fn new(writer: &Writer, template: &'static Template) -> Self {
+        let level = |effort: &Effort| {
+            if effort.by_effort { Level::Felt(effort.at) } else { Level::At(effort.at) }
+        };
         let step = |effort: &Effort| {
-            let (cue, level) = (cue(template), Level::At(effort.at));
+            let cue = if template.kind == Kind::Test && effort.at < 80.0 {
+                "Easy"
+            } else {
+                cue(template)
+            };
+            let level = level(effort);
             let step = match effort.metres {
                 Some(distance) => writer.covering(cue, level, distance),
                 None => Step::timed(cue, level, effort.seconds),
@@ -114,7 +151,12 @@ impl MainSet {
             sets: template.sets[1],
             reps: template.reps[1],
             work: template.work.iter().map(step).collect(),
-            level: Level::At(template.work.iter().map(|effort| effort.at).fold(0.0, f64::max)),
+            level: template
+                .work
+                .iter()
+                .max_by(|a, b| a.at.total_cmp(&b.at))
+                .map_or(Level::Easy, level),
+            basis: None,
             rest: template.rest,
             progression: None,
             steps_up: false,
@@ -150,8 +192,14 @@ impl MainSet {
             rest: set.rest.map_or(template.rest, |rest| (rest.round() as u32).clamp(10, 600)),
             progression: Some(if is_cut { format!("{why}; {FEWER_REPS}") } else { why }),
             steps_up: false,
+            basis: None,
             template,
         }
+    }
+
+    pub(super) fn seconds_by_effort(&self) -> f64 {
+        let felt = self.work.iter().filter(|step| matches!(step.level, Level::Felt(_)));
+        f64::from(felt.map(|step| step.seconds).sum::<u32>() * self.sets * self.reps)
     }
 
     pub(super) fn blocks(&self, writer: &Writer) -> Vec<Block> {
@@ -210,16 +258,40 @@ impl MainSet {
             _ => ", with shrinking rests".to_owned(),
         });
         format!(
-            "{structure} at {target}{}{}",
+            "{structure} at {target}{}{}{}",
+            self.basis.map(|basis| format!(" ({basis})")).unwrap_or_default(),
             cadence.unwrap_or_default(),
             rest.unwrap_or_default()
         )
     }
 }
 
+/// In percent of the threshold. A goal's pace is earned once the threshold is within 2% of it.
+fn race_pace(situation: &Situation, race: &Race, sport: Sport) -> Option<(f64, &'static str)> {
+    let of_kind = if sport == Sport::Bike { race.demands().ride_at } else { race.demands().run_at };
+    of_kind.map(|percent| (percent, "race effort")).or_else(|| {
+        let threshold = situation.inputs.athlete.profile.thresholds("Run", false).threshold_pace?;
+        let (seconds, basis) = match (race.target, race.predicted?) {
+            (Some(target), predicted) if (0.98..1.06).contains(&(target / predicted)) => {
+                (target, "goal pace")
+            }
+            (Some(target), predicted) if target < predicted => {
+                (predicted, "what you could race today; goal pace is not earned yet")
+            }
+            (_, predicted) => (predicted, "what you could race today"),
+        };
+        Some((
+            ((race.metres? / seconds / threshold * 1000.0).round() / 10.0).clamp(82.0, 112.0),
+            basis,
+        ))
+    })
+}
+
 fn cue(template: &Template) -> &'static str {
     match template.kind {
         Kind::Sprint => "Sprint",
+        Kind::Test => "All out",
+        Kind::Hills => "Uphill",
         Kind::Vo2max | Kind::Anaerobic => "Very hard",
         Kind::Threshold | Kind::SweetSpot => "Hard",
         Kind::Tempo | Kind::Torque => "Firm",
@@ -264,6 +336,7 @@ fn was_done_before(situation: &Situation, template: &Template) -> bool {
     let workouts = situation.assessment.key_workouts.iter();
     let mut last = workouts.filter_map(|workout| workout.sessions.first());
     template.kind.is_hard()
+        && template.kind != Kind::Test
         && last.any(|done| {
             done.name.as_ref() == Some(&template.name)
                 && Sport::of(done.family()) == Some(template.sport)

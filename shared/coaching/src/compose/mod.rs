@@ -2,21 +2,24 @@
 
 mod from_calendar;
 mod main_set;
+mod saved;
 mod steps;
 
 use chrono::NaiveDate;
 use feedzone_analysis::prescription::targets::Measure;
+use feedzone_analysis::wording::span;
 
 use crate::library::{Kind, Template};
 use crate::preferences::Sport;
 use crate::{Session, Situation};
-pub(crate) use from_calendar::{easier_version, under_todays_threshold};
+pub(crate) use from_calendar::{easier_version, shorter_version, under_todays_threshold};
 use main_set::MainSet;
 use steps::{Block, Level, Step, Writer};
 
 /// Less easy riding than this is not worth a step of its own.
 const LEAST_FILLER: u32 = 300;
-const GYM_LOAD_A_MINUTE: f64 = 0.6;
+/// Seconds of walking before the first jog of a run/walk.
+const FIRST_WALK: u32 = 180;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Order {
@@ -41,32 +44,75 @@ impl Order {
         let minutes = Some(self.minutes.min(template.minutes[1]))
             .filter(|fit| *fit >= template.minutes[0])?;
         let writer = Writer::of(situation, template);
+        let session = self.of_length(situation, &writer, minutes)?;
+        let load = template.load_an_hour.map(|load| (f64::from(minutes) / 60.0 * load).round());
+        Some(Session {
+            load: load.or(session.load),
+            summary: template.summary.clone().or(session.summary.clone()),
+            ..session
+        })
+    }
+
+    fn of_length(self, situation: &Situation, writer: &Writer, minutes: u32) -> Option<Session> {
+        let template = self.template;
         if let Some(text) = &template.text {
-            let gym = self.session(situation, &writer, text)?;
-            let load = Some((f64::from(minutes) * GYM_LOAD_A_MINUTE).round());
-            return Some(Session { minutes, load, summary: Some("three rounds".into()), ..gym });
+            return Some(Session { minutes, ..self.session(situation, writer, text)? });
         }
-        if template.needs_power && writer.measure == Measure::HeartRate {
+        if !situation.can_follow(template) {
             return None;
+        }
+        if template.recurring {
+            let step = Step::timed("", Level::Planned(None), minutes * 60);
+            return self.session(situation, writer, &writer.text(&[Block::of(step)]));
+        }
+        if template.sport == Sport::Run && template.step.is_some() {
+            return self.run_walk(situation, writer, minutes * 60);
         }
         if template.work.is_empty() {
             let level = if template.kind == Kind::Recovery { Level::Rest } else { Level::Easy };
-            let text = writer.text(&steady(&writer, level, minutes * 60));
+            let text = writer.text(&steady(writer, level, minutes * 60));
             let summary = Some(format!("steady at {}", writer.worded(level)));
-            return Some(Session { summary, ..self.session(situation, &writer, &text)? });
+            return Some(Session { summary, ..self.session(situation, writer, &text)? });
         }
         // Short of time, the cool-down gives way first, then the warm-up, then a rep.
-        MainSet::sizes(situation, &writer, &self).into_iter().find_map(|set| {
+        MainSet::sizes(situation, writer, &self).into_iter().find_map(|set| {
             let trims = [(false, false), (true, false), (true, true)].into_iter();
             let mut versions =
-                trims.filter_map(|trim| self.around(&writer, &set, minutes * 60, trim));
-            let session = self.session(situation, &writer, &writer.text(&versions.next()?))?;
+                trims.filter_map(|trim| self.around(writer, &set, minutes * 60, trim));
+            let mut session = self.session(situation, writer, &writer.text(&versions.next()?))?;
+            // Efforts without a target are hard time too.
+            session.zones[2] += set.seconds_by_effort();
             (session.minutes_from(3) <= self.work).then(|| Session {
-                summary: Some(set.worded(&writer)),
+                summary: Some(set.worded(writer)),
                 progression: set.progression.clone(),
                 steps_up: set.steps_up,
                 ..session
             })
+        })
+    }
+
+    /// A walk, then as many jogs as the time holds.
+    fn run_walk(&self, situation: &Situation, writer: &Writer, seconds: u32) -> Option<Session> {
+        let (jog, rest) = (self.template.work.first()?.seconds, self.template.rest);
+        let walk = |seconds| Step::timed("Walk", Level::Planned(None), seconds);
+        let reps =
+            Some(seconds.checked_sub(FIRST_WALK)? / (jog + rest)).filter(|reps| *reps > 0)?;
+        let left = seconds - FIRST_WALK - reps * (jog + rest);
+        let set = Block::repeated(
+            "Main set",
+            reps,
+            vec![Step::timed("Jog", Level::Planned(None), jog), walk(rest)],
+        );
+        let mut blocks = vec![Block::titled("Warmup", walk(FIRST_WALK)), set];
+        blocks.extend((left > 0).then(|| Block::titled("Cooldown", walk(left))));
+        let summary = format!(
+            "{reps} x {} of slow jogging, {} of walking between",
+            span(jog.into()),
+            span(rest.into())
+        );
+        Some(Session {
+            summary: Some(summary),
+            ..self.session(situation, writer, &writer.text(&blocks))?
         })
     }
 
@@ -114,6 +160,13 @@ impl Order {
             session_template: Some(template.id.clone()),
             ..session.ok()?
         })
+    }
+}
+
+impl Situation<'_> {
+    /// Heart rate is too slow for short efforts.
+    pub(crate) fn can_follow(&self, template: &Template) -> bool {
+        !template.needs_power || Writer::of(self, template).measure != Measure::HeartRate
     }
 }
 

@@ -2,7 +2,7 @@
 
 use feedzone_analysis::numbers::round;
 use feedzone_analysis::prescription::targets::{Goal, Measure, Scale};
-use feedzone_analysis::wording::{Wording, number};
+use feedzone_analysis::wording::Wording;
 use feedzone_model::units::METRES_PER_YARD;
 use feedzone_model::{DistanceUnit, Event, PACE_ZONES, POWER_ZONES};
 use feedzone_workout::{self as workout, Amount, Intensity, Length, LengthUnit, PaceUnit, Target};
@@ -27,6 +27,8 @@ pub(super) enum Level {
     Easy,
     /// Percent of FTP, or of threshold speed.
     At(f64),
+    /// The same, as an effort without a target.
+    Felt(f64),
     /// Watts, metres a second or beats a minute.
     Exactly(f64),
     /// The target of a step on the calendar, if it has one.
@@ -89,7 +91,9 @@ impl Block {
 impl Writer {
     pub(super) fn of(situation: &Situation, template: &Template) -> Self {
         let (profile, sport) = (&situation.inputs.athlete.profile, template.sport);
-        let indoor = situation.is_indoors(sport, template.kind == Kind::Long);
+        let indoor = !template.recurring
+            && template.kind != Kind::Hills
+            && situation.is_indoors(sport, template.kind == Kind::Long || template.long);
         let scale = Scale::of(profile, Some(sport.activity_type()), indoor);
         let best = if sport == Sport::Bike { Measure::Power } else { Measure::Pace };
         let lacks_meter = sport == Sport::Bike
@@ -161,13 +165,24 @@ impl Writer {
     pub(super) fn worded(&self, level: Level) -> String {
         let (low, high) = self.percent(level);
         match (self.threshold(), level) {
+            (_, Level::Felt(at)) | (None, Level::At(at)) => self.effort(at).to_owned(),
             (Some(threshold), _) => {
                 let [start, end] = [low, high].map(|percent| percent * threshold / 100.0);
                 self.wording.goal(Goal { measure: self.measure, start, end, ramp: false })
             }
-            (None, Level::At(at)) => format!("{}% of threshold", number(at)),
             (None, Level::Rest) => "a very easy effort".to_owned(),
             (None, _) => "a talking effort".to_owned(),
+        }
+    }
+
+    /// How this percent of the threshold feels.
+    fn effort(&self, at: f64) -> &'static str {
+        let tops = if self.sport == Sport::Bike { POWER_ZONES } else { PACE_ZONES };
+        match tops.iter().filter(|top| at > **top).count() {
+            0 | 1 => "a talking effort",
+            2 => "a firm effort, 6 of 10",
+            3 => "a hard effort, 7 or 8 of 10",
+            _ => "a very hard effort, 9 of 10",
         }
     }
 
@@ -276,13 +291,14 @@ impl Writer {
     /// The target, and whether it is a ramp.
     fn target(&self, level: Level) -> Option<(Target, bool)> {
         let goal = match level {
-            Level::Stop => return None,
+            Level::Stop | Level::Felt(_) => return None,
             Level::Exactly(value) => Goal::exactly(self.measure, value),
             Level::Planned(goal) => goal?,
             _ => {
                 let (low, high) = self.percent(level);
-                let target =
-                    target([low, high].map(f64::round_ties_even), percent_of(self.measure));
+                // A race's pace needs the decimal: a whole percent is three seconds a kilometre.
+                let ends = [low, high].map(|end| round(end, usize::from(low == high)));
+                let target = target(ends, percent_of(self.measure));
                 return Some((target, level == Level::Rising && self.measure == Measure::Power));
             }
         };

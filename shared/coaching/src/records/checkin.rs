@@ -73,7 +73,7 @@ impl CheckIn {
         self.whoop_band.or(self.by_whoop.then_some(by_light))
     }
 
-    pub(crate) fn allows_hard(&self) -> bool {
+    pub fn allows_hard(&self) -> bool {
         self.light <= Light::Green
     }
 

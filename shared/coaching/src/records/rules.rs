@@ -18,6 +18,7 @@ labels!(#[derive(Deserialize)] Rule {
     OnceAWeek = "once a week",
     Recovery = "recovery",
     RaceWeek = "race week",
+    Growth = "growth",
 });
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

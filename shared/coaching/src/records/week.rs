@@ -48,7 +48,13 @@ pub enum Caution {
     LoadJump { ratio: f64 },
     /// The athlete's own workouts were kept, and take so many minutes.
     OwnWorkouts { minutes: u32 },
-    /// There is no history and no setting, so the hours are a cautious guess.
+    /// The hours that were asked for are over the limit of safe growth, which is so many minutes.
+    FastGrowth { limit: u32 },
+    /// Safe growth holds the week under the full one.
+    Growing,
+    /// Without a setting, the weeks grow to so many minutes for the race.
+    GrowingToRace { minutes: u32 },
+    /// The last four weeks show no training, so the week is a small first step.
     GuessedHours,
 }
 

@@ -8,10 +8,10 @@ use feedzone_model::{DateExt, format};
 use super::{APART, Ask, Offer, differ};
 use crate::checkin::Light;
 use crate::compose::Order;
-use crate::library::{Kind, Slot};
+use crate::library::{self, Kind, Slot};
 use crate::preferences::{Push, Sport};
 use crate::rules::MOST_HARD_SHARE;
-use crate::season::share_of_full_week;
+use crate::volume::share_of_full_week;
 use crate::{Session, habits};
 
 impl Offer<'_> {
@@ -45,6 +45,7 @@ impl Offer<'_> {
             _ if first.kind.is_hard() => {
                 format!("The week has room for a hard day: it has {} so far.", margins.hard_days)
             }
+            _ if self.limits.is_beginning => "Your first weeks are all easy.".to_owned(),
             _ if !self.plan.checkin.allows_hard() => return None,
             _ if self.limits.easy_only.contains(&self.plan.date) => {
                 "You are coming back from soreness or illness, so both are easy.".to_owned()
@@ -60,23 +61,23 @@ impl Offer<'_> {
     /// Every session that today allows, the best first.
     pub fn candidates(&self, ask: Ask) -> Vec<Session> {
         let (situation, date) = (&self.situation, self.plan.date);
-        let stage = situation.stage(date);
-        let most = self.room().min(self.minutes_left());
-        if let (Some(race), Some(load)) = (stage.race, self.limits.most_load.get(&date)) {
-            let sizes = [1.0, 0.3]
-                .map(|share| situation.race_week_sessions(race, date, most, (*load, share)));
-            let mut sessions = sizes.concat();
-            sessions.retain(|session| self.allows(session));
-            return sessions;
-        }
+        let (stage, most) = (situation.stage(date), self.room().min(self.minutes_left()));
         let sports = self.sports_by_need();
+        if let Some(race) = stage.race.filter(|_| stage.phase == Phase::RaceWeek) {
+            return self.in_race_week(&sports, race.date.days_since(date), most);
+        }
         let minutes =
             |usual: f64| ask.minutes.unwrap_or_else(|| self.usual_minutes(usual)).min(most) / 5 * 5;
         let usual = |sport: Sport| if sport == Sport::Bike { 70.0 } else { 45.0 };
         let hard =
             sports.iter().filter(|sport| **sport != Sport::Swim || sports.len() == 1).take(2);
         let hard: Vec<Session> = hard
-            .flat_map(|sport| self.hard(*sport, minutes(usual(*sport) * 1.1).max(45.min(most))))
+            .flat_map(|sport| {
+                self.hard(
+                    *sport,
+                    minutes(usual(*sport) * 1.1).max(45.min(most)).min(self.longest(*sport)),
+                )
+            })
             .collect();
         let has_long =
             self.others.iter().any(|each| self.limits.week.contains(each.date) && each.is_long());
@@ -85,31 +86,20 @@ impl Offer<'_> {
             && !situation.has_trained_today()
             && !self.limits.easy_only.contains(&date)
             && self.plan.checkin.allows_hard();
-        let long =
-            sports.iter().find(|sport| **sport != Sport::Swim).filter(|_| wants_long).and_then(
-                |sport| {
-                    let longest = if *sport == Sport::Run {
-                        (situation.longest_minutes(*sport) + 15).max(75)
-                    } else {
-                        most
-                    };
-                    situation.easy_session(
-                        *sport,
-                        &[Kind::Long],
-                        date,
-                        minutes(usual(*sport) * 2.1).min(longest / 5 * 5),
-                    )
-                },
-            );
+        let long = sports
+            .iter()
+            .find(|sport| **sport != Sport::Swim)
+            .filter(|_| wants_long)
+            .and_then(|sport| self.easy(*sport, Kind::Long, minutes(usual(*sport) * 2.1)));
         let easy = |kind: Kind, less: u32| {
             sports.iter().filter_map(move |sport| {
-                let minutes = minutes(usual(*sport)).saturating_sub(less);
+                let minutes = minutes(usual(*sport)).min(self.longest(*sport)).saturating_sub(less);
                 let minutes = if kind == Kind::Recovery {
                     minutes.clamp(APART.min(most), 40)
                 } else {
                     minutes
                 };
-                situation.easy_session(*sport, &[kind], date, minutes)
+                self.easy(*sport, kind, minutes)
             })
         };
         let steady: Vec<Session> = easy(Kind::Endurance, 0).collect();
@@ -138,10 +128,39 @@ impl Offer<'_> {
         candidates
     }
 
+    fn longest(&self, sport: Sport) -> u32 {
+        self.limits.history.session_limit(sport, self.plan.date) / 5 * 5
+    }
+
+    /// Short ones: a little race pace five days out, an opener two days out, and otherwise easy.
+    fn in_race_week(&self, sports: &[Sport], days_out: i64, most: u32) -> Vec<Session> {
+        let (situation, date) = (&self.situation, self.plan.date);
+        let share = self.volume.of_week(&situation.stage(date)) / 4.0;
+        let minutes =
+            if days_out == 1 { 20 } else { (share as u32 / 5 * 5).clamp(20, 60) }.min(most);
+        let kind = match days_out {
+            _ if self.limits.easy_only.contains(&date) || self.limits.is_beginning => None,
+            5 => Some(Kind::RacePace),
+            2 => Some(Kind::Opener),
+            _ => None,
+        };
+        let sharp = kind.zip(sports.first()).and_then(|(kind, sport)| {
+            let template =
+                library::of_kind(*sport, kind).filter(|it| it.is_for_race_week()).last()?;
+            Order::new(template, date, minutes.max(template.minutes[0]).min(most))
+                .compose(situation)
+        });
+        let easy = [(Kind::Endurance, minutes), (Kind::Recovery, minutes.min(20))].into_iter();
+        let easy = easy.flat_map(|(kind, minutes)| {
+            sports.iter().filter_map(move |sport| self.easy(*sport, kind, minutes))
+        });
+        sharp.into_iter().chain(easy).filter(|session| self.allows(session)).collect()
+    }
+
     /// A session's length in a week of about seven hours, scaled to this athlete and this day.
     fn usual_minutes(&self, usual: f64) -> u32 {
         let (situation, date) = (&self.situation, self.plan.date);
-        let full_week = f64::from(self.limits.most_minutes) / 1.1;
+        let full_week = f64::from(self.volume.level);
         let hours = (full_week / if usual >= 70.0 { 480.0 } else { 300.0 }).clamp(0.7, 1.4);
         let factors = [
             (true, share_of_full_week(&situation.stage(date))),
@@ -158,7 +177,7 @@ impl Offer<'_> {
 
     /// The sport that has waited longest comes first.
     fn sports_by_need(&self) -> Vec<Sport> {
-        let mut sports = self.situation.sports();
+        let mut sports = self.sports();
         let recent = self.situation.inputs.athlete.activities_in(self.situation.inputs.last(14));
         let last = |sport: &Sport| {
             recent
@@ -177,6 +196,8 @@ impl Offer<'_> {
         if !self.plan.checkin.allows_hard()
             || margins.hard_days >= most
             || situation.has_trained_today()
+            || (sport == Sport::Run
+                && self.limits.history.run_walk(self.limits.week.first).is_some())
         {
             return Vec::new();
         }

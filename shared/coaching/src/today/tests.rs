@@ -106,11 +106,34 @@ fn taking_the_shorter_option_three_times_shortens_that_weekday() {
 }
 
 #[test]
-fn race_week_has_two_options_as_long_as_two_fit_its_limits() {
-    for (days_out, limit) in [(7, 49.0), (6, 15.0), (5, 29.0), (4, 20.0), (3, 20.0), (2, 24.0)] {
+fn race_week_has_short_options_and_nothing_hard_in_its_last_days() {
+    for days_out in 1..=6 {
         let case = Case::of(&[Sport::Bike]).event(days_out, json!({"category": "RACE_A"}));
         let plan = today(&case, FINE, None);
-        let [first, second] = &plan.options[..] else { panic!("{plan:#?}") };
-        assert!(differ(first, second) && first.load <= Some(limit) && second.load <= Some(limit));
+        assert!(
+            !plan.options.is_empty() && plan.options.iter().all(|it| it.minutes <= 60),
+            "{plan:#?}"
+        );
+        assert_eq!(plan.options[0].kind.is_hard(), days_out == 5, "{plan:#?}");
+    }
+}
+
+#[test]
+fn sore_legs_get_no_run() {
+    let sore = Answers { soreness: Some(4), ..FINE };
+    let run = json!({"sport": "Run", "description": "- 50m 80% Pace", "moving_time": 3000});
+    for (sports, expected) in
+        [(&[Sport::Run][..], &[][..]), (&[Sport::Run, Sport::Bike], &["Ride"])]
+    {
+        for case in [Case::of(sports), Case::of(sports).event(0, run.clone())] {
+            let mut offered: Vec<String> = today(&case, sore, None)
+                .options
+                .into_iter()
+                .filter(Session::is_new)
+                .map(|it| it.sport)
+                .collect();
+            offered.dedup();
+            assert_eq!(offered, expected);
+        }
     }
 }

@@ -2,13 +2,16 @@
 
 use chrono::{Datelike, NaiveDate, Weekday};
 use feedzone_analysis::inputs::Phase;
-use feedzone_analysis::season::stage::{Race, Stage};
-use feedzone_model::{DateExt, Event, Window};
+use feedzone_analysis::season::event::Race;
+use feedzone_analysis::season::stage::Stage;
+use feedzone_model::{DateExt, Event, Family, Window};
 
 use super::Ask;
-use crate::rules::{Limits, REACH};
-use crate::season::share_of_full_week;
+use crate::growth::History;
+use crate::preferences::Sport;
+use crate::rules::Limits;
 use crate::session::{self, Session, Source};
+use crate::volume::Volume;
 use crate::{Kind, Situation};
 
 /// What is kept of a day's time while the athlete is sore or just back from an illness.
@@ -16,103 +19,161 @@ const CAREFUL: f64 = 0.6;
 /// What was missed is not made up: the days that are left hold at most this much more than their share.
 const CATCH_UP: f64 = 1.1;
 
-pub(super) struct Days<'a> {
-    pub(super) situation: Situation<'a>,
-    pub(super) limits: Limits,
+#[derive(Clone)]
+pub(crate) struct Days<'a> {
+    pub(crate) situation: Situation<'a>,
+    pub(crate) limits: Limits,
+    pub(crate) volume: Volume,
     pub(super) hours: Option<f64>,
-    /// A full week's minutes.
-    pub(super) baseline: u32,
     pub(super) open: Window,
     stages: Vec<Stage>,
+    /// The race that the week prepares for.
+    pub(crate) goal: Option<Race>,
+    /// The main one first.
+    pub(crate) sports: Vec<Sport>,
     pub(super) replaced: Vec<&'a Event>,
     /// What stays, in the week and around it.
-    pub(super) fixed: Vec<Session>,
-    /// What stays, from today to the end of the week.
-    pub(super) ahead: Vec<Session>,
+    pub(crate) fixed: Vec<Session>,
+    /// Set when a standing plan is only mended.
+    pub(super) gap: Option<Gap>,
+}
+
+/// What a standing plan has lost.
+#[derive(Clone, Debug)]
+pub(super) struct Gap {
+    pub(super) minutes: u32,
+    /// An easy session is only ever replaced on its own day.
+    pub(super) dates: Vec<NaiveDate>,
+    pub(super) has_long: bool,
+    pub(super) hard: usize,
 }
 
 impl<'a> Days<'a> {
+    /// `earlier` are the sessions of weeks before it that are planned, but not yet on the calendar.
     pub(super) fn of(situation: &Situation<'a>, ask: &Ask, earlier: &[Session]) -> Self {
-        let (week, today) = (situation.week_of(ask.from), situation.today());
+        let week = situation.week_of(ask.from);
+        let mut before =
+            situation.with_drafts(Window::new(situation.today(), week.first.plus(-1)), earlier);
+        let history = situation.history_before(week, &before);
+        before.retain(|session| week.first.days_since(session.date) <= crate::rules::REACH);
+        let past = Window::new(
+            week.first.plus(-crate::rules::REACH),
+            situation.today().min(week.first).plus(-1),
+        );
+        before.extend(situation.sessions(past));
+        Self::after(situation, ask, history, before)
+    }
+
+    /// `before` are the sessions of the last days before the week.
+    pub(crate) fn after(
+        situation: &Situation<'a>,
+        ask: &Ask,
+        history: History,
+        before: Vec<Session>,
+    ) -> Self {
+        let week = situation.week_of(ask.from);
         let open = Window::new(ask.from, week.last);
-        let baseline =
-            ask.hours.map_or_else(|| situation.weekly_minutes(), |hours| (hours * 60.0) as u32);
         let replaced: Vec<&Event> = if ask.replace {
             situation.open_workouts(open).collect()
         } else {
             situation.own_workouts(open).collect()
         };
-        let limits = Limits::of(situation, week, baseline);
-        let mut stays =
-            situation.sessions(Window::new(limits.reach().first.min(today), week.last.plus(REACH)));
-        // The coach's workouts give way to those that were planned in their place.
-        let drafted = earlier.iter().map(|session| situation.week_of(session.date).first).min();
-        stays.retain(|session| {
-            let is_redrafted = session.source == Source::Coach
-                && drafted
-                    .is_some_and(|first| Window::new(first, week.last).contains(session.date));
-            !is_redrafted
-                && !replaced.iter().any(|event| event.id.is_some() && event.id == session.event)
+        let volume = Volume::of(situation, &history, week, ask.hours);
+        let limits = Limits::of(situation, week, ask.hours, history);
+        let mut fixed = situation.sessions(Window::new(week.first, limits.reach().last));
+        fixed.retain(|session| {
+            !replaced.iter().any(|event| event.id.is_some() && event.id == session.event)
         });
-        stays.extend(
-            earlier.iter().map(|session| Session { source: Source::Coach, ..session.clone() }),
-        );
-        let within =
-            |days: Window| stays.iter().filter(|each| days.contains(each.date)).cloned().collect();
+        let as_planned = |each: Session| match each.source {
+            Source::New => Session { source: Source::Coach, ..each },
+            _ => each,
+        };
+        fixed.extend(before.into_iter().map(as_planned));
         Self {
             situation: *situation,
             hours: ask.hours,
-            baseline,
+            volume,
             open,
             stages: week.dates().map(|date| situation.stage(date)).collect(),
+            goal: situation.main_race(open.first),
+            sports: situation.sports_on(open.first),
             replaced,
-            fixed: within(limits.reach()),
-            ahead: within(Window::new(today, week.last)),
+            fixed,
+            gap: None,
             limits,
         }
     }
 
-    pub(super) fn stage(&self, date: NaiveDate) -> Stage {
-        self.stages[date.days_since(self.limits.week.first).clamp(0, 6) as usize]
+    pub(super) fn week(&self) -> Window {
+        self.limits.week
     }
 
+    pub(super) fn history(&self) -> &History {
+        &self.limits.history
+    }
+
+    pub(super) fn stage(&self, date: NaiveDate) -> Stage {
+        self.stages[date.days_since(self.week().first).clamp(0, 6) as usize]
+    }
+
+    /// The stage of the middle of the open days, which sets their character.
+    pub(super) fn main_stage(&self) -> Stage {
+        self.stage(self.open.first.plus(self.open.last.days_since(self.open.first) / 2))
+    }
+
+    /// The race that some of the open days taper for.
     pub(super) fn race(&self) -> Option<Race> {
         self.stages.iter().filter_map(|stage| stage.race).find(|race| race.date >= self.open.first)
     }
 
-    /// A triathlete's second hard day is a brick every other week. `None` if there are no bricks.
-    pub(super) fn is_brick_week(&self) -> Option<bool> {
-        let stage = self.stage(self.open.first);
-        let has_bricks =
-            self.situation.sports().len() == 3 && matches!(stage.phase, Phase::Build | Phase::Peak);
-        has_bricks.then_some(stage.week % 2 == 0 && !stage.is_easy_week)
+    /// Days to the race, within its taper.
+    pub(super) fn days_out(&self, date: NaiveDate) -> Option<i64> {
+        self.stage(date).race.map(|race| race.date.days_since(date))
     }
 
     pub(super) fn is_whole_week(&self) -> bool {
-        self.open == self.limits.week
+        self.open == self.week()
     }
 
     /// Less than a full week is meant.
     pub(super) fn is_light(&self) -> bool {
         let is_light = |stage: &Stage| {
-            stage.phase >= Phase::Taper || (stage.is_easy_week && self.hours.is_none())
+            stage.share_around_race.is_some()
+                || stage.phase == Phase::Recovery
+                || (stage.is_easy_week && self.hours.is_none())
         };
         self.stages.iter().any(is_light) || !self.limits.easy_only.is_empty()
     }
 
-    /// The open days that have room, and nothing on them yet.
-    pub(super) fn free(&self) -> impl Iterator<Item = NaiveDate> {
-        let is_taken = |date: NaiveDate| {
-            let takes_it = |each: &Session| each.source != Source::Done || each.minutes >= 20;
-            self.fixed.iter().any(|session| session.date == date && takes_it(session))
-        };
-        self.open.dates().filter(move |date| self.room(*date) > 0 && !is_taken(*date))
+    /// What stands in the week, without races and walks.
+    pub(super) fn standing(&self) -> impl Iterator<Item = &Session> + Clone {
+        self.fixed.iter().filter(|each| {
+            self.week().contains(each.date)
+                && each.kind != Kind::Race
+                && !(each.family() == Family::Walk && each.source == Source::Done)
+        })
     }
 
-    /// The room on the free days outside race week.
-    pub(super) fn free_minutes(&self) -> u32 {
-        let days = self.free().filter(|date| self.stage(*date).phase != Phase::RaceWeek);
-        days.map(|date| self.room(date)).sum()
+    /// Whether the day has a session already, or a race.
+    pub(super) fn is_taken(&self, date: NaiveDate) -> bool {
+        let takes_it = |each: &Session| {
+            each.source != Source::Done || (each.minutes >= 20 && each.family() != Family::Walk)
+        };
+        self.fixed.iter().any(|session| session.date == date && takes_it(session))
+    }
+
+    /// Whether the coach may put this sport on the date. One that the athlete does not do stands in
+    /// only while an injury bars all of theirs.
+    pub(super) fn suits(&self, sport: Sport, date: NaiveDate) -> bool {
+        let is_race_day =
+            self.fixed.iter().any(|each| each.date == date && each.kind == Kind::Race);
+        let is_theirs = sport == Sport::Gym
+            || self.sports.contains(&sport)
+            || self.situation.stand_in(&self.sports, date) == Some(sport);
+        self.open.contains(date)
+            && is_theirs
+            && !is_race_day
+            && self.limits.bar(sport, date).is_none()
     }
 
     pub(super) fn room(&self, date: NaiveDate) -> u32 {
@@ -124,46 +185,78 @@ impl<'a> Days<'a> {
         [self.fixed.as_slice(), new].concat()
     }
 
-    /// The minutes of a whole week of such days. Race week's days are sized by load instead.
-    pub(super) fn wanted_minutes(&self, taper: f64) -> u32 {
-        self.minutes_of(self.limits.week, taper) as u32
+    /// The minutes of the whole week.
+    pub(crate) fn wanted_minutes(&self) -> u32 {
+        (self.minutes_of(self.week()) + 0.01) as u32
     }
 
-    /// The minutes to plan on the free days outside race week.
-    pub(super) fn budget(&self, taper: f64) -> u32 {
-        let counts = |each: &&Session| {
-            self.limits.week.contains(each.date)
-                && each.kind != Kind::Race
-                && self.stage(each.date).phase != Phase::RaceWeek
-        };
-        let used = |days: Window| {
-            f64::from(session::minutes(
-                self.fixed.iter().filter(counts).filter(|each| days.contains(each.date)),
-            ))
-        };
-        let left = self.minutes_of(self.limits.week, taper) - used(self.limits.week);
-        let share = self.minutes_of(self.open, taper) * CATCH_UP - used(self.open);
-        (left.min(share).max(0.0) + 0.01) as u32
+    pub(super) fn is_race_week(&self, date: NaiveDate) -> bool {
+        self.stage(date).phase == Phase::RaceWeek
     }
 
-    fn minutes_of(&self, days: Window, taper: f64) -> f64 {
+    /// The part of the budget that may go to the days just before a race, where the week has others too.
+    pub(super) fn race_week_budget(&self) -> u32 {
+        let dates = self.week().dates().filter(|date| self.is_race_week(*date));
+        let share: f64 = dates.map(|date| self.minutes_of(Window::new(date, date))).sum();
+        let used = session::minutes(self.standing().filter(|each| self.is_race_week(each.date)));
+        ((share * 1.15) as u32).next_multiple_of(5).saturating_sub(used)
+    }
+
+    /// The minutes to plan on the open days.
+    pub(super) fn budget(&self) -> u32 {
+        let used =
+            |days: Window| session::minutes(self.standing().filter(|it| days.contains(it.date)));
+        let all =
+            self.fixed.iter().filter(|it| self.week().contains(it.date) && it.kind != Kind::Race);
+        let allowed = self.limits.most_minutes.saturating_sub(session::minutes(all));
+        let week = self.wanted_minutes().min(self.limits.most_growth.unwrap_or(u32::MAX));
+        let left = week.saturating_sub(used(self.week())).min(allowed);
+        let share =
+            ((self.minutes_of(self.open) * CATCH_UP) as u32).saturating_sub(used(self.open));
+        match &self.gap {
+            Some(gap) if self.limits.easy_only.is_empty() => {
+                // The standing plan was within its budget, so what it lost can be given back.
+                let limit = self.limits.most_growth.unwrap_or(u32::MAX);
+                gap.minutes.min(allowed).min(limit.saturating_sub(used(self.week())))
+            }
+            Some(gap) => gap.minutes.min(left).min(share),
+            None => left.min(share),
+        }
+    }
+
+    fn minutes_of(&self, days: Window) -> f64 {
         let situation = &self.situation;
         let weight = |date: NaiveDate| match date.weekday() {
-            _ if self.limits.room.get(&date) == Some(&0) && !situation.is_ill(date) => 0.0,
+            _ if self.limits.room.get(&date) == Some(&0)
+                && !situation.is_ill(date)
+                && self.stage(date).after.is_none() =>
+            {
+                0.0
+            }
             Weekday::Sat | Weekday::Sun => 2.0,
             _ => 1.0,
         };
-        let share = |date: NaiveDate| match self.stage(date) {
-            Stage { phase: Phase::RaceWeek, .. } => 0.0,
-            _ if situation.is_ill(date) => 0.0,
-            stage if situation.must_be_easy(date) => share_of_full_week(&stage).min(CAREFUL),
-            Stage { phase: Phase::Taper, .. } => taper,
-            // Hours that were asked for are meant as they stand.
-            stage if self.hours.is_some() && stage.phase != Phase::Recovery => 1.0,
-            stage => share_of_full_week(&stage),
+        let whole: f64 = self.week().dates().map(weight).sum();
+        let of_day = |date: NaiveDate| {
+            let stage = self.stage(date);
+            let week = self.volume.of_week(&stage);
+            // The six days before a race hold the whole of race week's time.
+            let others = match stage.race.filter(|_| stage.phase == Phase::RaceWeek) {
+                Some(race) if race.date == date => return 0.0,
+                Some(race) => {
+                    whole - weight(race.date.plus(-7 * i64::from(race.date > self.week().last)))
+                }
+                None => whole,
+            };
+            let week = match () {
+                () if situation.is_ill(date) => 0.0,
+                () if situation.must_be_easy(date) => {
+                    week.min(f64::from(self.volume.level) * CAREFUL)
+                }
+                () => week,
+            };
+            week * weight(date) / others.max(1.0)
         };
-        let whole: f64 = self.limits.week.dates().map(weight).sum();
-        let part: f64 = days.dates().map(|date| weight(date) * share(date)).sum();
-        if whole > 0.0 { f64::from(self.baseline) * part / whole } else { 0.0 }
+        days.dates().map(of_day).sum()
     }
 }

@@ -1,251 +1,332 @@
-//! Which day holds what. Layouts are tried from the best down, and the first that keeps the rules stands.
+//! The week's sessions with their days and minutes, and without steps. It is cheap enough to be run
+//! for every week of a season.
 
 use chrono::{Datelike, NaiveDate};
 use feedzone_analysis::inputs::Phase;
 use feedzone_model::DateExt;
 
 use super::days::Days;
-use super::sizes::{self, Place, Role};
-use crate::Session;
-use crate::library::Slot;
-use crate::preferences::{Push, Sport};
-use crate::season::block_number;
+use super::place::{Place, Role, Size, Spec, is_weekend};
+use super::{key_days, key_sessions, sizes};
+use crate::library::{self, Kind};
+use crate::preferences::Sport;
 
-/// How well each day from Monday suits a hard session, the long one, and an easy one.
-const HARD_DAYS: [f64; 7] = [0.5, 3.0, 2.0, 2.8, 1.5, 1.0, 0.0];
-const LONG_DAYS: [f64; 7] = [0.0, 0.0, 0.0, 0.0, 0.5, 4.0, 3.5];
+/// How well each day from Monday suits an easy session.
 const EASY_DAYS: [f64; 7] = [0.0, 3.0, 5.0, 3.0, 2.0, 4.0, 6.0];
-/// Under so many minutes a week there is one hard session at most.
-const TWO_HARD_FROM: u32 = 210;
-/// How many layouts with the same number of hard days are tried.
-const TRIES: usize = 12;
+/// Under so many minutes of other training, the gym waits.
+const GYM_FROM: u32 = 60;
 
-#[derive(Clone, Debug)]
-struct Layout {
-    hard: Vec<NaiveDate>,
-    long: Option<NaiveDate>,
-}
-
-struct Planner<'a> {
+struct Layout<'a> {
     days: &'a Days<'a>,
-    free: Vec<NaiveDate>,
     budget: u32,
-    sports: Vec<Sport>,
-    /// The sport and slot of each hard session that is still wanted, in order.
-    wanted: Vec<(Sport, Slot)>,
+    places: Vec<Place>,
+    /// The day and sport of what stands in the week.
+    standing: Vec<(NaiveDate, Option<Sport>)>,
 }
 
-/// The week's new sessions: those that are `given`, and the rest.
-pub(super) fn sessions(days: &Days, given: Vec<Session>, taper: f64) -> Vec<Session> {
-    let free = days.free().filter(|date| days.stage(*date).phase != Phase::RaceWeek).collect();
-    let (sports, budget) = (days.situation.sports(), days.budget(taper));
-    let planner = Planner { days, free, budget, wanted: wanted(days, &sports, &given), sports };
-    let attempt = |layout: Layout| {
-        let new = [given.clone(), sizes::sessions(days, &planner.places(&layout), budget, &given)?]
-            .concat();
-        days.limits.allows(&days.with(&new)).then_some(new)
-    };
-    // The long session outranks a second hard one, but not the first.
-    let shapes = [(2, true), (1, true), (2, false), (1, false), (0, true), (0, false)];
-    let shapes = shapes.into_iter().filter(|(count, _)| *count <= planner.wanted.len());
-    let layouts = shapes.flat_map(|(count, has_long)| {
-        planner
-            .layouts(count)
-            .into_iter()
-            .filter(move |layout| layout.long.is_some() == has_long)
-            .take(TRIES)
+pub(super) fn of(days: &Days) -> Vec<Place> {
+    let standing = days.standing().map(|each| (each.date, Sport::of(each.family()))).collect();
+    let mut layout = Layout { days, budget: days.budget(), places: Vec::new(), standing };
+    for place in key_days::of(days, &key_sessions::of(days)) {
+        // A long session is no reason to leave a small week with fewer than three.
+        let spare =
+            if place.spec.role == Role::Hard { days.easy_size(place.spec.sport).least } else { 0 };
+        layout.add_within(place, if layout.standing.is_empty() { spare } else { 0 });
+    }
+    let mut sports = days.sports.clone();
+    for sport in days.open.dates().filter_map(|date| days.situation.stand_in(&days.sports, date)) {
+        sports.extend((!sports.contains(&sport)).then_some(sport));
+    }
+    let is_triathlete = Sport::ENDURANCE.iter().all(|it| days.sports.contains(it))
+        && days.goal.is_none_or(|race| race.kind.is_triathlon() || race.families().is_empty());
+    layout.at_least(1, &sports);
+    // A race week that begins in this one is not left empty.
+    if days.is_race_week(days.open.last.plus(-1))
+        && !layout.taken().any(|it| days.is_race_week(it.0))
+    {
+        layout.at_least(layout.count(sports[0]) + 1, &sports[..1]);
+    }
+    if is_triathlete {
+        layout.add_brick();
+        layout.at_least(2, &[Sport::Swim, Sport::Bike, Sport::Run]);
+        // In a big week, the run off the bike is not one of the two.
+        let bricks =
+            layout.places.iter().filter(|it| it.spec.role == Role::Brick && layout.budget >= 420);
+        layout.at_least(2 + bricks.count(), &[Sport::Run]);
+        layout.at_least(if layout.budget >= 660 { 3 } else { 2 }, &[Sport::Swim, Sport::Bike]);
+    } else {
+        layout.at_least(3, &sports[..1]);
+    }
+    layout.add_gym();
+    while layout.add_easy(&sports, is_triathlete) {}
+    let mut places = layout.places;
+    sizes::share_out(days, &mut places, layout.budget);
+    places.sort_by_key(|place| {
+        (
+            place.date,
+            matches!(place.spec.role, Role::Brick | Role::Gym),
+            place.spec.role == Role::Gym,
+        )
     });
-    let found = layouts.into_iter().find_map(attempt);
-    // Race week's own hard session needs the easy time around it.
-    found.unwrap_or_else(|| given.into_iter().filter(|session| !session.kind.is_hard()).collect())
+    places
 }
 
-fn wanted(days: &Days, sports: &[Sport], given: &[Session]) -> Vec<(Sport, Slot)> {
-    let situation = &days.situation;
-    let stage = days.stage(days.open.first);
-    let is_beginner = situation.guesses_hours();
-    let is_gentle =
-        situation.preferences.push == Push::Gentle || is_beginner || days.baseline < TWO_HARD_FROM;
-    let by_block =
-        situation.log.block.as_ref().and_then(|block| block.hard_days_on(days.open.first));
-    let most = by_block
-        .unwrap_or(usize::MAX)
-        .min(if is_gentle { 1 } else { 2 })
-        .min(days.limits.most_hard_days);
-    let had = days.limits.margins(&days.with(given)).hard_days;
-    // Two sports take turns at the harder day. Swimming is trained for technique and endurance.
-    let mut hard: Vec<Sport> =
-        sports.iter().copied().filter(|sport| *sport != Sport::Swim).collect();
-    if hard.is_empty() {
-        hard.push(Sport::Swim);
-    }
-    let turn = block_number(&stage) % hard.len();
-    match days.is_brick_week() {
-        Some(true) => hard = vec![Sport::Run, Sport::Bike],
-        Some(false) => hard = vec![Sport::Bike, Sport::Run],
-        None => hard.rotate_left(turn),
-    }
-    let second = (*hard.get(1).unwrap_or(&hard[0]), Slot::Second);
-    match (most.saturating_sub(had), had) {
-        (0, _) => Vec::new(),
-        (1, 0) if stage.phase == Phase::Taper => vec![(hard[0], Slot::First)],
-        (1, _) => vec![second],
-        _ => vec![(hard[0], Slot::First), second],
-    }
-}
-
-fn suits(table: [f64; 7], date: NaiveDate) -> f64 {
-    table[date.weekday().num_days_from_monday() as usize]
-}
-
-impl Planner<'_> {
-    /// The sport of the long session, which for a triathlete is the bike.
-    fn long_sport(&self) -> Sport {
-        if self.sports.len() == 3 { Sport::Bike } else { self.sports[0] }
+impl Layout<'_> {
+    fn taken(&self) -> impl Iterator<Item = (NaiveDate, Option<Sport>)> + Clone {
+        let new = self.places.iter().map(|place| (place.date, Some(place.spec.sport)));
+        self.standing.iter().copied().chain(new)
     }
 
-    /// Those with so many hard days, the best first.
-    fn layouts(&self, count: usize) -> Vec<Layout> {
+    fn count(&self, sport: Sport) -> usize {
+        self.taken().filter(|(_, each)| *each == Some(sport)).count()
+    }
+
+    fn sum(&self, minutes: impl Fn(&Place) -> u32) -> u32 {
+        self.places.iter().map(minutes).sum()
+    }
+
+    /// What the date has left once its sessions have what they get first.
+    fn room(&self, date: NaiveDate) -> u32 {
+        let on_it = |place: &Place| {
+            if place.date == date { place.minutes.max(place.spec.size.first) } else { 0 }
+        };
+        self.days.room(date).saturating_sub(self.sum(on_it))
+    }
+
+    /// Adds it if the week then has `spare` minutes left.
+    fn add_within(&mut self, place: Place, spare: u32) -> bool {
+        let is_run = |place: &Place| if place.spec.sport == Sport::Run { place.minutes } else { 0 };
+        let in_race_week =
+            |place: &Place| if self.days.is_race_week(place.date) { place.minutes } else { 0 };
+        let on_its_day = self.sum(|it| if it.date == place.date { it.minutes } else { 0 });
+        let fits = self.sum(|it| it.minutes) + place.minutes + spare <= self.budget
+            && (!self.days.is_race_week(place.date)
+                || self.sum(in_race_week) + place.minutes <= self.days.race_week_budget())
+            && on_its_day + place.minutes <= self.days.room(place.date)
+            && (is_run(&place) == 0
+                || self.sum(is_run) + place.minutes <= sizes::most_running(self.days));
+        self.places.extend(fits.then_some(place));
+        fits
+    }
+
+    fn at_least(&mut self, count: usize, sports: &[Sport]) {
+        for sport in sports {
+            while self.count(*sport) < count
+                && self.easy_place(*sport).is_some_and(|it| self.add_within(it, 0))
+            {}
+        }
+    }
+
+    /// One more in the sport that is furthest behind its share, if the time or the athlete's habit asks for it.
+    fn add_easy(&mut self, sports: &[Sport], is_triathlete: bool) -> bool {
+        let (days, budget) = (self.days, self.budget);
+        let share = |sport: Sport| match (days.goal, sport) {
+            (Some(race), _) if race.kind.is_triathlon() => {
+                race.demands().time.get(sport.family()).unwrap_or(0.1)
+            }
+            (_, Sport::Swim) if is_triathlete => 0.2,
+            _ if sport == sports[0] => {
+                if days.goal.is_some() {
+                    0.75
+                } else {
+                    0.5
+                }
+            }
+            _ => 0.3,
+        };
+        let behind = |sport: &Sport| {
+            let new = self.sum(|it| if it.spec.sport == *sport { sizes::nominal(it) } else { 0 });
+            let stands =
+                days.standing().filter(|it| it.family() == sport.family()).map(|it| it.minutes);
+            (f64::from(new + stands.sum::<u32>()) / share(*sport)) as u32
+        };
+        let mut sports = sports.to_vec();
+        sports.sort_by_cached_key(behind);
+        let habit = days.history().most_sessions(days.week().first, &sports);
+        let habit = habit.saturating_sub(usize::from(days.is_light()) * (habit / 5));
+        let sessions: usize = sports.iter().map(|sport| self.count(*sport)).sum();
+        let (nominal, held) = (self.sum(sizes::nominal), sizes::capacity(days, &self.places));
+        let firm = self.sum(|place| place.minutes.max(place.spec.size.first));
+        let keeps_habit = sessions < habit
+            && days.is_whole_week()
+            && (days.is_light() || (days.goal.is_some() && !is_triathlete))
+            && days.main_stage().after.is_none();
+        let places: Vec<Place> =
+            sports.into_iter().filter_map(|sport| self.easy_place(sport)).collect();
+        places.into_iter().any(|place| {
+            let has_enough = days.is_light() && sessions >= habit.max(3);
+            let is_wanted = (nominal + sizes::nominal(&place) / 2 <= budget && !has_enough)
+                || held + 10 <= budget
+                || keeps_habit;
+            // Only a light week takes time from its long session to keep its frequency.
+            let has_time = firm + place.minutes <= budget || (days.is_light() && keeps_habit);
+            is_wanted && has_time && self.add_within(place, 0)
+        })
+    }
+
+    /// As many as the athlete is used to, and one more once the week's minutes call for it.
+    fn most_runs(&self) -> usize {
         let days = self.days;
-        let can_be_hard =
-            |date: &&NaiveDate| !days.limits.easy_only.contains(date) && days.room(**date) >= 35;
-        let candidates: Vec<NaiveDate> = self.free.iter().filter(can_be_hard).copied().collect();
-        let gap = if self.wanted.iter().all(|(sport, _)| *sport == Sport::Run) { 3 } else { 2 };
-        let hard_days: Vec<Vec<NaiveDate>> = match count {
-            0 => vec![Vec::new()],
-            1 => candidates.iter().map(|date| vec![*date]).collect(),
-            _ => (candidates.iter().flat_map(|a| candidates.iter().map(move |b| vec![*a, *b])))
-                .filter(|pair| pair[1].days_since(pair[0]) >= gap)
-                .collect(),
-        };
-        let has_long =
-            days.fixed.iter().any(|each| days.limits.week.contains(each.date) && each.is_long());
-        let can_be_long = |date: &&NaiveDate| !has_long && !days.limits.easy_only.contains(date);
-        let long_days = self.free.iter().filter(can_be_long).copied().map(Some).chain([None]);
-        let mut layouts: Vec<Layout> = (long_days)
-            .flat_map(|long| hard_days.iter().map(move |hard| Layout { hard: hard.clone(), long }))
-            .filter(|layout| layout.long.is_none_or(|long| !layout.hard.contains(&long)))
-            .filter(|layout| !layout.hard.iter().any(|date| self.is_beside_hard(*date)))
-            // Legs that have just run long are not for running fast.
-            .filter(|layout| {
-                gap < 3 || layout.long.is_none_or(|long| !layout.hard.contains(&long.plus(1)))
-            })
-            .collect();
-        layouts.sort_by(|a, b| self.score(b).total_cmp(&self.score(a)));
-        layouts
+        let habit = days.history().most_sessions(days.week().first, &[Sport::Run]);
+        let by_minutes =
+            3 + [190, 340, 500].iter().filter(|from| days.volume.level >= **from).count();
+        let is_cramped = sizes::capacity(days, &self.places) * 10 < self.budget * 9;
+        // A fifth run goes with a long run of under 45% of the week, which may be too short for the race.
+        let needed = days
+            .goal
+            .and_then(|race| days.situation.reach(&race, Sport::Run))
+            .map_or(0, |it| it.least + 10);
+        let long =
+            self.places.iter().map(|it| it.spec.size.first.min(needed)).max().unwrap_or_default();
+        let by_share = if days.sports.len() == 1 && long * 100 > self.budget * 44 { 4 } else { 6 };
+        (by_minutes + usize::from(is_cramped)).clamp(habit, habit + 1).clamp(3, by_share)
     }
 
-    fn is_beside_hard(&self, date: NaiveDate) -> bool {
-        self.days
-            .fixed
-            .iter()
-            .any(|each| each.kind.is_hard() && each.date.days_since(date).abs() == 1)
+    /// On the best day that is left for the sport.
+    fn easy_place(&self, sport: Sport) -> Option<Place> {
+        let (days, history, start) = (self.days, self.days.history(), self.days.week().first);
+        let is_learning = sport == Sport::Run && history.run_walk(start).is_some();
+        let is_recovering = days.main_stage().is_recovering(days.open.first);
+        let most = match sport {
+            Sport::Run if is_learning => 3,
+            Sport::Run if is_recovering => 3 + usize::from(self.budget >= 170),
+            Sport::Run if days.hours.is_none() && !history.is_partly_hidden(start) => {
+                self.most_runs()
+            }
+            Sport::Swim if days.sports.len() > 1 => 4,
+            _ => 6,
+        };
+        let spec = Spec::new(sport, Role::Easy, days.easy_size(sport));
+        let trained = days
+            .week()
+            .dates()
+            .filter(|date| days.is_taken(*date) || self.taken().any(|it| it.0 == *date));
+        // One day of the seven stays free, and a beginner has two.
+        let has_new_day = trained.count() < if days.limits.is_beginning { 5 } else { 6 };
+        let in_race_week = self.sum(|it| if days.is_race_week(it.date) { it.minutes } else { 0 });
+        let race_week_budget = days.race_week_budget();
+        let merit = |date: NaiveDate| {
+            let on_it: Vec<_> = self.taken().filter(|it| it.0 == date).map(|it| it.1).collect();
+            let around = days
+                .fixed
+                .iter()
+                .map(|it| (it.date, Sport::of(it.family())))
+                .filter(|it| !days.week().contains(it.0));
+            let beside = self
+                .taken()
+                .chain(around)
+                .filter(|it| it.1 == Some(sport) && it.0.days_since(date).abs() == 1)
+                .count();
+            let is_long_day = self
+                .places
+                .iter()
+                .any(|it| it.date == date && it.spec.is_long && it.spec.sport != Sport::Swim);
+            let may_double = days.sports.len() > 1
+                && on_it.iter().filter(|it| **it != Some(Sport::Gym)).count() < 2
+                && days.open.first < days.open.last
+                && (!is_long_day || sport == Sport::Swim);
+            let is_gym_only = on_it.iter().all(|it| *it == Some(Sport::Gym));
+            let is_open = if on_it.is_empty() { has_new_day } else { is_gym_only || may_double };
+            let fits = is_open
+                && (!days.is_race_week(date) || in_race_week + spec.size.least <= race_week_budget)
+                && !on_it.contains(&Some(sport))
+                && !(is_learning && beside > 0)
+                && spec.suits(days, date)
+                && self.room(date) >= spec.size.least;
+            let spread = if sport == Sport::Run && self.count(sport) < 4 { 4.0 } else { 1.5 };
+            let costs = [
+                (!is_gym_only, if sport == Sport::Swim { 4.0 } else { 8.0 }),
+                (is_long_day, 6.0),
+                (sport == Sport::Swim && is_weekend(date), 3.0),
+                (days.days_out(date) == Some(1), 6.0),
+                (days.is_race_week(date) && !self.taken().any(|it| days.is_race_week(it.0)), -8.0),
+            ];
+            let cost: f64 = costs.iter().filter(|it| it.0).map(|it| it.1).sum();
+            let room = f64::from(self.room(date).min(60)) / 10.0;
+            let weekday = EASY_DAYS[date.weekday().num_days_from_monday() as usize];
+            fits.then_some((date, weekday + room - cost - beside as f64 * spread))
+        };
+        let (date, _) = days.open.dates().filter_map(merit).max_by(|a, b| a.1.total_cmp(&b.1))?;
+        (self.count(sport) < most).then(|| spec.on(days, date))
     }
 
-    fn score(&self, layout: &Layout) -> f64 {
-        let room = |date: NaiveDate, enough: u32| {
-            f64::from(self.days.room(date).min(enough)) / f64::from(enough)
-        };
-        let hard: f64 =
-            layout.hard.iter().map(|date| suits(HARD_DAYS, *date) + 4.0 * room(*date, 70)).sum();
-        let long = layout.long.map_or(0.0, |date| {
-            let is_crowded = layout.hard.iter().any(|hard| hard.days_since(date).abs() == 1);
-            suits(LONG_DAYS, date) + 8.0 * room(date, self.budget.max(1) / 3 + 1)
-                - if is_crowded { 2.5 } else { 0.0 }
+    /// A run straight after the longest ride that can have one, growing towards the race.
+    fn add_brick(&mut self) {
+        let (days, stage) = (self.days, self.days.main_stage());
+        let is_due = matches!(stage.phase, Phase::Build | Phase::Peak | Phase::Taper)
+            && !stage.is_easy_week
+            && days.volume.level >= 150
+            && days.history().run_walk(days.week().first).is_none()
+            && !days.standing().any(|each| each.kind == Kind::Brick)
+            && days.gap.as_ref().is_none_or(|gap| gap.has_long);
+        let wanted = days.goal.and_then(|race| {
+            let weeks = days.situation.load_weeks_before(&race, days.week().first) as u32;
+            Some(race.demands().brick?.saturating_sub(weeks.saturating_sub(1) * 4) / 5 * 5)
         });
-        hard + long
-    }
-
-    /// From the most important down. The last ones are only used if the time needs them.
-    fn places(&self, layout: &Layout) -> Vec<Place> {
-        let wanted = &self.wanted[self.wanted.len() - layout.hard.len()..];
-        let hard = layout
-            .hard
+        let wanted = wanted.filter(|_| stage.phase != Phase::Taper).unwrap_or(15);
+        let most = wanted.max(15).min(days.most(Sport::Run) / 5 * 5);
+        let size = Size { least: most.min(10), first: most, usual: most.into(), most };
+        let templates = library::of_kind(Sport::Run, Kind::Brick).collect();
+        let spec = Spec { templates, ..Spec::new(Sport::Run, Role::Brick, size) };
+        let rides = self
+            .places
             .iter()
-            .zip(wanted)
-            .map(|(date, (sport, slot))| Place::new(*date, *sport, Role::Hard(*slot)));
-        let mut places: Vec<Place> = hard.collect();
-        places.extend(layout.long.map(|date| Place::new(date, self.long_sport(), Role::Long)));
-        let mut easy: Vec<NaiveDate> = self.free.clone();
-        easy.retain(|date| places.iter().all(|place| place.date != *date));
-        let rank = |date: &NaiveDate| {
-            suits(EASY_DAYS, *date) + f64::from(self.days.room(*date).min(60)) / 10.0
-        };
-        easy.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
-        // One day of the seven stays free.
-        let trained = |date: &NaiveDate| {
-            self.free.contains(date) || self.days.fixed.iter().any(|each| each.date == *date)
-        };
-        if self.days.limits.week.dates().all(|date| trained(&date)) {
-            easy.pop();
+            .filter(|it| it.spec.sport == Sport::Bike)
+            .map(|it| (it.date, sizes::nominal(it)));
+        let own = days
+            .standing()
+            .filter(|it| it.family() == Sport::Bike.family())
+            .map(|it| (it.date, it.minutes));
+        let rides = rides.chain(own).filter(|(date, _)| {
+            spec.suits(days, *date)
+                && self.room(*date) >= size.least
+                && !self.taken().any(|it| it == (*date, Some(Sport::Run)))
+        });
+        if let Some((date, _)) = rides.max_by_key(|(_, minutes)| *minutes).filter(|_| is_due) {
+            self.add_within(spec.on(days, date), 0);
         }
-        let weekdays = easy.iter().copied().filter(|date| suits(LONG_DAYS, *date) < 1.0);
-        let doubles: Vec<NaiveDate> = match self.sports.len() {
-            1 => Vec::new(),
-            // A week that is all but over has no use for its hours.
-            _ if self.days.open.first == self.days.open.last => Vec::new(),
-            _ => weekdays.chain(layout.hard.iter().copied()).collect(),
-        };
-        for date in easy.into_iter().chain(doubles) {
-            let place = self.easy_place(date, &places);
-            places.extend(place);
-        }
-        if let Some(gym) = self.gym_place(&places) {
-            places.insert(places.len().min(4), gym);
-        }
-        places
     }
 
-    /// In the sport that the week has least of, and not that of the day's other session.
-    fn easy_place(&self, date: NaiveDate, places: &[Place]) -> Option<Place> {
-        let week = self.days.fixed.iter().filter(|each| self.days.limits.week.contains(each.date));
-        let done = week.filter_map(|each| Some((each.date, Sport::of(each.family())?)));
-        let taken: Vec<(NaiveDate, Sport)> =
-            done.chain(places.iter().map(|place| (place.date, place.sport))).collect();
-        let is_weekend = suits(LONG_DAYS, date) > 1.0;
-        let burden = |sport: &Sport| {
-            let own = || taken.iter().filter(|(_, each)| each == sport);
-            let beside = own().filter(|(day, _)| day.days_since(date).abs() == 1).count();
-            let weight = if *sport == self.long_sport() { 2 } else { 6 - self.sports.len() };
-            own().count() * weight
-                + beside
-                + if *sport == Sport::Swim && is_weekend { 4 } else { 0 }
-        };
-        let sport = self
-            .sports
-            .iter()
-            .copied()
-            .rev()
-            .filter(|sport| !taken.contains(&(date, *sport)))
-            .min_by_key(burden)?;
-        let has_long = places.iter().any(|place| place.sport == sport && place.role == Role::Long);
-        let is_long_run =
-            sport == Sport::Run && sport != self.long_sport() && is_weekend && !has_long;
-        let is_long_run = is_long_run
-            && !self.days.limits.easy_only.contains(&date)
-            && places.iter().all(|place| place.date != date);
-        Some(Place::new(date, sport, if is_long_run { Role::Long } else { Role::Easy }))
-    }
-
-    /// After the last hard session or on an easy day, and never the day before a hard one.
-    fn gym_place(&self, places: &[Place]) -> Option<Place> {
+    /// Best after a hard session, two days apart, and not on the day before a key one.
+    fn add_gym(&mut self) {
         let days = self.days;
-        let has_gym = days
-            .fixed
-            .iter()
-            .any(|each| days.limits.week.contains(each.date) && each.kind == crate::Kind::Gym);
-        let is_hard = |place: &Place| matches!(place.role, Role::Hard(_));
-        let suits = |place: &&Place| {
-            place.role != Role::Long
-                && days.stage(place.date).phase < Phase::Taper
-                && !days.limits.easy_only.contains(&place.date)
-                && !places.iter().any(|next| is_hard(next) && next.date == place.date.plus(1))
-        };
-        let best = places
-            .iter()
-            .filter(suits)
-            .max_by_key(|place| (days.room(place.date).min(120), is_hard(place), place.date))?;
-        (days.situation.does_gym() && !has_gym)
-            .then(|| Place::new(best.date, Sport::Gym, Role::Gym))
+        let spec =
+            Spec::new(Sport::Gym, Role::Gym, Size { least: 20, first: 30, usual: 30.0, most: 35 });
+        while self.count(Sport::Gym) < days.situation.gym_sessions() && days.gap.is_none() {
+            let shapes = self
+                .places
+                .iter()
+                .map(|it| it.spec.shape(it.date))
+                .chain(days.fixed.iter().map(|it| it.shape()));
+            let shapes: Vec<_> = shapes.collect();
+            let merit = |date: NaiveDate| {
+                let on = |date: NaiveDate| shapes.iter().filter(move |it| it.date == date);
+                let fits = spec.suits(days, date)
+                    && self.room(date) >= spec.size.least
+                    && !on(date).any(|it| it.kind == Kind::Gym)
+                    && !on(date.plus(1)).any(|it| it.kind == Kind::Vo2max)
+                    && (on(date).count() > 0
+                        || days.week().dates().filter(|it| on(*it).count() > 0).count() < 6);
+                let merits = [
+                    (on(date).any(|it| it.kind.is_hard()), 3),
+                    (on(date).count() > 0, 2),
+                    (self.room(date) >= 55, 4),
+                    (!on(date).any(|it| it.is_long), 8),
+                    (!on(date.plus(1)).any(|it| it.kind.is_hard() || it.is_long), 10),
+                    (
+                        ![-1, 1].iter().any(|by| on(date.plus(*by)).any(|it| it.kind == Kind::Gym)),
+                        12,
+                    ),
+                ];
+                fits.then(|| (merits.iter().filter(|it| it.0).map(|it| it.1).sum::<u32>(), date))
+            };
+            let Some((_, date)) = days.open.dates().filter_map(merit).max() else { return };
+            let spare = GYM_FROM.saturating_sub(
+                self.sum(|it| if it.spec.role == Role::Gym { 0 } else { it.minutes }),
+            );
+            if !self.add_within(spec.on(days, date), spare) {
+                return;
+            }
+        }
     }
 }

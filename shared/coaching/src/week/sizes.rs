@@ -1,288 +1,141 @@
-//! Shares a week's minutes out among its sessions, and its hard work among the hard ones.
-
-use chrono::{Datelike, NaiveDate};
-use feedzone_analysis::inputs::Phase;
-use feedzone_analysis::workouts::key_workouts::Decision;
-use feedzone_model::DateExt;
+//! Shares a week's minutes out among its sessions.
 
 use super::days::Days;
-use crate::compose::Order;
-use crate::habits;
-use crate::library::{self, Kind, Slot, Template};
-use crate::preferences::{Push, Sport};
-use crate::rules::MOST_VO2MAX_MINUTES;
-use crate::session::{self, Session};
+use super::place::{Place, Role, Size};
+use crate::preferences::Sport;
+use crate::session;
 
 const STEP: u32 = 5;
-/// A long run grows by at most so many minutes over the longest of the last weeks.
-const LONG_RUN_GROWTH: u32 = 15;
-const BRICK_RUN: u32 = 15;
-/// Indoors there is no coasting, so a ride is this much shorter.
-const INDOORS: f64 = 0.85;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Role {
-    Hard(Slot),
-    Long,
-    Easy,
-    Gym,
+/// The minutes that it would have in a week with time enough.
+pub(super) fn nominal(place: &Place) -> u32 {
+    let size = place.spec.size;
+    (size.usual as u32).max(size.first).clamp(size.least, size.most.max(size.least))
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Place {
-    pub(super) date: NaiveDate,
-    pub(super) sport: Sport,
-    pub(super) role: Role,
-    minutes: u32,
+/// The most minutes of new running. It grows by itself too, however much of the week is other sport.
+pub(super) fn most_running(days: &Days) -> u32 {
+    let limit = days.history().week_limit(days.week().first, &[Sport::Run]);
+    let runs = days.standing().filter(|each| each.family() == Sport::Run.family());
+    let limit = limit.filter(|_| days.hours.is_none()).map(|limit| limit.max(60));
+    limit.map_or(u32::MAX, |limit| limit.saturating_sub(session::minutes(runs)))
 }
 
-/// In minutes.
-struct Size {
-    least: u32,
-    usual: f64,
-    most: u32,
+/// The most minutes that these sessions can hold.
+pub(super) fn capacity(days: &Days, places: &[Place]) -> u32 {
+    let fullest: Vec<u32> = places.iter().map(|place| place.spec.size.most).collect();
+    let most = |at: usize| fullest[at].min(beside_long(places, &fullest, at));
+    let on = |date| (0..places.len()).filter(|at| places[*at].date == date).map(most).sum::<u32>();
+    let runs = (0..places.len()).filter(|at| places[*at].spec.sport == Sport::Run).map(most);
+    let excess = runs.sum::<u32>().saturating_sub(most_running(days));
+    days.open.dates().map(|date| on(date).min(days.room(date))).sum::<u32>().saturating_sub(excess)
 }
 
-impl Place {
-    pub(super) fn new(date: NaiveDate, sport: Sport, role: Role) -> Self {
-        Self { date, sport, role, minutes: 0 }
-    }
-
-    fn size(&self, days: &Days) -> Size {
-        let situation = &days.situation;
-        let (least, usual, most) = match (self.role, self.sport) {
-            (Role::Gym, _) | (_, Sport::Gym) => (30, 30.0, 35),
-            (Role::Hard(_), Sport::Bike) => (45, 70.0, 110),
-            (Role::Hard(_), Sport::Run) => (40, 50.0, 80),
-            (Role::Hard(_), Sport::Swim) => (35, 50.0, 70),
-            (Role::Long, Sport::Bike) if situation.is_indoors(Sport::Bike, true) => {
-                (75, 150.0 * INDOORS, 240)
-            }
-            (Role::Long, Sport::Bike) => (75, 150.0, 330),
-            (Role::Long, Sport::Run) => {
-                let most = (situation.longest_minutes(Sport::Run) + LONG_RUN_GROWTH) / STEP * STEP;
-                (50, 85.0, most.clamp(75, 165))
-            }
-            (Role::Long, Sport::Swim) => (45, 65.0, 100),
-            (Role::Easy, Sport::Bike) if self.date.weekday().number_from_monday() > 5 => {
-                (30, 80.0, 180)
-            }
-            (Role::Easy, Sport::Bike) => (30, 60.0, 150),
-            (Role::Easy, Sport::Run) => (25, 42.0, 90),
-            (Role::Easy, Sport::Swim) => (25, 40.0, 70),
-        };
-        let is_cut = days.limits.easy_only.contains(&self.date);
-        let most = match self.role {
-            _ if is_cut => most.min((usual * 1.25) as u32 / STEP * STEP),
-            Role::Long if days.stage(self.date).is_easy_week && days.hours.is_none() => {
-                most.min(150)
-            }
-            _ => most,
-        };
-        let is_shorter = habits::prefers_shorter(situation.log, self.date.weekday());
-        let least = if matches!(self.role, Role::Hard(_)) {
-            least.min(days.room(self.date))
-        } else {
-            least
-        };
-        Size {
-            least,
-            usual: usual * if is_shorter { habits::SHORTER } else { 1.0 },
-            most: most.max(least),
-        }
+/// A session stays shorter than its sport's long one.
+fn beside_long(places: &[Place], minutes: &[u32], at: usize) -> u32 {
+    let own = &places[at].spec;
+    let long =
+        places.iter().position(|it| it.spec.role == Role::Long && it.spec.sport == own.sport);
+    match long.map(|long| minutes[long]).filter(|_| matches!(own.role, Role::Easy | Role::Hard)) {
+        None => u32::MAX,
+        Some(long) if long <= 40 || own.sport == Sport::Swim => long,
+        Some(long) if own.role == Role::Hard || long <= 60 => long - STEP,
+        Some(long) => long * 85 / 100,
     }
 }
 
-/// `None` if a hard session cannot be made. `given` are the week's other new sessions.
-pub(super) fn sessions(
+pub(super) fn share_out(days: &Days, places: &mut [Place], budget: u32) {
+    let hard = |sport| {
+        let own = places.iter().filter(|it| it.spec.sport == sport && it.spec.role == Role::Hard);
+        own.map(|place| place.spec.size.first + STEP).max().unwrap_or_default()
+    };
+    let over_hard: Vec<u32> = places.iter().map(|place| hard(place.spec.sport)).collect();
+    for (place, minutes) in
+        places.iter_mut().zip(over_hard).filter(|it| it.0.spec.role == Role::Long)
+    {
+        let size = &mut place.spec.size;
+        size.first = size.first.max(minutes.min(size.most));
+    }
+    let percent = long_run_percent(days, places);
+    if let Some((long, percent)) = places.iter_mut().find(|it| is_long_run(it)).zip(percent) {
+        let (size, most) =
+            (&mut long.spec.size, days.wanted_minutes() * percent / 100 / STEP * STEP);
+        (size.first, size.most) = (size.first.min(most), size.most.min(most).max(size.least));
+    }
+    grow(days, places, budget, |size| size.first, |size| size.first.into());
+    grow(days, places, budget, |size| size.most, |size| size.usual);
+    percent.into_iter().for_each(|percent| keep_long_run_in_proportion(days, places, percent));
+}
+
+/// Gives five minutes at a time to the session that is shortest for its kind.
+fn grow(
     days: &Days,
-    places: &[Place],
+    places: &mut [Place],
     budget: u32,
-    given: &[Session],
-) -> Option<Vec<Session>> {
-    let mut places = filled(days, places, budget);
-    let mut new = hard_sessions(days, &mut places, given)?;
-    // What a hard session did not use goes to the others.
-    places.retain(|place| !matches!(place.role, Role::Hard(_)));
-    let left = budget.saturating_sub(session::minutes(&new));
-    grow(days, &mut places, left, &new);
-    places.sort_by_key(|place| (place.date, place.role == Role::Gym));
-    for place in &places {
-        let session = easy_session(days, place, &new);
-        new.extend(session);
-    }
-    Some(new)
-}
-
-/// The first so many places, with their minutes: as many as have their usual size, and more if
-/// those cannot hold the time.
-fn filled(days: &Days, places: &[Place], budget: u32) -> Vec<Place> {
-    let (mut chosen, mut usual): (Vec<Place>, f64) = (Vec::new(), 0.0);
-    let mut held = 0;
-    for place in places {
-        let size = place.size(days);
-        let least = chosen.iter().map(|place| place.size(days).least);
-        let on_the_day = chosen
-            .iter()
-            .filter(|other| other.date == place.date)
-            .map(|other| other.size(days).least);
-        let is_key = !matches!(place.role, Role::Easy);
-        let is_wanted =
-            is_key || usual + size.usual * 0.3 <= f64::from(budget) || held + STEP <= budget;
-        if is_wanted
-            && least.sum::<u32>() + size.least <= budget
-            && on_the_day.sum::<u32>() + size.least <= days.room(place.date)
-        {
-            chosen.push(*place);
-            usual += size.usual.min(days.room(place.date).into());
-            chosen.iter_mut().for_each(|place| place.minutes = place.size(days).least);
-            held = grow(days, &mut chosen, budget, &[]);
-        }
-    }
-    chosen
-}
-
-/// Gives five minutes at a time to the session that is shortest for its kind. Tells the total.
-fn grow(days: &Days, places: &mut [Place], budget: u32, others: &[Session]) -> u32 {
-    let sizes: Vec<Size> = places.iter().map(|place| place.size(days)).collect();
+    most: fn(Size) -> u32,
+    usual: fn(Size) -> f64,
+) {
+    let mut minutes: Vec<u32> = places.iter().map(|place| place.minutes).collect();
+    let (rooms, running): (Vec<u32>, u32) =
+        (places.iter().map(|it| days.room(it.date)).collect(), most_running(days));
+    let in_race_week = days.race_week_budget();
     loop {
-        let total: u32 = places.iter().map(|place| place.minutes).sum();
-        let has_room = |at: &usize| {
-            let date = places[*at].date;
-            let on_the_day =
-                places.iter().filter(|other| other.date == date).map(|other| other.minutes);
-            let used = on_the_day.sum::<u32>()
-                + session::minutes(others.iter().filter(|each| each.date == date));
-            places[*at].minutes + STEP <= sizes[*at].most && used + STEP <= days.room(date)
+        let sum = |counts: &dyn Fn(&Place) -> bool| -> u32 {
+            places.iter().zip(&minutes).filter(|(place, _)| counts(place)).map(|it| *it.1).sum()
         };
-        let fullness = |at: &usize| f64::from(places[*at].minutes) / sizes[*at].usual;
-        let next =
-            (0..places.len()).filter(has_room).min_by(|a, b| fullness(a).total_cmp(&fullness(b)));
-        match next.filter(|_| total + STEP <= budget) {
-            Some(at) => places[at].minutes += STEP,
-            None => return total,
-        }
+        let (left, runs) =
+            (budget.saturating_sub(sum(&|_| true)), sum(&|it| it.spec.sport == Sport::Run));
+        let step = |at: usize| {
+            let (place, size) = (&places[at], places[at].spec.size);
+            let wanted =
+                most(size).min(beside_long(places, &minutes, at)).saturating_sub(minutes[at]);
+            let is_odd_end = place.spec.role == Role::Long && minutes[at] + wanted == size.first;
+            let step = if is_odd_end { wanted.min(STEP) } else { STEP };
+            let fits = (1..=wanted.min(left)).contains(&step)
+                && (place.spec.sport != Sport::Run || runs + step <= running)
+                && (!days.is_race_week(place.date)
+                    || sum(&|it| days.is_race_week(it.date)) + step <= in_race_week)
+                && sum(&|it| it.date == place.date) + step <= rooms[at];
+            fits.then_some((at, step))
+        };
+        let fullness = |at: usize| f64::from(minutes[at]) / usual(places[at].spec.size).max(1.0);
+        let Some((at, step)) = (0..places.len())
+            .filter_map(step)
+            .min_by(|a, b| fullness(a.0).total_cmp(&fullness(b.0)))
+        else {
+            break;
+        };
+        minutes[at] += step;
+    }
+    places.iter_mut().zip(minutes).for_each(|(place, minutes)| place.minutes = minutes);
+}
+
+/// A runner's long run is at most 55% of three or four runs, and 45% of more. `None` for anyone else.
+fn long_run_percent(days: &Days, places: &[Place]) -> Option<u32> {
+    let is_runner = days.goal.is_none_or(|race| !race.kind.is_triathlon());
+    let runs = places.iter().filter(|it| it.spec.sport == Sport::Run).count()
+        + days.standing().filter(|it| it.family() == Sport::Run.family()).count();
+    match runs {
+        _ if !is_runner || !days.is_whole_week() || days.gap.is_some() => None,
+        0 | 1 => None,
+        2 => Some(65),
+        3 | 4 => Some(54),
+        _ => Some(44),
     }
 }
 
-fn hard_sessions(days: &Days, places: &mut [Place], given: &[Session]) -> Option<Vec<Session>> {
-    let week: Vec<Session> = days
-        .with(given)
-        .into_iter()
-        .filter(|each| days.limits.week.contains(each.date) && each.kind != Kind::Race)
-        .collect();
-    let moving = places
-        .iter()
-        .filter(|place| place.role != Role::Gym)
-        .map(|place| place.minutes)
-        .sum::<u32>()
-        + session::minutes(week.iter().filter(|each| each.kind != Kind::Gym));
-    let share = match days.situation.preferences.push {
-        _ if days.stage(days.open.first).is_easy_week => 0.08,
-        Push::Gentle => 0.13,
-        Push::Normal => 0.17,
-        Push::Hard => 0.19,
-    };
-    let spent = |zone| week.iter().map(|each| each.minutes_from(zone)).sum::<f64>();
-    let mut work = (f64::from(moving) * share).max(14.0) - spent(3);
-    let hard: Vec<&Place> =
-        places.iter().filter(|place| matches!(place.role, Role::Hard(_))).collect();
-    let mut new: Vec<Session> = Vec::new();
-    for (at, place) in hard.iter().enumerate() {
-        let own_work = work / (hard.len() - at) as f64;
-        let is_allowed = |made: &Vec<Session>| {
-            let vo2max: f64 = new.iter().chain(made).map(|each| each.minutes_from(5)).sum();
-            spent(5) + vo2max <= MOST_VO2MAX_MINUTES
-        };
-        let mut templates = templates(days, place);
-        templates.sort_by_key(|each| {
-            new.iter().any(|made| made.session_template.as_ref() == Some(&each.id))
-        });
-        // One step up a week. Where both workouts have earned one, they take turns.
-        let is_seconds_turn = place.date.iso_week().week() % 4 < 2;
-        let gives_way = hard
-            .get(at + 1)
-            .is_some_and(|second| is_seconds_turn && has_earned_a_step(days, second));
-        let may_step_up = !gives_way
-            && !days.stage(place.date).is_light()
-            && !new.iter().any(|made| made.steps_up);
-        let made = templates.into_iter().find_map(|template| {
-            let order = Order {
-                work: own_work,
-                may_step_up,
-                ..Order::new(template, place.date, place.minutes)
-            };
-            hard_session(days, order).filter(is_allowed)
-        })?;
-        work -= made.iter().map(|each| each.minutes_from(3)).sum::<f64>();
-        new.extend(made);
+fn is_long_run(place: &Place) -> bool {
+    (place.spec.sport, place.spec.role) == (Sport::Run, Role::Long)
+}
+
+/// The other runs may not have had room for their minutes.
+fn keep_long_run_in_proportion(days: &Days, places: &mut [Place], percent: u32) {
+    let standing =
+        days.standing().filter(|it| it.family() == Sport::Run.family()).map(|it| it.minutes);
+    let new = places.iter().filter(|it| it.spec.sport == Sport::Run && !is_long_run(it));
+    let most =
+        new.map(|place| place.minutes).chain(standing).sum::<u32>() * percent / (100 - percent);
+    for long in places.iter_mut().filter(|it| is_long_run(it) && it.minutes > most) {
+        long.minutes = (most / STEP * STEP).max(long.spec.size.least);
     }
-    Some(new)
-}
-
-/// Those of the place's slot, then those of the other. In a brick week, the brick leads.
-fn templates(days: &Days, place: &Place) -> Vec<&'static Template> {
-    let (situation, stage) = (&days.situation, days.stage(place.date));
-    let is_second = place.role == Role::Hard(Slot::Second);
-    let has_brick = is_second && days.is_brick_week() == Some(true);
-    let bricks = library::all().iter().filter(|template| {
-        has_brick && template.then.is_some() && template.phases.contains(&stage.phase)
-    });
-    let slots = if is_second { [Slot::Second, Slot::First] } else { [Slot::First, Slot::Second] };
-    bricks
-        .chain(
-            slots.into_iter().flat_map(|slot| situation.hard_templates(place.sport, slot, &stage)),
-        )
-        .collect()
-}
-
-fn has_earned_a_step(days: &Days, place: &Place) -> bool {
-    let remembered =
-        templates(days, place).first().and_then(|first| days.situation.memory_of(first));
-    remembered.is_some_and(|workout| {
-        let next = workout.target_on(place.date);
-        next.decision == Decision::Progress || next.step_in_the_same_time.is_some()
-    })
-}
-
-/// One session, or a brick's two.
-fn hard_session(days: &Days, order: Order) -> Option<Vec<Session>> {
-    let run = order.template.then.as_deref().and_then(library::find);
-    let minutes = order.minutes.checked_sub(if run.is_some() { BRICK_RUN } else { 0 })?;
-    let main = Order { minutes, ..order }.compose(&days.situation)?;
-    let run = run.map(|run| Order::new(run, order.date, BRICK_RUN).compose(&days.situation));
-    Some(std::iter::once(main).chain(run.flatten()).collect())
-}
-
-/// A short one after a hard day is for recovery, and one a week is for technique.
-fn easy_session(days: &Days, place: &Place, new: &[Session]) -> Option<Session> {
-    let all = days.with(new);
-    let follows_hard =
-        all.iter().any(|each| each.kind.is_hard() && each.date == place.date.plus(-1));
-    let has_technique = all.iter().any(|each| {
-        days.limits.week.contains(each.date)
-            && each.kind == Kind::Technique
-            && Sport::of(each.family()) == Some(place.sport)
-    });
-    let stage = days.stage(place.date);
-    let is_careful = days.limits.easy_only.contains(&place.date);
-    let wants_technique = !has_technique
-        && !is_careful
-        && match place.sport {
-            Sport::Bike => {
-                stage.phase == Phase::Base && place.date.weekday().number_from_monday() <= 5
-            }
-            Sport::Run => !follows_hard && days.situation.sports().len() == 1,
-            _ => true,
-        };
-    let kinds: &[Kind] = match place.role {
-        Role::Gym => &[Kind::Gym],
-        Role::Long => &[Kind::Long, Kind::Endurance],
-        _ if (follows_hard || is_careful) && place.minutes <= 40 && place.sport != Sport::Swim => {
-            &[Kind::Recovery, Kind::Endurance]
-        }
-        _ if wants_technique => &[Kind::Technique, Kind::Endurance, Kind::Recovery],
-        _ => &[Kind::Endurance, Kind::Recovery],
-    };
-    days.situation.easy_session(place.sport, kinds, place.date, place.minutes)
 }

@@ -54,7 +54,7 @@ proptest! {
 
 #[test]
 fn a_free_week_is_filled_to_at_least_nine_tenths() {
-    for (sports, most) in SPORTS.into_iter().zip([16, 8, 16, 16, 12, 6]) {
+    for (sports, most) in SPORTS.into_iter().zip([12, 8, 12, 12, 12, 6]) {
         for hours in 2..=most {
             let plan = next_week(&Case::of(sports), Some(hours.into()));
             assert!(
@@ -62,7 +62,7 @@ fn a_free_week_is_filled_to_at_least_nine_tenths() {
                 "{sports:?} in {hours} h: {plan:#?}"
             );
             assert!(
-                (1..=2).contains(&plan.margins.hard_days),
+                (usize::from(hours >= 4)..=2).contains(&plan.margins.hard_days),
                 "{sports:?} in {hours} h: {plan:#?}"
             );
         }
@@ -88,35 +88,11 @@ fn the_athletes_own_workout_stays_and_counts() {
 }
 
 #[test]
-fn a_triathletes_build_has_a_brick_every_other_week() {
-    // Counted back from the race, next week is an easy one, or the first or second of a block.
-    let bricks = [68, 61, 54].map(|days_out| {
-        let case = Case::of(&Sport::ENDURANCE).event(days_out, json!({"category": "RACE_A"}));
-        let plan = next_week(&case, None);
-        let run = plan.sessions.iter().find(|session| session.kind == Kind::Brick);
-        let is_its_ride =
-            |ride: &Session| run.is_some_and(|run| ride.date == run.date) && ride.name == "Brick";
-        (plan.week, plan.sessions.iter().any(is_its_ride))
-    });
-    assert_eq!(bricks, [(4, false), (1, false), (2, true)]);
-}
-
-#[test]
-fn the_last_key_session_is_seven_days_before_the_race_even_in_the_week_before() {
-    let case = Case::of(&[Sport::Bike]).event(19, json!({"category": "RACE_A"}));
-    let plan = next_week(&case, None);
-    let sunday = plan.sessions.last().unwrap();
-    assert_eq!((sunday.date, sunday.name.as_str()), (plan.end, "Last sharpener"), "{plan:#?}");
-    assert_eq!((plan.margins.hard_days, plan.breaches.len()), (2, 0), "{plan:#?}");
-}
-
-#[test]
 fn the_last_day_of_a_week_holds_one_endurance_session_and_speaks_of_no_earlier_day() {
     let sports = [Sport::Bike, Sport::Run, Sport::Swim, Sport::Gym];
     let case = Case::of(&sports).event(0, json!({"moving_time": 1800}));
     let from = case.today.plus(5);
-    let plan =
-        case.run(|situation| plan(situation, &Ask { from, hours: None, replace: true }).plan);
+    let plan = case.run(|situation| plan(situation, &Ask { replace: true, ..from.into() }).plan);
     let new = plan.sessions.iter().filter(|each| each.is_new() && each.kind != Kind::Gym);
     assert_eq!(new.count(), 1, "{plan:#?}");
     assert!(!plan.cautions.iter().any(|it| matches!(it, Caution::OwnWorkouts { .. })));

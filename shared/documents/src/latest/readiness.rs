@@ -189,7 +189,11 @@ impl From<Concern> for Trigger {
             Concern::Sleep => Self::Sleep,
             Concern::LoadJump => Self::Acwr,
             Concern::Form => Self::Tsb,
-            Concern::Unwell | Concern::Returning => Self::Health,
+            Concern::Unwell
+            | Concern::Returning
+            | Concern::Injury
+            | Concern::JustRaced
+            | Concern::AfterRace => Self::Health,
             Concern::Wearable => Self::Wearable,
             Concern::Energy | Concern::Soreness | Concern::Mood => Self::Ratings,
         }

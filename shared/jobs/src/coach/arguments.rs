@@ -52,7 +52,7 @@ pub enum Task {
         #[arg(value_enum, value_name = "REASON", ignore_case = true)]
         #[serde(default)]
         reasons: Vec<Reason>,
-        /// How many days it lasts, from today [default: travelling 1, sore 2, ill 3]
+        /// How many days it lasts, from today [default: travelling 1, sore 2, ill 3, injured 7]
         #[arg(long, value_name = "N")]
         #[serde(default, deserialize_with = "number")]
         days: Option<u32>,
@@ -69,6 +69,8 @@ pub enum Task {
         #[serde(default)]
         replace: bool,
     },
+    /// Every week to your race, and whether it is within reach
+    Season {},
     /// Compare three drafts of the next block, and declare one
     Block {
         /// The draft to declare [default: the recommended one]
@@ -93,12 +95,15 @@ pub enum Reason {
     /// No training on the days of --off or --days
     #[value(aliases = ["traveling", "travel", "away"])]
     Travelling,
-    /// Only short and easy
+    /// Only short and easy, and no run
     Sore,
     /// No training, then three easy days
-    #[value(aliases = ["sick", "injured"])]
+    #[value(alias = "sick")]
     Ill,
-    /// Take back travelling, sore and ill
+    /// Only easy training, in a sport that does not hurt
+    #[value(aliases = ["injury", "hurt"])]
+    Injured,
+    /// Take back travelling, sore, ill and injured
     Well,
 }
 

@@ -10,7 +10,7 @@ use feedzone_coaching::log::Entry;
 use feedzone_coaching::review::{self, Review};
 use feedzone_coaching::today::{self, Offer};
 use feedzone_coaching::week::{self, Planned};
-use feedzone_coaching::{Kind, Situation, block, habits, proposals};
+use feedzone_coaching::{Situation, block, goals, habits, proposals, season};
 use feedzone_model::{Category, DateExt, Fields, LocalTime, Window};
 use feedzone_recording::Imported;
 use feedzone_render::coach as words;
@@ -24,6 +24,8 @@ use crate::Failure;
 use crate::sources::calendars::edit::Edit;
 
 const SIGNATURE: &str = "feedzone coach";
+const AROUND_AN_INJURY: &str = "The injury is taken to rule out running, or else your only sport. If it is another, \
+    name that under `avoid`; if all hurt, say `adjust ill`. Have pain that lasts seen to.";
 
 #[derive(Default)]
 pub(crate) struct Draft {
@@ -182,6 +184,15 @@ impl Draft {
             }));
             entries.push(Entry::Week(Box::new(planned.plan.clone())));
         }
+        if situation.inputs.self_report.injured.contains(&situation.today()) {
+            lines.push(AROUND_AN_INJURY.to_owned());
+        }
+        if reviews {
+            let plan = situation.main_race(first.start).map(|_| season::plan(situation));
+            lines.extend(plan.as_ref().and_then(words::doubt));
+            lines.extend(goals::questions(situation));
+            lines.extend(proposals::from_efforts(situation).iter().flat_map(words::proposal));
+        }
         let mut draft = Self::new(lines, serde_json::to_value(first)?, &changes, entries);
         if reviews {
             let page = format!(
@@ -207,6 +218,7 @@ impl Draft {
         })?;
         let review = Review::of(situation, activity);
         let mut lines = words::review(&review, situation);
+        lines.extend(proposals::from_effort(situation, activity).iter().flat_map(words::proposal));
         let comment = format!("{SIGNATURE}: {}", lines.join("\n"));
         let result =
             json!({"activity_id": activity.id, "comment": comment, "questions": review.questions});
@@ -233,6 +245,13 @@ impl Draft {
             return Ok(draft);
         }
         Ok(Self { edits: vec![edit], reaches_far: true, ..draft })
+    }
+
+    pub(crate) fn season(situation: &Situation) -> Result<Self, Failure> {
+        let plan = season::plan(situation);
+        let mut lines = words::season(&plan);
+        lines.extend(proposals::from_efforts(situation).iter().flat_map(words::proposal));
+        Ok(Self::new(lines, serde_json::to_value(plan)?, &[], Vec::new()))
     }
 
     pub(crate) fn block(
@@ -285,12 +304,12 @@ fn edit(change: &Change) -> Edit {
     match change {
         Change::Workout { id, session, text } => {
             // The calendar works out every other session's time and load from its steps.
-            let is_gym = session.kind == Kind::Gym;
+            let is_given = session.brings_its_load();
             Edit::Put(Box::new(Fields {
                 sport: Some(session.sport.clone()),
                 indoor: session.indoor.into(),
-                moving_time: is_gym.then(|| f64::from(session.minutes) * 60.0),
-                load: session.load.filter(|_| is_gym).map(f64::round),
+                moving_time: is_given.then(|| f64::from(session.minutes) * 60.0),
+                load: session.load.filter(|_| is_given).map(f64::round),
                 ..entry(id, session.date, &session.name, text)
             }))
         }

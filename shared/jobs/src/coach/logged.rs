@@ -37,6 +37,13 @@ impl Workout {
                  it back, log {minutes} min at effort 0."
             )
         };
+        let is_hidden = inputs.athlete.activities_in(inputs.last(1)).iter().any(Activity::is_stub);
+        let line = match is_hidden && self.effort > 0 {
+            true => format!(
+                "{line} Strava hides an activity of today: if its load is near this one, the two count as one, with its load."
+            ),
+            false => line,
+        };
         let logged = Imported {
             start: inputs.today.and_time(NaiveTime::MIN).and_utc() + TimeDelta::hours(12),
             day: Some(inputs.today),

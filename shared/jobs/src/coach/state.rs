@@ -69,7 +69,9 @@ impl PendingLogEntries {
     pub(crate) fn about_the_body(&self) -> Self {
         let is_said = |entry: &&Entry| match entry {
             Entry::CheckIn(checkin) => checkin.answers != Answers::default(),
-            Entry::Trouble(_, trouble) => matches!(trouble, Some(Trouble::Ill | Trouble::Sore)),
+            Entry::Trouble(_, trouble) => {
+                matches!(trouble, Some(Trouble::Ill | Trouble::Sore | Trouble::Injured))
+            }
             _ => false,
         };
         Self { entries: self.entries.iter().filter(is_said).cloned().collect(), ..Self::default() }

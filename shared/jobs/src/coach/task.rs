@@ -48,7 +48,7 @@ impl Task {
             Self::Today { answers, minutes } => {
                 check_answers(answers).and(within("minutes", *minutes, 10..=480))
             }
-            Self::Review { .. } => Ok(()),
+            Self::Review { .. } | Self::Season {} => Ok(()),
             Self::Week { hours, .. } => within("hours", *hours, HOURS),
             Self::Adjust { hours, days, .. } => {
                 within("hours", *hours, HOURS).and(within("days", *days, 1..=21))
@@ -98,6 +98,7 @@ impl Task {
                 let ask = today::Ask { minutes: *minutes, unattended: false };
                 Draft::offered(situation, CheckIn::of(situation, (*answers).into(), None), ask)
             }
+            Self::Season {} => Draft::season(situation),
             Self::Review { activity } => Draft::review(situation, activity.as_deref()),
             Self::Week { hours, off, from, replace } => {
                 let from = first_day(situation, from.as_deref())?
@@ -113,7 +114,7 @@ impl Task {
                 Draft::weeks(
                     situation,
                     marks,
-                    &week::Ask { from, hours: *hours, replace: *replace },
+                    &week::Ask { hours: *hours, replace: *replace, ..from.into() },
                     true,
                 )
             }
@@ -131,6 +132,7 @@ impl Task {
                     Reason::Travelling if !off.is_empty() && days.is_none() => Vec::new(),
                     Reason::Travelling => marked(lasting(1), Trouble::Away),
                     Reason::Sore => marked(lasting(2), Trouble::Sore),
+                    Reason::Injured => marked(lasting(7), Trouble::Injured),
                     Reason::Ill => marked(lasting(3), Trouble::Ill),
                     Reason::Well => {
                         let troubled = situation
@@ -142,15 +144,19 @@ impl Task {
                     }
                 };
                 // Of two marks on one day, the graver stands.
-                let order = [Reason::Well, Reason::Sore, Reason::Travelling, Reason::Ill];
-                let [well, sore, away, ill] = order.map(|reason| {
+                let order =
+                    [Reason::Well, Reason::Sore, Reason::Injured, Reason::Travelling, Reason::Ill];
+                let [well, sore, injured, away, ill] = order.map(|reason| {
                     if reasons.contains(&reason) { of_reason(&reason) } else { Vec::new() }
                 });
-                let marks = [well, sore, away, marked(off.clone(), Trouble::Away), ill].concat();
+                let marks =
+                    [well, sore, injured, away, marked(off.clone(), Trouble::Away), ill].concat();
+                // With other hours, or with days given back, all is planned anew.
+                let mends = hours.is_none() && !reasons.contains(&Reason::Well);
                 Draft::weeks(
                     situation,
                     marks,
-                    &week::Ask { hours: hours.or(rest.hours), replace: *replace, ..rest },
+                    &week::Ask { hours: hours.or(rest.hours), replace: *replace, mends, ..rest },
                     false,
                 )
             }

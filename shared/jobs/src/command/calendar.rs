@@ -5,12 +5,12 @@ use super::steps::Steps;
 use super::{Reply, coaching, unattended};
 use crate::coach::state::{Awaiting, CoachState};
 use crate::coach::{self, Task};
-use crate::write::{self, Approval, Order, Origin, remote};
+use crate::write::{self, Approval, Origin, Write, remote};
 use crate::{Failure, sync};
 
 pub(super) async fn change(
     steps: &mut Steps<'_>,
-    order: Order,
+    order: Write,
     mode: &Mode,
 ) -> Result<Reply, Failure> {
     let job = steps.job;
@@ -19,13 +19,13 @@ pub(super) async fn change(
             let report = write::apply(job, order, origin, &mut steps.aftermath).await?;
             return Ok(Reply::Applied(Box::new(report)));
         }
-        (Order::Changes(request), Mode::SharedPreview { keep }) => {
+        (Write::Changes(request), Mode::SharedPreview { keep }) => {
             return remote::propose(job, request, *keep).await.map(Reply::Proposed);
         }
-        (Order::Changes(request), Mode::Propose(origin)) => {
+        (Write::Changes(request), Mode::Propose(origin)) => {
             (write::propose(job, &request, origin).await?, true)
         }
-        (Order::Changes(request), Mode::Preview { withdraws: true }) => {
+        (Write::Changes(request), Mode::Preview { withdraws: true }) => {
             (write::preview_correction(job, &request).await?, false)
         }
         (order, _) => (write::preview(job, &order).await?, false),

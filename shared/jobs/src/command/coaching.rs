@@ -15,7 +15,7 @@ use crate::coach::state::CoachState;
 use crate::coach::{self, Occasion, RenewedJob, Task};
 use crate::sources::imports;
 use crate::state::paths::PLAN_FILES;
-use crate::write::{self, Order, Origin, Request};
+use crate::write::{self, Origin, Request, Write};
 use crate::{Failure, Job, SharedFiles, sync};
 
 const NO_CALENDAR: &str =
@@ -85,7 +85,7 @@ pub(super) async fn answer(
             }
         }
         (_, Some(request)) => {
-            let plan = write::preview(job, &Order::Changes(request)).await?;
+            let plan = write::preview(job, &Write::Changes(request)).await?;
             Calendar::Previewed { plan: Box::new(plan), is_stored: false }
         }
     };
@@ -137,7 +137,7 @@ pub(super) async fn carry_out(
         }
         // The follow-up below takes the place of the usual one after a write.
         let aftermath = &mut write::Aftermath::default();
-        report = Some(write::apply(job, Order::Changes(request), origin, aftermath).await?);
+        report = Some(write::apply(job, Write::Changes(request), origin, aftermath).await?);
     }
     if report.as_ref().is_none_or(write::Report::is_success) {
         match awaited {

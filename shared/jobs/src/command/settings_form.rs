@@ -1,8 +1,12 @@
 //! The issue form for the coach's settings: its answers edit `[coach]` in `feedzone.toml`.
 
+use feedzone_coaching::goals;
+use feedzone_model::Athlete;
+use feedzone_render::words::quoted;
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
 use super::Reply;
+use crate::athlete::Snapshot;
 use crate::settings::{SettingsFile, edited};
 use crate::{Failure, Job, state};
 
@@ -16,10 +20,12 @@ enum Shape {
     /// Items apart by commas or lines.
     List,
     Minutes,
+    /// A sport and its weekdays a line.
+    Days,
 }
 
 /// The form's labels, which GitHub makes the headings of the issue, and their keys.
-const FIELDS: [(&str, &str, Shape); 14] = [
+const FIELDS: [(&str, &str, Shape); 20] = [
     ("What the coach does by itself", "loop", Shape::Word),
     ("Cut-off time", "cutoff", Shape::Text),
     ("Goals", "goals", Shape::Lines),
@@ -28,6 +34,12 @@ const FIELDS: [(&str, &str, Shape); 14] = [
     ("Minutes for each weekday", "minutes", Shape::Minutes),
     ("Days without training", "blackout", Shape::List),
     ("Sports", "sports", Shape::List),
+    ("Days for each sport", "days", Shape::Days),
+    ("Day of the long session", "long_day", Shape::Word),
+    ("Gym sessions a week", "gym_sessions", Shape::Number),
+    ("Regular sessions", "recurring", Shape::Lines),
+    ("Experience", "experience", Shape::Word),
+    ("Sports to avoid", "avoid", Shape::List),
     ("Equipment", "equipment", Shape::List),
     ("Pool length", "pool_length", Shape::Text),
     ("Load weeks before an easy one", "load_weeks", Shape::Number),
@@ -44,22 +56,39 @@ pub(crate) fn is_form(text: &str) -> bool {
     text.lines().find(|line| !line.trim().is_empty()).and_then(field).is_some()
 }
 
-/// Stores the answers, all or none, and tells what has changed.
-pub(crate) async fn apply(job: &Job, text: &str) -> Result<Vec<String>, Failure> {
+/// Stores the answers, all or none, and tells what has changed and how each goal was read.
+pub(crate) async fn apply(job: &Job, text: &str) -> Result<(Vec<String>, Vec<String>), Failure> {
     let (store, edits) = (job.store()?, edits(text)?);
     crate::state::owner::check_store(job, store.as_ref()).await?;
+    // Settings that are broken are just what the form may be mending.
+    let snapshot = Snapshot::read(job, store.as_ref()).await.ok().flatten();
+    let (nobody, inputs) = (Athlete::default(), snapshot.as_ref().map(Snapshot::inputs));
+    let (athlete, today) =
+        inputs.map_or((&nobody, job.now.date_naive()), |it| (it.athlete, it.today));
     let (paths, message) = (&[SettingsFile::NAME], "Change the coach's settings");
     let updated = state::update(store.as_ref(), paths, message, |files| {
         let mut changes = Vec::new();
         let before = files.get(SettingsFile::NAME).map_or(&[][..], Vec::as_slice);
         let after = edited(before, |document| changes = edit(document, &edits)).map_err(refused)?;
-        job.sources.settings(&SettingsFile::parse(&after)?).map_err(refused)?;
+        let settings = job.sources.settings(&SettingsFile::parse(&after)?).map_err(refused)?;
+        let has_goals = edits.iter().any(|(key, _)| *key == "goals");
+        let goals = settings.coach.goals.iter().filter(|_| has_goals).map(|goal| {
+            let text = quoted(Some(&goal.text));
+            match goals::reading(&goal.description, athlete, today) {
+                Ok(reading) => Ok(format!("{text} is read as: {reading}.")),
+                Err(question) => Err(refused(Failure::settings(
+                    format!("The goal {text} has no clear date"),
+                    question,
+                ))),
+            }
+        });
+        let readings: Vec<String> = goals.collect::<Result<_, _>>()?;
         let writes = if changes.is_empty() {
             Vec::new()
         } else {
             state::one_file(SettingsFile::NAME, after)
         };
-        Ok((writes, changes))
+        Ok((writes, (changes, readings)))
     });
     Ok(updated.await?.0)
 }
@@ -111,6 +140,17 @@ fn value(answer: &str, shape: Shape) -> Result<Value, &'static str> {
             let number = lower.trim_end_matches(char::is_alphabetic).trim().replace(',', ".");
             let whole = number.parse::<i64>().map(Value::from);
             whole.or_else(|_| number.parse::<f64>().map(Value::from)).map_err(|_| "a number")?
+        }
+        Shape::Days => {
+            let line = |line: &str| {
+                let (sport, days) = line.split_once([' ', ':', '=']).ok_or("swim: tue, thu")?;
+                Ok((sport.to_owned(), list(days.trim_start_matches([' ', ':', '=']), &[',', ' '])))
+            };
+            let lines = lower
+                .split(['\n', ';'])
+                .map(str::trim)
+                .filter(|it| !it.is_empty() && lower != "none");
+            lines.map(line).collect::<Result<InlineTable, &str>>()?.into()
         }
         Shape::Minutes => {
             const EXAMPLE: &str = "mon 0, tue 75";
@@ -164,12 +204,12 @@ fn shown(item: Option<&Item>) -> String {
     value.map_or_else(|| "the default".to_owned(), |value| value.decorated("", "").to_string())
 }
 
-pub(super) fn reply(changes: Vec<String>) -> Reply {
+pub(super) fn reply((changes, readings): (Vec<String>, Vec<String>)) -> Reply {
     let heading = match changes.is_empty() {
         true => "**Your settings say that already.** Nothing was changed.",
         false => "**Saved** under `[coach]` in `feedzone.toml`:",
     };
-    Reply::Done { heading, lines: changes }
+    Reply::Done { heading, lines: [changes, readings].concat() }
 }
 
 #[cfg(test)]

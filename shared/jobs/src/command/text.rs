@@ -7,7 +7,7 @@ use clap::{Parser, Subcommand};
 use super::Command;
 use crate::Failure;
 
-const COACH_REMEDY: &str = "Write checkin, today, review, week, adjust, block or chat after `coach`, with \
+const COACH_REMEDY: &str = "Write checkin, today, review, week, adjust, season, block or chat after `coach`, with \
      that command's flags, as in: coach week --hours 6 --off thu";
 
 #[derive(Parser)]

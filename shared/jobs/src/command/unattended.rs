@@ -29,8 +29,8 @@ pub(super) struct Due {
     /// The athlete's time zone, while WHOOP is connected and the log lacks today's band.
     whoop: Option<Timezone>,
     day: bool,
-    /// Today's options may have been decided.
-    choice: bool,
+    /// Something has happened since the day was coached: its options may be decided, or its plan upset.
+    second_look: bool,
     /// Today, if a message waits or may come to.
     messages: Option<NaiveDate>,
 }
@@ -46,8 +46,6 @@ impl Due {
         let (coach, today) = (coach.unwrap_or_default(), stored.timezone().date(job.now));
         let day = coach.log.day(today);
         let is_on = settings.coach.runs != Loop::Off && !stored.public;
-        let is_open =
-            day.and_then(|day| day.choice.as_ref()).is_some_and(|choice| choice.taken.is_none());
         let is_uncoached = is_on && !day.is_some_and(|day| day.coached);
         let lacks_band = wearables::has_whoop(job, &stored.accounts)
             && coach.log.self_report(today).whoop.is_none();
@@ -56,8 +54,9 @@ impl Due {
             block: has_news && (coach.block_waits || !coach.blocks.is_empty()),
             whoop: lacks_band.then(|| stored.timezone()),
             day: is_uncoached,
-            messages: (is_uncoached || outbox::is_due(job, &coach, today)).then_some(today),
-            choice: is_on && has_news && is_open,
+            messages: (is_uncoached || (is_on && has_news) || outbox::is_due(job, &coach, today))
+                .then_some(today),
+            second_look: is_on && has_news && !is_uncoached,
         })
     }
 
@@ -95,7 +94,7 @@ impl Due {
     }
 
     async fn plan(&self, steps: &mut Steps<'_>) -> Result<(), Failure> {
-        if !self.day && !self.choice {
+        if !self.day && !self.second_look {
             return Ok(());
         }
         let store = steps.job.store()?;
@@ -105,7 +104,7 @@ impl Due {
         }
         let mut coach = Coach { steps, store: store.as_ref(), snapshot, written_by: None };
         coach.step(|situation| Ok(Draft::settle(situation)), None).await?;
-        if self.day { coach.day().await } else { Ok(()) }
+        if self.day { coach.day().await } else { coach.second_look().await }
     }
 }
 
@@ -167,6 +166,28 @@ impl Coach<'_, '_> {
         self.step(options, Some(Entry::Coached(today))).await
     }
 
+    /// An illness or a poor rating withdraws what was planned, and the week's last session ends the week.
+    async fn second_look(&mut self) -> Result<(), Failure> {
+        if self.snapshot.settings.coach.runs == Loop::Weekly {
+            let mend = |situation: &Situation| match week::Ask::rest_of_week(situation) {
+                Some(ask) if week::is_broken(situation, &ask) => {
+                    Draft::weeks(situation, Vec::new(), &ask, false)
+                }
+                _ => Ok(Draft::default()),
+            };
+            self.step(mend, None).await?;
+            self.step(next_week, None).await?;
+        }
+        let options = |situation: &Situation| {
+            let checkin = CheckIn::of(situation, Answers::default(), None);
+            if !today::is_overruled(situation, &checkin) {
+                return Ok(Draft::default());
+            }
+            Draft::offered(situation, checkin, today::Ask { minutes: None, unattended: true })
+        };
+        self.step(options, None).await
+    }
+
     /// Drafts, writes, remembers and syncs. `done` is remembered with whatever comes of it.
     async fn step(
         &mut self,
@@ -214,11 +235,10 @@ fn this_week(situation: &Situation) -> Result<Draft, Failure> {
     }
 }
 
-/// On the week's last day.
+/// After the week's last session. If that is missed, the next morning plans the week.
 fn next_week(situation: &Situation) -> Result<Draft, Failure> {
     let ask = week::Ask::next_week(situation);
-    let is_due = situation.week_of(situation.today()).last == situation.today();
-    if is_due && !situation.log.weeks.contains_key(&ask.from) {
+    if week::is_over(situation) && !situation.log.weeks.contains_key(&ask.from) {
         return Draft::weeks(situation, Vec::new(), &ask, true);
     }
     Ok(Draft::default())

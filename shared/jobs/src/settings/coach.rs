@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use chrono::{NaiveDate, NaiveTime, Weekday};
 use feedzone_analysis::inputs::Phase;
+use feedzone_analysis::season::event::Description;
 use feedzone_coaching::preferences::{
     Detail, Equipment, Goal, Loop, Pool, Preferences, Push, Sport, Tone,
 };
@@ -11,7 +12,7 @@ use feedzone_model::{DateExt, parse_date};
 use serde::Deserialize;
 use toml::Value;
 
-use super::SettingsFile;
+use super::{SettingsFile, coach_week};
 use crate::Failure;
 
 pub(crate) const HOURS: std::ops::RangeInclusive<f64> = 1.0..=35.0;
@@ -29,6 +30,12 @@ pub(super) struct Table {
     minutes: BTreeMap<String, u32>,
     blackout: Vec<Value>,
     sports: Vec<String>,
+    days: BTreeMap<String, Value>,
+    long_day: Option<String>,
+    gym_sessions: Option<usize>,
+    recurring: Option<Value>,
+    experience: Option<String>,
+    avoid: Option<Value>,
     equipment: Option<Vec<Equipment>>,
     pool_length: Option<Value>,
     load_weeks: Option<i64>,
@@ -60,6 +67,47 @@ fn or_default<T>(
     value.map_or(Ok(default), |text| read(&text).ok_or_else(|| wrong(key, &text, remedy)))
 }
 
+/// Every item of a list, or the only one.
+fn each<T>(
+    (key, value): (&str, &Option<Value>),
+    read: fn(&Value) -> Option<T>,
+    remedy: &str,
+) -> Result<Vec<T>, Failure> {
+    let items = value.iter().flat_map(coach_week::list);
+    items.map(|item| read(item).ok_or_else(|| wrong(key, item, remedy))).collect()
+}
+
+/// A limit that another one rules out could not be kept, so it is not accepted.
+fn agree(preferences: &Preferences) -> Result<(), Failure> {
+    let room = |day: Weekday| {
+        preferences.minutes[day.num_days_from_monday() as usize].unwrap_or(MOST_MINUTES)
+    };
+    let allows =
+        |sport: &Sport, day| preferences.days.get(sport).is_none_or(|days| days.contains(&day));
+    if let Some(day) = preferences.long_day {
+        let main = preferences.sports.iter().find(|sport| **sport != Sport::Gym);
+        if room(day) == 0 || main.is_some_and(|sport| !allows(sport, day)) {
+            return Err(wrong(
+                "long_day",
+                day,
+                "`minutes` or `days` rules out your main sport on that day. Change one of them.",
+            ));
+        }
+    }
+    match preferences
+        .recurring
+        .iter()
+        .find(|it| it.minutes > room(it.day) || !allows(&it.sport, it.day))
+    {
+        Some(regular) => Err(wrong(
+            "recurring",
+            &regular.name,
+            "`minutes` or `days` leaves no room for it on its day. Change one of them.",
+        )),
+        None => Ok(()),
+    }
+}
+
 impl Table {
     pub(super) fn checked(&self) -> Result<Preferences, Failure> {
         let usual = Preferences::default();
@@ -80,7 +128,42 @@ impl Table {
         let [runs, cutoff, pool] =
             [&self.runs, &self.cutoff, &self.pool_length].map(|value| value.as_ref().map(plain));
         let phase = self.phase.as_ref().map(|phase| phase.trim().to_lowercase());
-        Ok(Preferences {
+        if let Some(count) = self.gym_sessions.filter(|count| *count > 3) {
+            return Err(wrong("gym_sessions", count, "Give 0 to 3: how many you do in a week."));
+        }
+        let [long_day, experience] = [&self.long_day, &self.experience]
+            .map(|text| Some(text.as_ref()?.trim().to_lowercase()));
+        let preferences = Preferences {
+            days: coach_week::days(&self.days).map_err(|entry| {
+                wrong(
+                    "days",
+                    entry,
+                    "Give each sport its weekdays, as in days = { swim = [\"tue\", \"thu\"] }.",
+                )
+            })?,
+            long_day: or_default(
+                ("long_day", long_day),
+                None,
+                |day| coach_week::weekday(day).map(Some),
+                "Give a weekday, such as \"sun\".",
+            )?,
+            gym_sessions: self.gym_sessions,
+            recurring: each(
+                ("recurring", &self.recurring),
+                coach_week::recurring,
+                "Give each its weekday, its sport and 20 minutes to 6 hours, as in \"Saturday club ride, 3 h\". Add \"hard\" if it is.",
+            )?,
+            experience: or_default(
+                ("experience", experience),
+                None,
+                |text| coach_week::experience(text).map(Some),
+                "Give beginner, intermediate or experienced.",
+            )?,
+            avoid: each(
+                ("avoid", &self.avoid),
+                coach_week::avoided,
+                "List sports, each with a last day if it has one, as in \"run until 2027-06-14\".",
+            )?,
             goals: self.goals.iter().map(|text| goal(text)).collect(),
             phase: or_default(
                 ("phase", phase),
@@ -115,7 +198,8 @@ impl Table {
                 read_time,
                 "Write the time as \"09:00\".",
             )?,
-        })
+        };
+        agree(&preferences).map(|()| preferences)
     }
 
     fn minutes(&self) -> Result<[Option<u32>; 7], Failure> {
@@ -133,13 +217,12 @@ impl Table {
     fn sports(&self) -> Result<Vec<Sport>, Failure> {
         let mut sports = Vec::new();
         for name in &self.sports {
-            let named: &[Sport] = match name.trim().to_lowercase().as_str() {
-                "bike" | "ride" | "cycling" => &[Sport::Bike],
-                "run" | "running" => &[Sport::Run],
-                "swim" | "swimming" => &[Sport::Swim],
-                "gym" | "strength" => &[Sport::Gym],
-                "triathlon" => &[Sport::Bike, Sport::Run, Sport::Swim],
-                _ => {
+            let named: &[Sport] = match coach_week::sport(name) {
+                Some(sport) => &[sport],
+                None if name.trim().eq_ignore_ascii_case("triathlon") => {
+                    &[Sport::Bike, Sport::Run, Sport::Swim]
+                }
+                None => {
                     return Err(wrong(
                         "sports",
                         name,
@@ -155,12 +238,8 @@ impl Table {
     }
 }
 
-fn dates_in(text: &str) -> impl Iterator<Item = NaiveDate> {
-    text.split(|each: char| !each.is_ascii_digit() && each != '-').filter_map(parse_date)
-}
-
 fn goal(text: &str) -> Goal {
-    Goal { text: text.to_owned(), date: dates_in(text).next() }
+    Goal { text: text.to_owned(), description: Description::read(text) }
 }
 
 fn days(value: &Value) -> Result<(NaiveDate, NaiveDate), Failure> {

@@ -3,6 +3,7 @@
 
 mod block;
 mod coach;
+mod coach_week;
 mod edit;
 mod file;
 mod member;

@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 use feedzone_analysis::inputs::run::RunRecord;
 use feedzone_analysis::{Assessment, Inputs, assess};
-use feedzone_coaching::Situation;
+use feedzone_coaching::{Situation, season};
 use feedzone_documents::saved_workouts::SavedWorkouts;
 use feedzone_documents::{Documents, json};
 use feedzone_render::brief::{self, Brief, Link, Sections};
@@ -74,9 +74,16 @@ impl OutputBuilder<'_> {
             free_text::remove_from_library(&mut library, &open.athlete.profile);
         }
         let open_assessment = assess(&open);
-        let (redacted, sections) = self.shareable(&open, &open_assessment, &library)?;
+        let (preferences, log) = (&run.settings.coach, &stored.coach_log);
+        let situation = Situation { inputs: &open, assessment: &open_assessment, preferences, log };
+        let season = season::plan(&situation);
         // A public store gets the shared set and nothing else.
-        let charts = (!stored.public).then(|| charts::draw(&open, &open_assessment));
+        let mut charts = (!stored.public).then(|| charts::draw(&open, &open_assessment));
+        let has_news = charts.as_ref().is_some_and(|it| !it.is_empty() || !season.races.is_empty());
+        let season_chart = has_news.then(|| charts::season(&season)).flatten();
+        let plans = super::plan_files::of(&situation, &season, season_chart.as_ref())?;
+        charts.iter_mut().for_each(|charts| charts.extend(season_chart.clone()));
+        let (redacted, sections) = self.shareable(&situation, &library, plans)?;
         let dashboard = charts.as_deref().map(Dashboard::of).unwrap_or_default();
         let charts = charts.unwrap_or_default();
         // These exist only in the redacted form.
@@ -116,17 +123,17 @@ impl OutputBuilder<'_> {
     /// The files, the reports and the brief, from a redacted athlete.
     fn shareable(
         &self,
-        inputs: &Inputs,
-        assessment: &Assessment,
+        situation: &Situation,
         library: &SavedWorkouts,
+        plans: Files,
     ) -> Result<(Files, Sections), Failure> {
+        let Situation { inputs, assessment, preferences, log } = *situation;
         let mut files = files_of(inputs, assessment, library)?;
         let Fetched { timezone, templates, .. } = self.fetched;
         let reports = reports::all(inputs, assessment, timezone, templates);
         reports.refused.iter().for_each(crate::sync::templates::warn);
         files.extend(reports.files.into_iter().map(|(path, text)| (path, text.into_bytes())));
-        let (preferences, log) = (&self.run.settings.coach, &self.stored.coach_log);
-        files.extend(super::plan_files::of(&Situation { inputs, assessment, preferences, log })?);
+        files.extend(plans);
         let mut links = self.links(&files);
         // A chat that was given an address can open nothing that has none.
         links.retain(|link| self.mirror.advertised().is_none() || link.url.is_some());

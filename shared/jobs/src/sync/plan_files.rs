@@ -1,12 +1,15 @@
-//! `plan/*.json`: the coach's plans, as each sync publishes them.
+//! `plan/`: the coach's plans, as each sync publishes them.
 
 use chrono::NaiveDate;
 use feedzone_coaching::block::BlockPlan;
 use feedzone_coaching::rules::{MOST_HARD_SHARE, MOST_VO2MAX_MINUTES};
+use feedzone_coaching::season::SeasonPlan;
 use feedzone_coaching::today::{self, TodayPlan};
 use feedzone_coaching::week::WeekPlan;
 use feedzone_coaching::{Session, Situation};
 use feedzone_documents::json;
+use feedzone_render::charts::Chart;
+use feedzone_render::coach::season_page;
 use feedzone_store::Files;
 use schemars::{JsonSchema, Schema};
 use serde::Serialize;
@@ -39,7 +42,11 @@ struct WeekOption {
     summary: Option<String>,
 }
 
-pub(crate) fn of(situation: &Situation) -> Result<Files, Failure> {
+pub(crate) fn of(
+    situation: &Situation,
+    season: &SeasonPlan,
+    chart: Option<&Chart>,
+) -> Result<Files, Failure> {
     let (log, today) = (situation.log, situation.today());
     let option = |session: Session| WeekOption {
         hard: session.kind.is_hard(),
@@ -76,12 +83,17 @@ pub(crate) fn of(situation: &Situation) -> Result<Files, Failure> {
             .map(json::to_bytes)
             .transpose()?
             .map(|bytes| ("today", bytes)),
+        Some(("season", json::to_bytes_folded(season, 2)?)),
         log.block.as_ref().map(json::to_bytes).transpose()?.map(|bytes| ("block", bytes)),
     ];
+    let path = chart.map(|chart| format!("../{}", chart.path));
+    let page =
+        season_page(season, path.as_deref().zip(chart.map(|chart| chart.description.as_str())));
     Ok(files
         .into_iter()
         .flatten()
         .map(|(name, bytes)| (format!("{PLAN_FILES}/{name}.json"), bytes))
+        .chain([(format!("{PLAN_FILES}/season.md"), page.into_bytes())])
         .collect())
 }
 
@@ -90,6 +102,7 @@ pub fn schemas() -> Vec<(&'static str, Schema)> {
     vec![
         ("plan/today.json", json::schema::<TodayPlan>()),
         ("plan/week.json", json::schema::<WeekFile>()),
+        ("plan/season.json", json::schema::<SeasonPlan>()),
         ("plan/block.json", json::schema::<BlockPlan>()),
     ]
 }

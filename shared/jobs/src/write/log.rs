@@ -100,6 +100,8 @@ pub(super) struct History {
     pub(super) deleted: Vec<Entry>,
     /// The ids of the entries that requests have added.
     pub(super) added: BTreeSet<i64>,
+    /// By id, each entry as the last write left it.
+    pub(super) written: BTreeMap<i64, Entry>,
 }
 
 /// The files at one moment. `save` writes what has been changed here since.
@@ -204,6 +206,9 @@ impl WriteLog {
         let mut history = History::default();
         for receipt in self.receipts(owner) {
             for Step { operation, result } in &receipt.steps {
+                if let Some(entry) = result.entry() {
+                    history.written.entry(entry.id).or_insert_with(|| entry.clone());
+                }
                 match operation {
                     Operation::Delete { before } => history.deleted.push(before.clone()),
                     // What an undo puts back is as hand-made as it was.

@@ -3,13 +3,13 @@
 //! Whenever one of these functions fails, it has written nothing that it was asked for. If it has
 //! finished an earlier run's write on the way, the failure says so. None of them syncs.
 
+mod carry_out;
 mod discard;
 mod execute;
 mod intent;
 mod judge;
 mod list;
 mod log;
-mod order;
 mod pending;
 mod plan;
 mod privacy;
@@ -30,11 +30,11 @@ use feedzone_store::{FolderStore, Lock, Store};
 
 use crate::state::LOCK_TIMEOUT;
 use crate::{Failure, Job};
+pub(crate) use carry_out::Approval;
+pub(crate) use carry_out::Write;
 use execute::Attempt;
 pub use log::Origin;
 use log::WriteLog;
-pub(crate) use order::Approval;
-pub(crate) use order::Order;
 pub use pending::Withdrawal;
 pub use plan::Plan;
 pub use plan::Subject;
@@ -54,7 +54,7 @@ use session::Session;
 pub use snapshot::Found;
 
 /// What the order would do. Nothing is written or stored.
-pub(crate) async fn preview(job: &Job, order: &Order) -> Result<Plan, Failure> {
+pub(crate) async fn preview(job: &Job, order: &Write) -> Result<Plan, Failure> {
     let store = store(job)?;
     Session::open(job, store.as_ref(), &Origin::default()).await?.plan_order(order).await
 }
@@ -86,7 +86,7 @@ impl Aftermath {
 /// Plans and writes in one go, for an order that is its own approval.
 pub(crate) async fn apply(
     job: &Job,
-    order: Order,
+    order: Write,
     origin: &Origin,
     after: &mut Aftermath,
 ) -> Result<Report, Failure> {

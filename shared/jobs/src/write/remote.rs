@@ -20,6 +20,7 @@ use crate::{Failure, Job};
 /// Each item may cost a request to Intervals.icu, whose daily allowance the syncs need too.
 const MOST_ITEMS: usize = 200;
 const WITHDRAWS: &str = "This withdraws an earlier preview of the same entries, days or values. If both were meant, send them as one request.";
+const DROP_FIRST: &str = "If this corrects the write that is still open, drop that one first, or it is finished as it was approved.";
 
 /// Holds nothing private.
 #[derive(Debug)]
@@ -89,7 +90,8 @@ async fn propose_request(job: &Job, request: Request, keep: bool) -> Result<Prop
     };
     let ticket = Some(ticket(job, &pending.id)?);
     if session.store_plan(pending).await? {
-        preview.extend([String::new(), WITHDRAWS.to_owned()]);
+        let note = if open_write.is_some() { DROP_FIRST } else { WITHDRAWS };
+        preview.extend([String::new(), note.to_owned()]);
     }
     Ok(Proposal::Previewed { ticket, preview, open_write })
 }

@@ -5,13 +5,15 @@ use crate::changes::HOW_TO_ASK;
 use crate::words::clipped;
 
 /// By how a path starts. Those that a chat can use best come first.
-const CONTENTS: [(&str, &str); 15] = [
+const CONTENTS: [(&str, &str); 17] = [
     ("progression.json", "every key workout, rep by rep"),
     ("reports/post", "last workout, rep by rep"),
     ("reports/week", "last week, day by day"),
     ("latest.json", "28 days in full"),
     ("reports/block", "this block, and thresholds"),
     ("reports/season", "this year against last"),
+    ("plan/season.md", "every week to the race"),
+    ("plan/season.json", "the same as data"),
     ("plan/", "options for the plan"),
     ("reports/pre", "before today's workout"),
     ("reports/", "a report"),

@@ -4,8 +4,9 @@ use feedzone_analysis::body::health::{INJURED, Marker, MarkerCategory, SourceSta
 use feedzone_analysis::today::{Easier, Recommendation};
 use feedzone_analysis::training::agenda::{AgendaDay, Progress};
 use feedzone_coaching::Situation;
+use feedzone_coaching::hard::is_hard_plan;
 use feedzone_coaching::today::{self, Advice};
-use feedzone_model::{Event, Window};
+use feedzone_model::{Event, Family, Window};
 
 use super::{Brief, Line, Role, Section};
 use crate::words::{self, Wording};
@@ -55,7 +56,13 @@ pub(crate) fn health(brief: &Brief) -> Vec<String> {
     let recent = if health.current.is_empty() { &health.recent[..] } else { &[] };
     let rating = health.wellness_injury.as_ref().map(|injury| {
         let word = if injury.value >= INJURED { "an injury" } else { "a niggle" };
-        format!("The athlete noted {word} on {}.", words::day(injury.date))
+        let is_standing = injury.value >= INJURED && injury.days_old > 0;
+        let ask = if is_standing {
+            " It counts for a week, or until they rate it again: ask how it is."
+        } else {
+            ""
+        };
+        format!("The athlete noted {word} on {}.{ask}", words::day(injury.date))
     });
     let unchecked = (health.source_status == SourceStatus::Partial)
         .then(|| "The calendar could not be read: ask about illness and injury.".to_owned());
@@ -89,6 +96,12 @@ fn workout(brief: &Brief, event: &Event, progress: Progress, in_full: bool) -> S
 
 pub(crate) fn instead(brief: &Brief, event: &Event) -> String {
     let (verdict, profile) = (&brief.assessment.verdict, &brief.inputs.athlete.profile);
+    if verdict.spares_legs()
+        && verdict.recommendation != Recommendation::Skip
+        && event.family() == Family::Run
+    {
+        return "Instead: no run. Rest, or an easy ride or swim if that does not hurt".to_owned();
+    }
     if let Some(choice) =
         coachs_choice(brief, event).filter(|_| verdict.recommendation != Recommendation::Skip)
     {
@@ -98,7 +111,10 @@ pub(crate) fn instead(brief: &Brief, event: &Event) -> String {
     let easier = easier.map(|easier| easier.describe(Wording::of(profile, event.sport.as_deref())));
     match (verdict.recommendation, easier.as_deref()) {
         (Recommendation::Skip, _) => "Instead: rest".to_owned(),
-        (Recommendation::Modify, easier) => {
+        (recommendation, easier)
+            if recommendation == Recommendation::Modify
+                || (!verdict.allows_intensity() && is_hard_plan(profile, event)) =>
+        {
             format!("Instead: {}", easier.unwrap_or("keep it short and easy"))
         }
         (_, easier) => {
@@ -117,11 +133,13 @@ fn coachs_choice(brief: &Brief, event: &Event) -> Option<String> {
     match (plan.advice, &plan.options[..]) {
         (Advice::Ease, [planned, easier]) if planned.stands_for(event) => {
             let summary = easier.summary.as_deref()?;
-            Some(match easier.session_template {
-                Some(_) => {
+            // The version that the verdict asks for is worded as the brief would word it.
+            let is_for_time = easier.session_template.is_some() || plan.checkin.allows_hard();
+            Some(match is_for_time {
+                true => {
                     format!("{}, {summary}", words::duration(f64::from(easier.minutes) * 60.0))
                 }
-                None => summary.to_owned(),
+                false => summary.to_owned(),
             })
         }
         (Advice::Choose, _) if assessment.verdict.recommendation == Recommendation::Modify => {

@@ -6,15 +6,18 @@ mod fitness;
 mod panel;
 mod power_curve;
 mod recovery;
+mod season;
 mod sheet;
 mod weeks;
 mod workout;
 
 use feedzone_analysis::{Assessment, Inputs};
+use feedzone_coaching::season::SeasonPlan;
 
 use crate::text::markdown_text;
 
 pub const FOLDER: &str = "charts";
+const SEASON: &str = "charts/season.svg";
 
 /// What stands in place of a dashboard without any chart.
 pub const WHY_NONE: &str = "No charts yet: there is no training, HRV or resting heart rate for the \
@@ -57,9 +60,13 @@ pub fn draw(inputs: &Inputs, assessment: &Assessment) -> Vec<Chart> {
     CHARTS.into_iter().filter_map(chart).collect()
 }
 
+pub fn season(plan: &SeasonPlan) -> Option<Chart> {
+    season::draw(plan).map(|Drawing { description, svg }| Chart { path: SEASON, description, svg })
+}
+
 /// Other files in the folder are the athlete's.
 pub fn is_chart(path: &str) -> bool {
-    CHARTS.iter().any(|(own, _)| *own == path)
+    path == SEASON || CHARTS.iter().any(|(own, _)| *own == path)
 }
 
 /// One paragraph, so that a wide page shows them in pairs.

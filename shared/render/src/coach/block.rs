@@ -48,17 +48,21 @@ pub fn block(
         ));
         lines.push(String::new());
     }
-    for proposal in proposals {
-        lines.extend([
-            format!("Proposal: {}.", proposal.change),
-            format!("  For: {}.", proposal.evidence.join("; ")),
-            format!("  Against: {}.", proposal.against.join("; ")),
-            format!("  If you agree: {}", proposal.how),
-            String::new(),
-        ]);
+    for each in proposals {
+        lines.extend(proposal(each));
+        lines.push(String::new());
     }
     lines.push(format!("Draft {} is chosen. Choose another with --pick.", chosen + 1));
     lines
+}
+
+pub fn proposal(proposal: &Proposal) -> [String; 4] {
+    [
+        format!("Proposal: {}.", proposal.change),
+        format!("  For: {}.", proposal.evidence.join("; ")),
+        format!("  Against: {}.", proposal.against.join("; ")),
+        format!("  If you agree: {}", proposal.how),
+    ]
 }
 
 fn week(week: &BlockWeek) -> String {

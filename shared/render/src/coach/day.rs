@@ -73,7 +73,7 @@ pub fn today(plan: &TodayPlan, preferences: &Preferences) -> Vec<String> {
     lines.truncate(if preferences.detail == Detail::Brief {
         1
     } else {
-        4 - usize::from(is_behind)
+        4 - usize::from(is_behind || plan.advice == Advice::Race)
     });
     let (heading, labels) = match (plan.advice, plan.options.len()) {
         (Advice::Choose, 1) => ("Only one workout fits today:", ["", ""]),
@@ -83,6 +83,9 @@ pub fn today(plan: &TodayPlan, preferences: &Preferences) -> Vec<String> {
         (Advice::Rest, 0) => ("Rest today.", ["", ""]),
         (Advice::Rest, _) => ("Rest today. If you must move, no more than this:", ["", ""]),
         (Advice::DayOff, _) => ("No training today.", ["", ""]),
+        (Advice::Race, _) if plan.checkin.light == Light::Yellow => {
+            ("It is race day. Start only if you feel well, and hold back.", ["", ""])
+        }
         (Advice::Race, _) => {
             ("It is race day. Only illness or injury argues against starting.", ["", ""])
         }
@@ -110,6 +113,7 @@ pub(crate) fn in_brief(situation: &Situation) -> Option<String> {
             Advice::Choose => "do one of the options, not both",
             Advice::Keep | Advice::Race => "keep the plan",
             Advice::Ease => "take the easier version",
+            Advice::Rest if plan.options.is_empty() => "rest",
             Advice::Rest => "rest, or only very easy",
             Advice::DayOff | Advice::Done => "no more training today",
         };

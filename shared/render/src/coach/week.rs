@@ -58,6 +58,7 @@ pub fn week(plan: &WeekPlan, situation: &Situation) -> Vec<String> {
             let why = match situation.room(date) {
                 _ if date < situation.today() => "nothing done",
                 0 if situation.is_ill(date) => "ill",
+                0 if situation.rests_from_race(date) => "rest after the race",
                 0 => "not available",
                 _ => "rest",
             };
@@ -83,9 +84,11 @@ pub fn week(plan: &WeekPlan, situation: &Situation) -> Vec<String> {
             format!("{} to {}", signed(race.least_form as f64), signed(race.most_form as f64));
         let remark = match race.form {
             form if form > race.most_form as f64 => {
-                " That is fresher than you need be, but the days and limits that are left allow no more load."
+                " That is fresher than you need be, which does no harm."
             }
-            form if form < race.least_form as f64 => " To arrive fresher, drop or shorten a session.",
+            form if form < race.least_form as f64 => {
+                " If you feel tired, drop or shorten a session."
+            }
             _ => "",
         };
         format!(
@@ -123,7 +126,7 @@ fn totals(plan: &WeekPlan) -> String {
 fn caution(caution: &Caution) -> String {
     match *caution {
         Caution::ShortOfRoom { wanted } => format!(
-            "The free days cannot hold {}. Allow more minutes on some, or add a sport.",
+            "The free days cannot hold {} within their minutes and the safe length of each session.",
             minutes(wanted)
         ),
         Caution::LoadJump { ratio } => format!(
@@ -135,8 +138,17 @@ fn caution(caution: &Caution) -> String {
             minutes(own)
         ),
         Caution::GuessedHours => {
-            "There is no history to go by, so the hours are a guess. Give --hours, or set weekly_hours.".to_owned()
+            "The last four weeks show no training, so this is a small first step. If you have been training, import it or give --hours.".to_owned()
         }
+        Caution::FastGrowth { limit } => format!(
+            "Warning: the hours that you asked for are more than the {} that safe growth from your last four weeks allows.",
+            minutes(limit)
+        ),
+        Caution::Growing => "The week is under your full hours, since it grows from your last four in safe steps.".to_owned(),
+        Caution::GrowingToRace { minutes: most } => format!(
+            "You have not set weekly_hours, so the weeks grow toward the {} that your race needs.",
+            minutes(most)
+        ),
     }
 }
 

@@ -6,6 +6,7 @@ use feedzone_analysis::review::{
 use feedzone_analysis::training::capability::{EstimatedWatts, MarkerEstimate};
 use feedzone_analysis::training::projection::ProjectedDay;
 use feedzone_analysis::workouts::key_workouts::{KeyWorkout, Session};
+use feedzone_coaching::Situation;
 use feedzone_model::units::METRES_PER_YARD;
 use feedzone_model::{DateExt, Family, Window};
 use serde::Serialize;
@@ -199,8 +200,18 @@ impl Block {
                 .map(|race| outlook::race(facts, race))
                 .collect(),
             next_start: easy_week.map(|days| words::dated(days.last.plus(1), inputs.today)),
-            next_weeks: easy_week.map(|_| inputs.planning.load_weeks + 1),
-            next_time: review.next_seconds.map(duration),
+            next_weeks: easy_week.and_then(|days| {
+                let next = assessment.season.stage(inputs, days.last.plus(1));
+                let last = assessment.season.stage(inputs, days.last.plus(next.weeks * 7 - 3));
+                last.is_easy_week.then_some(next.weeks)
+            }),
+            next_time: facts.coach.filter(|_| review.whole.period.all.done.count > 0).map(
+                |(preferences, log)| {
+                    let minutes =
+                        Situation { inputs, assessment, preferences, log }.weekly_minutes();
+                    duration(f64::from(minutes) * 60.0)
+                },
+            ),
             status: Status::of(facts),
         }
     }

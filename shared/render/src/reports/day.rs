@@ -9,7 +9,7 @@ use feedzone_model::{DateExt, Event, Window};
 use serde::Serialize;
 
 use super::activity::{self, Session};
-use super::engine::{Press, Template};
+use super::engine::{Renderer, Template};
 use super::figures::{Figures, Text};
 use super::status::Status;
 use crate::brief::{Brief, recovery, today};
@@ -124,7 +124,7 @@ impl Pre {
 }
 
 impl Post {
-    pub(super) fn of(facts: &Brief, press: &mut Press) -> Self {
+    pub(super) fn of(facts: &Brief, renderer: &mut Renderer) -> Self {
         let Brief { inputs, assessment, .. } = facts;
         let so_far = inputs.athlete.activities_in(Window::new(NaiveDate::MIN, inputs.today));
         let day = so_far.first().map(|newest| Window::new(newest.date(), newest.date()));
@@ -136,7 +136,7 @@ impl Post {
                 .is_some_and(|work| work.reps.len() > 1)
         };
         let earlier = inputs.athlete.activities_in(inputs.last(28)).iter().find(has_reps);
-        let mut print = |done| press.print(Template::Activity, &Session::of(facts, done));
+        let mut print = |done| renderer.print(Template::Activity, &Session::of(facts, done));
         Self {
             today: words::day(inputs.today),
             day: day.map(|day| Figures::of(facts, &Digest::of(inputs, assessment, day))),

@@ -74,14 +74,14 @@ impl Template {
     }
 }
 
-pub(super) struct Press<'a> {
+pub(super) struct Renderer<'a> {
     /// It has no loader, so a template reaches nothing but its view.
     environment: Environment<'static>,
     overrides: &'a Overrides,
     pub(super) refused: Vec<Refused>,
 }
 
-impl<'a> Press<'a> {
+impl<'a> Renderer<'a> {
     pub(super) fn new(
         overrides: &'a Overrides,
         written: Option<String>,
@@ -221,7 +221,7 @@ mod tests {
         let source = "# T\n\n## Gone\n\n### Too\n- {{ none }} W\n\n## Kept\n\n\
                       - {{ listed(none|say('a {}'), name|say('b {}'), 1) }}\n- {{ listed(none) }}\n";
         let overrides = Overrides::from([(Template::Week, source.into())]);
-        let text = Press::new(&overrides, None, None)
+        let text = Renderer::new(&overrides, None, None)
             .print(Template::Week, &json!({"name": "*a*\n# <b>"}));
         assert_eq!(text, "# T\n\n## Kept\n\n- b \\*a\\* \\# \\<b\\>, 1\n");
     }

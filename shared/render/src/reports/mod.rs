@@ -16,14 +16,14 @@ use feedzone_model::{Activity, Timezone};
 
 use crate::brief::Brief;
 use crate::{summary, words};
-use engine::Press;
+use engine::Renderer;
 pub use engine::{MOST_BYTES, Overrides, Refused, Template};
 
 /// Where the store keeps the reports.
 pub const FOLDER: &str = "reports";
 
 /// The reports of one sync.
-pub struct Edition {
+pub struct Reports {
     /// By path in the store.
     pub files: Vec<(String, String)>,
     /// The athlete's templates in whose place the default was used.
@@ -36,20 +36,20 @@ pub fn all(
     assessment: &Assessment,
     timezone: &Timezone,
     overrides: &Overrides,
-) -> Edition {
+) -> Reports {
     let facts = &Brief::bare(inputs, assessment, timezone);
     let written = format!("{} {}", words::moment(timezone.wall_clock(inputs.now)), timezone.name());
-    let mut press = Press::new(overrides, Some(written), summary::stale(inputs.stale));
-    let post = day::Post::of(facts, &mut press);
+    let mut renderer = Renderer::new(overrides, Some(written), summary::stale(inputs.stale));
+    let post = day::Post::of(facts, &mut renderer);
     let texts = [
-        (Template::Pre, press.print(Template::Pre, &day::Pre::of(facts))),
-        (Template::Post, press.print(Template::Post, &post)),
-        (Template::Week, press.print(Template::Week, &week::Week::of(facts))),
-        (Template::Block, press.print(Template::Block, &block::Block::of(facts))),
-        (Template::Season, press.print(Template::Season, &season::Season::of(facts))),
+        (Template::Pre, renderer.print(Template::Pre, &day::Pre::of(facts))),
+        (Template::Post, renderer.print(Template::Post, &post)),
+        (Template::Week, renderer.print(Template::Week, &week::Week::of(facts))),
+        (Template::Block, renderer.print(Template::Block, &block::Block::of(facts))),
+        (Template::Season, renderer.print(Template::Season, &season::Season::of(facts))),
     ];
     let files = texts.into_iter().map(|(kind, text)| (path(kind), text)).collect();
-    Edition { files, refused: press.refused }
+    Reports { files, refused: renderer.refused }
 }
 
 /// `reports/week.md`.
@@ -60,11 +60,12 @@ pub fn path(report: Template) -> String {
 /// Last week day by day and this week so far, as Markdown in the default wording.
 pub fn week(inputs: &Inputs, assessment: &Assessment) -> String {
     let view = week::Week::of(&Brief::bare(inputs, assessment, &Timezone::UTC));
-    Press::new(&Overrides::new(), None, summary::stale(inputs.stale)).print(Template::Week, &view)
+    Renderer::new(&Overrides::new(), None, summary::stale(inputs.stale))
+        .print(Template::Week, &view)
 }
 
 /// One activity against its plan, rep by rep, under a second-level heading.
 pub fn activity(inputs: &Inputs, assessment: &Assessment, done: &Activity) -> String {
     let view = activity::Session::of(&Brief::bare(inputs, assessment, &Timezone::UTC), done);
-    Press::new(&Overrides::new(), None, None).print(Template::Activity, &view)
+    Renderer::new(&Overrides::new(), None, None).print(Template::Activity, &view)
 }

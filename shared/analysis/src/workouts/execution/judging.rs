@@ -141,7 +141,25 @@ pub(super) fn adherence(steps: &[Stretch]) -> Option<f64> {
 
 pub(super) fn is_met(steps: &[Stretch]) -> bool {
     Outcome::of(steps) != Outcome::NotFinished
-        && share_passing(steps, |step| step.is_met) >= Some(ADHERENCE)
+        && (share_passing(steps, |step| step.is_met) >= Some(ADHERENCE) || has_one_near_miss(steps))
+}
+
+/// Of four reps or more, all but one met their target, that one was not far off, and the mean is not under.
+fn has_one_near_miss(steps: &[Stretch]) -> bool {
+    let share = |step: &Stretch| {
+        let goal = step.planned?.goal.filter(|goal| goal.measure != Measure::HeartRate)?;
+        let mean = step.done?.mean.get(goal.measure)?;
+        // A percent of speed costs about two of power.
+        let weight = if goal.measure == Measure::Pace { 1.6 } else { 1.0 };
+        Some((mean / mean.clamp(goal.low(), goal.high()) - 1.0) * weight)
+    };
+    let Some(offsets) = deciding(steps).map(share).collect::<Option<Vec<f64>>>() else {
+        return false;
+    };
+    offsets.len() >= 4
+        && deciding(steps).filter(|step| step.outcome != StepOutcome::OnTarget).count() == 1
+        && offsets.iter().all(|offset| (-0.06..0.15).contains(offset))
+        && offsets.iter().sum::<f64>() / offsets.len() as f64 >= -0.015
 }
 
 impl Outcome {
@@ -151,7 +169,7 @@ impl Outcome {
         match (has(Over) || has(Faster), has(Under) || has(Slower)) {
             _ if deciding(steps).next().is_none() => Self::NoPlan,
             _ if has(CutShort) || has(NotDone) => Self::NotFinished,
-            _ if adherence(steps) >= Some(ADHERENCE) => Self::OnTarget,
+            _ if adherence(steps) >= Some(ADHERENCE) || has_one_near_miss(steps) => Self::OnTarget,
             (true, true) => Self::Uneven,
             (true, false) if has(Faster) => Self::Faster,
             (true, false) => Self::Over,

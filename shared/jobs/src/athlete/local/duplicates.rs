@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::NaiveDate;
-use feedzone_model::{Activity, DateExt, Event, Wellness};
+use feedzone_model::{Activity, DateExt, Event, Family, Wellness};
 use feedzone_recording::{Imported, Span, effort_load};
 
 /// Seconds by which a second device, whose recording went to Strava, may have started sooner.
@@ -84,7 +84,9 @@ impl Merged {
         workouts.sort_by_key(|own| (load_of(own) - each).abs() as u64);
         for mut own in workouts {
             // Where the loads are this far apart, dropping the logged one would lose training.
-            let could_be = |it: f64| it < 2.0 * left && (stubs.len() > 1 || 3.0 * it > left);
+            // The gym seldom has the load of a hidden ride or run.
+            let apart = if own.family() == Family::Strength { 1.3 } else { 3.0 };
+            let could_be = |it: f64| it < 2.0 * left && (stubs.len() > 1 || apart * it > left);
             let has_no_load = hidden.is_none_or(|hidden| hidden < 1.0);
             let Some(&at) = stubs.last().filter(|_| has_no_load || could_be(load_of(&own))) else {
                 self.push(own);

@@ -208,7 +208,7 @@ fn limits(week: &Planned) -> String {
          and at most {}% in zone 3 or above.",
         week.open_days().dates().map(day).collect::<String>(),
         limits.least_minutes,
-        limits.most_minutes,
+        limits.ceiling(),
         limits.most_hard_days,
         MOST_HARD_SHARE * 100.0
     )

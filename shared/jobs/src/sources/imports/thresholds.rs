@@ -53,6 +53,16 @@ impl ThresholdLog {
             }
         }
         self.format = FORMAT;
+        let ftp = |groups: &[SportSettings]| SportSettings::applying_to("Ride", groups)?.ftp;
+        let before = self.sport_settings.last().and_then(|(_, groups)| ftp(groups));
+        if let Some((old, new)) =
+            before.zip(ftp(&profile.sport_settings)).filter(|(old, new)| old != new)
+        {
+            tracing::warn!(
+                "The FTP of {new} W counts from today, and imported training before it keeps {old} W. If {old} was a \
+                 mistake, give the right one under [[thresholds.earlier]] in feedzone.toml"
+            );
+        }
         note(&mut self.resting_hr, &profile.resting_hr, today);
         note(&mut self.weight, &profile.weight, today);
         note(&mut self.sport_settings, &profile.sport_settings, today);

@@ -274,12 +274,15 @@ impl<'a> Planner<'a> {
         Found::Nothing
     }
 
-    /// One of the coach's workouts becomes the athlete's when they edit it.
+    /// A workout that feedzone wrote becomes the athlete's when they edit it.
     fn is_hand_made(&self, entry: &Entry) -> bool {
         if is_the_coachs(&entry.fields) {
             return !is_sealed(entry);
         }
-        !entry.fields.is_made_by_feedzone() && !self.history.added.contains(&entry.id)
+        let words = |fields: &Fields| [fields.name(), fields.description()].map(pick::plain);
+        let written = self.history.written.get(&entry.id);
+        written.is_some_and(|written| words(&written.fields) != words(&entry.fields))
+            || (!entry.fields.is_made_by_feedzone() && !self.history.added.contains(&entry.id))
     }
 
     fn annotate_entry(&mut self, pick: &Pick, message: &str) -> Planned {

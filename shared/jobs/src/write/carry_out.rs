@@ -1,4 +1,4 @@
-//! What the athlete has ordered, from the store's state to the report.
+//! A write, from the store's state to the report.
 
 use feedzone_store::{Lock, StoreError};
 
@@ -13,7 +13,7 @@ use crate::Failure;
 use crate::state::ATTEMPTS;
 
 #[derive(Clone, Debug)]
-pub(crate) enum Order {
+pub(crate) enum Write {
     Changes(Request),
     /// This receipt, or the athlete's own last write.
     Undo(Option<String>),
@@ -31,23 +31,23 @@ pub(crate) enum Approval {
 }
 
 impl Session<'_> {
-    pub(super) async fn plan_order(&self, order: &Order) -> Result<Plan, Failure> {
+    pub(super) async fn plan_order(&self, order: &Write) -> Result<Plan, Failure> {
         match order {
-            Order::Changes(request) => self.plan(request).await,
-            Order::Undo(id) => self.plan_undo(id.as_deref()).await,
+            Write::Changes(request) => self.plan(request).await,
+            Write::Undo(id) => self.plan_undo(id.as_deref()).await,
         }
     }
 
-    pub(super) async fn carry(&mut self, order: Order, lock: &Lock) -> Result<Report, Failure> {
+    pub(super) async fn carry(&mut self, order: Write, lock: &Lock) -> Result<Report, Failure> {
         let carried = self.try_carry(order, lock).await;
         carried.map_err(|failure| self.with_finished_write(failure))
     }
 
-    async fn try_carry(&mut self, mut order: Order, lock: &Lock) -> Result<Report, Failure> {
+    async fn try_carry(&mut self, mut order: Write, lock: &Lock) -> Result<Report, Failure> {
         let (request, stopped) = match &order {
-            Order::Changes(request) => (Some(request.id()?), None),
+            Write::Changes(request) => (Some(request.id()?), None),
             // An open write is not finished only to be taken back.
-            Order::Undo(id) => {
+            Write::Undo(id) => {
                 let open = self.open_write_to_undo(id.as_deref());
                 (None, open.filter(|_| self.receipt_of_origin().is_none()).map(|it| it.id.clone()))
             }
@@ -60,7 +60,7 @@ impl Session<'_> {
                 let nothing = Report::nothing_to_do(Plan { undoes: Some(id), ..Plan::default() });
                 return Ok(Report { warnings: vec![warning], ..nothing });
             }
-            order = Order::Undo(Some(id));
+            order = Write::Undo(Some(id));
         }
         for _ in 0..ATTEMPTS {
             self.clear_the_way(lock, None).await?;
@@ -68,7 +68,7 @@ impl Session<'_> {
             let undoes =
                 finished.filter(|it| self.is_from_here(it)).and_then(|it| it.undoes.clone());
             // A second try at an undo must not go on to the receipt before.
-            if let (Order::Undo(id @ None), Some(_)) = (&mut order, &undoes) {
+            if let (Write::Undo(id @ None), Some(_)) = (&mut order, &undoes) {
                 *id = undoes;
             }
             if let Some(receipt) = self.receipt_of_origin() {
