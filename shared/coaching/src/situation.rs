@@ -15,6 +15,8 @@ use crate::log::{Entry, Log, Trouble};
 use crate::preferences::{Equipment, Preferences, Sport};
 use crate::session::{self, Session, Source};
 
+/// For activities of which only the load is known. It errs toward fewer hours.
+const LOAD_AN_HOUR: f64 = 65.0;
 /// How far back the athlete's habits are read.
 const HABIT_DAYS: i64 = 42;
 /// No day has more room than this.
@@ -96,10 +98,14 @@ impl<'a> Situation<'a> {
             let done = self.inputs.athlete.activities_in(week);
             let share = self.log.weeks.get(&week.first).map_or(1.0, |plan| plan.share);
             let training = done.iter().filter(|done| done.family() != Family::Walk);
-            let seconds: f64 = training.filter_map(|done| done.moving_time).sum();
+            let hidden = week
+                .dates()
+                .filter(|date| done.iter().any(|it| it.is_stub() && it.date() == *date));
+            let hidden: f64 = hidden.map(|date| AgendaDay::on(self.inputs, date).hidden_load).sum();
+            let seconds = training.filter_map(|done| done.moving_time).sum::<f64>()
+                + hidden / LOAD_AN_HOUR * 3600.0;
             let has_race = self.races(week).any(|race| race.priority != Priority::C);
-            let counts =
-                seconds > 0.0 && share >= 0.5 && !has_race && !done.iter().any(Activity::is_stub);
+            let counts = seconds > 0.0 && share >= 0.5 && !has_race;
             counts.then_some(seconds / 3600.0 / share)
         });
         let hours: Vec<f64> = hours.take(4).collect();

@@ -184,8 +184,9 @@ fn q09_which_week_of_the_block_is_it_and_when_is_the_easy_week() {
         &ATHLETES,
         [
             &[
-                "Phase: build, week 2 of 4.",
-                "began Mon 11 May",
+                // The cyclist's own plan has its light weeks from 20 April and from 1 June.
+                "Phase: build, week 4 of 6.",
+                "began Mon 27 Apr",
                 "easy week: Mon 1 Jun to Sun 7 Jun",
             ],
             &["Phase: race week."],

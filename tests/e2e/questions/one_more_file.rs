@@ -137,8 +137,9 @@ fn q19_was_too_much_of_it_hard() {
 
 #[test]
 fn q20_did_this_block_work() {
-    // No block is three weeks old, so the four weeks before it, or before race week, are judged.
-    for (asked, began) in ATHLETES.iter().zip(["2026-04-13", "2026-09-07", "2026-07-05"]) {
+    ATHLETES[0].report_has("block", &["This block so far, Mon 27 Apr to Thu 21 May"]);
+    // No other block is three weeks old, so the four weeks before it, or before race week, are judged.
+    for (asked, began) in ATHLETES[1..].iter().zip(["2026-09-07", "2026-07-05"]) {
         let (began, today, days) = (crate::rig::date(began), asked.brief.today, 28);
         let ago = (today - began).num_days() + 1;
         let [then, now] =

@@ -195,10 +195,15 @@ impl Season {
             0..BUILD_WEEKS => (Phase::Build, (length - weeks % length, length)),
             _ => (Phase::Base, (length - weeks % length, length)),
         });
+        // A plan of the athlete's own that has its easy weeks keeps them, up to the peak.
+        let week = inputs.athlete.events_in(Window::new(start, start.plus(6))).iter();
+        let own = week.filter(|event| event.is_training() && event.external_id.is_none()).count();
+        let follows_own_plan =
+            own >= 3 && to_peak >= Some(0) && self.inferred.is_some_and(|it| it.is_planned);
         let declared = declared(inputs, date);
         let (basis, (week, weeks)) = (declared
             .map(|(block, week)| (StageBasis::Declared, (week, block.weeks))))
-        .or(by_race.map(|(_, place)| (StageBasis::Race, place)))
+        .or(by_race.filter(|_| !follows_own_plan).map(|(_, place)| (StageBasis::Race, place)))
         .unwrap_or_else(|| self.place_by_history(inputs, start, length));
         let phase = (declared.and_then(|(block, _)| named_phase(block.name.as_deref()?)))
             .or(inputs.planning.phase)
@@ -239,7 +244,9 @@ impl Season {
             .inferred
             .map(|block| (StageBasis::Inferred, this_week, (block.week, block.weeks))));
         let Some((basis, then, (week, weeks))) = known else {
-            return (StageBasis::Assumed, (1, length));
+            // The coach's first plan is for this week or the next.
+            let later = (start.days_since(this_week) / 7 - 1).max(0);
+            return (StageBasis::Assumed, (later % length + 1, length));
         };
         match week + start.days_since(then) / 7 {
             week if week <= weeks => (basis, (week.max(1), weeks)),

@@ -130,7 +130,7 @@ impl OutputBuilder<'_> {
         let Situation { inputs, assessment, preferences, log } = *situation;
         let mut files = files_of(inputs, assessment, library)?;
         let Fetched { timezone, templates, .. } = self.fetched;
-        let reports = reports::all(inputs, assessment, timezone, templates);
+        let reports = reports::all(situation, timezone, templates);
         reports.refused.iter().for_each(crate::sync::templates::warn);
         files.extend(reports.files.into_iter().map(|(path, text)| (path, text.into_bytes())));
         files.extend(plans);

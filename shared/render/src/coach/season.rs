@@ -85,7 +85,7 @@ fn verdicts(plan: &SeasonPlan) -> Vec<(String, Vec<String>)> {
     };
     let mut verdicts: Vec<_> = plan.races.iter().map(race).collect();
     if plan.races.iter().all(|race| race.feasibility.is_none()) {
-        verdicts.insert(0, ("No race is ahead.".to_owned(), vec!["The weeks build general fitness. Add a goal, such as \"10 km on 23 May 2027\", for a plan toward it.".to_owned()]));
+        verdicts.insert(0, ("No race is ahead.".to_owned(), vec!["The weeks build general fitness. For a plan toward a race, add it to your goals with its distance and date.".to_owned()]));
     }
     verdicts
 }

@@ -12,6 +12,7 @@ mod status;
 mod week;
 
 use feedzone_analysis::{Assessment, Inputs};
+use feedzone_coaching::Situation;
 use feedzone_model::{Activity, Timezone};
 
 use crate::brief::Brief;
@@ -31,13 +32,10 @@ pub struct Reports {
 }
 
 /// Every report, each under [`MOST_BYTES`]. The athlete is already redacted.
-pub fn all(
-    inputs: &Inputs,
-    assessment: &Assessment,
-    timezone: &Timezone,
-    overrides: &Overrides,
-) -> Reports {
-    let facts = &Brief::bare(inputs, assessment, timezone);
+pub fn all(situation: &Situation, timezone: &Timezone, overrides: &Overrides) -> Reports {
+    let Situation { inputs, assessment, preferences, log } = *situation;
+    let facts =
+        &Brief { coach: Some((preferences, log)), ..Brief::bare(inputs, assessment, timezone) };
     let written = format!("{} {}", words::moment(timezone.wall_clock(inputs.now)), timezone.name());
     let mut renderer = Renderer::new(overrides, Some(written), summary::stale(inputs.stale));
     let post = day::Post::of(facts, &mut renderer);
