@@ -116,7 +116,7 @@ fn the_published_charts_are_the_demos() {
         fs::create_dir_all(&folder).unwrap();
         drawn.iter().for_each(|(name, bytes)| fs::write(folder.join(name), bytes).unwrap());
     }
-    assert_eq!(drawn.len(), 7);
+    assert_eq!(drawn.len(), 9);
     assert!(
         files_under(&folder) == drawn,
         "run UPDATE_CHARTS=1 cargo test --workspace published_charts"

@@ -32,6 +32,7 @@ mod past_midnight;
 mod private_values;
 mod properties;
 mod questions;
+mod racing;
 mod recordings;
 mod reports;
 mod repository;

@@ -263,6 +263,13 @@ impl Ran {
     }
 
     #[track_caller]
+    /// It succeeded, with all these words on standard output.
+    #[track_caller]
+    pub(crate) fn prints(self, words: &[&str]) -> Self {
+        assert!(words.iter().all(|it| self.stdout.contains(it)), "expected {words:?}: {self:?}");
+        self.succeeded()
+    }
+
     pub(crate) fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("not JSON: {self:?}"))
     }

@@ -4,6 +4,7 @@ pub(crate) mod calendar;
 pub(crate) mod common;
 pub(crate) mod data;
 pub(crate) mod lint;
+pub(crate) mod predict;
 
 use std::path::PathBuf;
 
@@ -68,6 +69,8 @@ pub(crate) enum Command {
     Import(data::Import),
     /// Print a report of the last sync as Markdown, or its template
     Report(data::Report),
+    /// Predict your races, or a time from one result or from a course and a power
+    Predict(predict::Predict),
     #[command(flatten)]
     Common(common::Common),
     #[command(flatten)]
@@ -80,7 +83,7 @@ pub(crate) enum Command {
     ///
     /// It needs FEEDZONE_KEY, which encrypts what is stored.
     Connect(data::Connect),
-    /// Analyse a GPX or TCX file, and print its terrain summary as JSON
+    /// Analyse a GPX, TCX or FIT route, and print its terrain summary as JSON
     Route {
         file: PathBuf,
         /// Changes nothing: the result is always JSON

@@ -11,12 +11,14 @@ use crate::body::health::HealthContext;
 use crate::body::mornings::Mornings;
 use crate::body::recovery::Recovery;
 use crate::inputs::ftp::FtpLog;
+use crate::racing::RacePlan;
 use crate::season::event;
 use crate::season::phase::{self, Phase, PhaseDetection};
 use crate::season::races::RaceCalendar;
 use crate::season::stage::{Block, Season, Stage};
 use crate::today::Verdict;
 use crate::today::alerts::{Alerts, Evidence};
+use crate::training::ability::Ability;
 use crate::training::capability::{Capability, Sources};
 use crate::training::days::Days;
 use crate::training::fitness::Fitness;
@@ -40,12 +42,15 @@ pub struct Assessment {
     pub load: Load,
     pub intensity: Intensity,
     pub capability: Capability,
+    pub ability: Ability,
     pub weight: Option<Weight>,
     /// Section 11's baselines. They describe, and decide nothing.
     pub recovery: Recovery,
     pub mornings: Mornings,
     pub health: HealthContext,
     pub races: RaceCalendar,
+    /// Of the next races, soonest first.
+    pub race_plans: Vec<RacePlan>,
     /// The last 180 days, oldest first.
     pub weeks: Vec<WeekStats>,
     /// What each of `weeks` looks like in hindsight.
@@ -66,6 +71,10 @@ pub struct Assessment {
 }
 
 impl Assessment {
+    pub fn race_plan(&self, date: NaiveDate) -> Option<&RacePlan> {
+        self.race_plans.iter().find(|plan| plan.race.date == date)
+    }
+
     /// What the finished week that holds the date looks like in hindsight.
     pub fn phase_of_week(&self, date: NaiveDate) -> Option<Phase> {
         let mut weeks = self.weeks.iter().zip(&self.week_phases);
@@ -99,6 +108,8 @@ pub fn assess(inputs: &Inputs) -> Assessment {
     let capability = Capability::of(inputs, sources);
     let events = event::all(inputs.athlete, &inputs.planning.goals, inputs.today);
     let races = RaceCalendar::of(inputs, &days, &fitness, &events);
+    let ability = Ability::of(inputs.athlete, inputs.today);
+    let race_plans = RacePlan::coming(inputs, ability.runner, &events);
     let weeks = weeks::last_180_days(inputs, &days, &fitness);
     let week_phases = phase::of_each_week(&weeks, days.first_training_day);
     let detected_phase =
@@ -132,7 +143,9 @@ pub fn assess(inputs: &Inputs) -> Assessment {
         capability,
         recovery,
         mornings,
+        ability,
         races,
+        race_plans,
         weeks,
         week_phases,
         detected_phase,

@@ -3,7 +3,7 @@
 //!
 //! Invariant: no network, clock or environment, and no file format. Equal inputs give an equal
 //! assessment. Each folder uses only those before it: `prescription`, `details`, `inputs`, `body`,
-//! `training`, `season`, `today`, `workouts`, `review`.
+//! `training`, `season`, `racing`, `today`, `workouts`, `review`.
 
 mod assessment;
 pub mod body;
@@ -12,6 +12,7 @@ pub mod display;
 pub mod inputs;
 pub mod numbers;
 pub mod prescription;
+pub mod racing;
 pub mod review;
 pub mod season;
 #[cfg(any(test, feature = "testing"))]

@@ -112,6 +112,7 @@ impl Log {
     pub fn planning(&self, preferences: &Preferences, today: NaiveDate) -> Planning {
         let coming_block = self.block.as_ref().filter(|block| block.start > today);
         Planning {
+            predictions: Vec::new(),
             phase: preferences.phase,
             load_weeks: preferences.load_weeks,
             goals: preferences.goals.iter().map(|goal| goal.description).collect(),

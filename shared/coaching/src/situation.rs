@@ -2,6 +2,7 @@
 
 use chrono::{Datelike, NaiveDate, NaiveTime, TimeDelta};
 use feedzone_analysis::body::health;
+use feedzone_analysis::inputs::Planning;
 use feedzone_analysis::season::event::Race;
 use feedzone_analysis::season::races::Priority;
 use feedzone_analysis::season::stage::Stage;
@@ -46,7 +47,8 @@ impl<'a> Situation<'a> {
         }
         let log = &self.log.clone().with(entries);
         let self_report = &log.self_report(self.today());
-        let planning = &log.planning(self.preferences, self.today());
+        let predictions = self.inputs.planning.predictions.clone();
+        let planning = &Planning { predictions, ..log.planning(self.preferences, self.today()) };
         let inputs = &Inputs { self_report, planning, ..*self.inputs };
         think(&Situation {
             inputs,

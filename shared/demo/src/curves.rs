@@ -1,5 +1,7 @@
 //! Best efforts over date ranges.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use crate::Account;
@@ -16,22 +18,37 @@ pub(crate) fn answer(account: &Account, stream: &str, query: &Query) -> Value {
     };
     let curve = |id: &str| {
         let (first, last) = id.strip_prefix("r.")?.split_once('.')?;
-        let bests: Vec<&[Value]> = (account.activities.iter())
+        let bests: Vec<(&str, &[Value])> = (account.activities.iter())
             .filter(|activity| {
                 activity["source"] != "STRAVA"
                     && is_within(activity, "start_date_local", first, last)
             })
             .filter(is_selected)
-            .filter_map(|activity| Some(list(&account.bests.get(text(activity, "id"))?[stream])))
+            .map(|activity| text(activity, "id"))
+            .filter_map(|id| Some((id, list(&account.bests.get(id)?[stream]))))
             .collect();
-        let best_at =
-            |at: usize| bests.iter().filter_map(|each| each.get(at)?.as_f64()).reduce(f64::max);
-        let values: Vec<f64> = (0..account.curve_secs.len()).map_while(best_at).collect();
+        let best_at = |at: usize| {
+            let each =
+                bests.iter().filter_map(|(id, values)| Some((values.get(at)?.as_f64()?, *id)));
+            each.max_by(|a, b| a.0.total_cmp(&b.0))
+        };
+        let (values, owners): (Vec<f64>, Vec<&str>) =
+            (0..account.curve_secs.len()).map_while(best_at).unzip();
         let secs = &account.curve_secs[..values.len()];
         let watts = (stream == "watts").then_some(&values);
         (!values.is_empty())
-            .then(|| json!({"id": id, "secs": secs, "values": values, "watts": watts}))
+            .then(|| json!({"id": id, "secs": secs, "values": values, "watts": watts, "activity_id": owners}))
     };
     let ids = query.get("curves").map_or("", String::as_str).split(',');
-    json!({"list": ids.filter_map(curve).collect::<Vec<_>>()})
+    let curves: Vec<Value> = ids.filter_map(curve).collect();
+    let owners =
+        curves.iter().flat_map(|curve| list(&curve["activity_id"])).filter_map(Value::as_str);
+    let dated = |id: &str| {
+        Some((
+            id.to_owned(),
+            json!({"start_date_local": account.activity(id)?["start_date_local"]}),
+        ))
+    };
+    let owners: BTreeSet<&str> = owners.collect();
+    json!({"activities": owners.into_iter().filter_map(dated).collect::<Value>(), "list": curves})
 }

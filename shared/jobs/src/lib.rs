@@ -21,6 +21,7 @@ mod free_text;
 pub mod health_names;
 mod job;
 mod notify;
+pub mod predictions;
 pub mod settings;
 pub mod setup;
 pub mod sharing;

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use chrono::{Datelike, NaiveDate};
 use serde::{Deserialize, Serialize};
+
+use crate::{DateExt, Family, Window};
 
 /// The best average (watts or beats a minute) held for each number of seconds. All are above 0.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -19,6 +22,30 @@ pub struct Curves {
     pub heart_rate: Option<CurveChange>,
     /// The last 42 days, by activity type.
     pub sustained: BTreeMap<String, SportCurves>,
+    /// The best of each of [`BestEffort::spans`], on the bike and on foot.
+    pub efforts: Vec<BestEffort>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BestEffort {
+    pub family: Family,
+    pub seconds: f64,
+    /// Mean watts, or metres a second.
+    pub value: f64,
+    pub date: Option<NaiveDate>,
+    /// Its date, or else the first day that it can be from.
+    pub since: NaiveDate,
+}
+
+impl BestEffort {
+    /// The durations that are kept of a curve.
+    pub const SECONDS: [u32; 8] = [5, 60, 120, 180, 300, 720, 1200, 3600];
+
+    /// The last 90 days, this year, and all time.
+    pub fn spans(today: NaiveDate) -> [Window; 3] {
+        let year = today.with_ordinal(1).unwrap_or(today);
+        [today.plus(-89), year, NaiveDate::default()].map(|first| Window::new(first, today))
+    }
 }
 
 /// The last 28 days beside the 28 before them.

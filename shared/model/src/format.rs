@@ -90,6 +90,15 @@ pub fn race_time(seconds: f64) -> String {
     }
 }
 
+/// As `race_time`, and no more exact than a prediction is.
+pub fn rough_race_time(seconds: f64) -> String {
+    race_time(if seconds < 4000.0 {
+        (seconds / 10.0).round() * 10.0
+    } else {
+        nearest_minute(seconds)
+    })
+}
+
 /// Seconds, rounded as the length of one session is shown.
 pub fn nearest_minute(seconds: f64) -> f64 {
     (seconds / 60.0).round() * 60.0

@@ -30,7 +30,7 @@ pub use activity::{Activity, Interval, Streams, TrainingEffect, ZoneTime};
 pub use athlete::{Athlete, Provenance, pairing};
 pub use busy::Busy;
 pub use calendar::{DateExt, LocalTime, Timezone, Window, parse_date};
-pub use curve::{Curve, CurveChange, Curves, SportCurves};
+pub use curve::{BestEffort, Curve, CurveChange, Curves, SportCurves};
 pub use entry::{Entry, Fields};
 pub use event::{ALTERNATIVE_SUFFIX, Attachment, Category, Event, OWN_PREFIX, Step, Target};
 pub use library::*;

@@ -1,6 +1,7 @@
 //! FIT activity files. The numbers of messages, fields and sports are those of Garmin's FIT profile.
 
 use chrono::DateTime;
+use feedzone_model::Streams;
 use rustyfit::proto::{Message, Value};
 use rustyfit::{Decoder, DecoderEvent, StreamingIterator};
 
@@ -108,6 +109,38 @@ pub(crate) fn sessions(bytes: &[u8]) -> Result<Vec<Session>, Fault> {
         sessions.insert(0, Session { stated, samples, laps });
     }
     Ok(sessions)
+}
+
+/// The positions of a course or a recording, with what was read at each. `None` if it cannot be decoded.
+pub(crate) fn streams(bytes: &[u8]) -> Option<Streams> {
+    let (mut streams, mut decoder) = (Streams::default(), Box::new(Decoder::new()));
+    let mut stream = decoder.stream(bytes);
+    let mut is_whole = false;
+    while let Some(event) = stream.next().filter(|_| streams.time.len() <= POINT_LIMIT) {
+        let message = match event {
+            Ok(DecoderEvent::Message(message)) if message.num.0 == RECORD => message,
+            Ok(event) => {
+                is_whole = matches!(event, DecoderEvent::Crc(_));
+                continue;
+            }
+            Err(_) if is_whole => break,
+            Err(_) => return None,
+        };
+        let degrees = |field| match message.fields.iter().find(|each| each.num == field)?.value {
+            Value::Int32(semicircles) if semicircles != i32::MAX => {
+                Some(f64::from(semicircles) * 180.0 / 2.0_f64.powi(31))
+            }
+            _ => None,
+        };
+        streams.latitude.push(degrees(0));
+        streams.longitude.push(degrees(1));
+        streams
+            .altitude
+            .push(number(message, 78).or(number(message, 2)).map(|scaled| scaled / 5.0 - 500.0));
+        streams.time.push(number(message, 253));
+        streams.watts.push(number(message, 7));
+    }
+    Some(streams)
 }
 
 fn begun(start: i64, (sport, kind): (Option<f64>, Option<f64>)) -> Option<Imported> {

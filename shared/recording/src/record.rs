@@ -1,7 +1,7 @@
 //! What is kept of an activity. These types are a format in the store: a new field must be optional.
 
 use chrono::{DateTime, NaiveDate, Utc};
-use feedzone_model::{Curve, Family};
+use feedzone_model::{Activity, BestEffort, Curve, Family};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use serde_with::skip_serializing_none;
@@ -69,6 +69,8 @@ pub struct Recording {
     pub(crate) speed: Option<Histogram>,
     pub best_watts: Option<Curve>,
     pub best_bpm: Option<Curve>,
+    /// Millimetres a second, on an outdoor run.
+    pub best_speed: Option<Curve>,
     pub(crate) laps: Vec<Lap>,
     /// Long pauses, from and to, in seconds after the start.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -130,5 +132,29 @@ impl Histogram {
 impl Imported {
     pub fn family(&self) -> Family {
         Family::of(self.sport.as_deref())
+    }
+}
+
+impl Recording {
+    /// A ride's watts and a run's speed. A motor's watts are none.
+    pub fn best_efforts(&self, done: &Activity) -> Vec<BestEffort> {
+        let (family, date) = (done.family(), done.date());
+        let (curve, scale) = match family {
+            _ if done.sport.as_deref().is_some_and(|it| it.starts_with('E')) => (None, 1.0),
+            Family::Cycling => (self.best_watts.as_ref(), 1.0),
+            Family::Run => (self.best_speed.as_ref(), 1000.0),
+            _ => (None, 1.0),
+        };
+        let effort = |seconds: u32| {
+            let value = curve?.0.get(&seconds)? / scale;
+            Some(BestEffort {
+                family,
+                seconds: seconds.into(),
+                value,
+                date: Some(date),
+                since: date,
+            })
+        };
+        BestEffort::SECONDS.into_iter().filter_map(effort).collect()
     }
 }

@@ -1,6 +1,6 @@
-//! The points of a route in a GPX or TCX file, and the distance between two points.
+//! The points of a route in a GPX, TCX or FIT file, and the distance between two points.
 
-use feedzone_model::text;
+use feedzone_model::{Streams, text};
 
 pub use crate::fault::POINT_LIMIT;
 pub use crate::xml::DEPTH_LIMIT;
@@ -60,10 +60,10 @@ pub enum Fault {
          GPX or TCX."
     )]
     TooDeep,
-    #[error("This is a FIT file, and only GPX and TCX are read. Export the route as one of those.")]
+    #[error("This FIT file is damaged or cut short. Export the route again, or as GPX or TCX.")]
     Fit,
     #[error(
-        "This is XML of another kind, and only GPX and TCX are read. Export the route as one of those."
+        "This is XML of another kind, and only GPX, TCX and FIT are read. Export the route as one of those."
     )]
     OtherXml,
     #[error("The file is not well-formed XML (line {line}). Export the route again as GPX or TCX.")]
@@ -99,6 +99,12 @@ struct Collected {
     at_new_piece: bool,
 }
 
+/// Those of a FIT course or recording.
+pub fn streams(bytes: &[u8]) -> Result<Streams, Fault> {
+    let streams = crate::fit::streams(bytes).ok_or(Fault::Fit)?;
+    if streams.time.len() > POINT_LIMIT { Err(Fault::TooManyPoints) } else { Ok(streams) }
+}
+
 /// At least two points, with the first of each piece marked. A GPX file's route points count only
 /// if it has no track.
 pub fn points(bytes: &[u8]) -> Result<Vec<Point>, Fault> {
@@ -106,7 +112,13 @@ pub fn points(bytes: &[u8]) -> Result<Vec<Point>, Fault> {
         return Err(Fault::TooLarge);
     }
     if crate::fit::is_fit(bytes) {
-        return Err(Fault::Fit);
+        let Streams { latitude, longitude, altitude, .. } = streams(bytes)?;
+        let point = |((latitude, longitude), altitude): ((Option<f64>, Option<f64>), _)| {
+            Point::new(latitude?, longitude?, altitude)
+        };
+        let points: Vec<Point> =
+            latitude.into_iter().zip(longitude).zip(altitude).filter_map(point).collect();
+        return Some(points).filter(|points| points.len() >= 2).ok_or(Fault::TooFewPoints);
     }
     let text = text::decode(bytes);
     if text.trim().is_empty() {

@@ -6,7 +6,8 @@ use crate::fault::{Fault, POINT_LIMIT};
 use crate::record::{Histogram, Imported, Lap, Recording, SPEED_STEP};
 
 /// Every duration that a document shows a best effort for.
-const CURVE_SECONDS: [usize; 12] = [1, 5, 60, 120, 300, 600, 1200, 1800, 3600, 5400, 7200, 10800];
+const CURVE_SECONDS: [usize; 14] =
+    [1, 5, 60, 120, 180, 300, 600, 720, 1200, 1800, 3600, 5400, 7200, 10800];
 /// A longer gap between two points is a pause, unless the whole file is that sparse.
 const PAUSE: i64 = 30;
 /// Something else may have been done in a pause of this many seconds.
@@ -158,6 +159,13 @@ impl Session {
             speed: histogram(&speed, SPEED_STEP, 450),
             best_watts: watts.as_deref().and_then(curve),
             best_bpm: bpm.as_deref().and_then(curve),
+            best_speed: speed
+                .as_ref()
+                .filter(|_| family == Family::Run && stated.trainer != Some(true))
+                .and_then(|speeds| {
+                    // A jump of the position is no sprint.
+                    curve(&speeds.iter().map(|speed| speed.min(8.0) * 1000.0).collect::<Vec<_>>())
+                }),
             laps: measured_laps(laps, start, &seconds),
             pauses: gaps.filter(|[from, to]| to.saturating_sub(*from) >= LONG_PAUSE).collect(),
             ..Recording::default()

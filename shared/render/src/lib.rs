@@ -13,6 +13,7 @@ pub mod ics;
 pub mod lint;
 pub mod past_midnight;
 mod progression;
+pub mod race;
 pub mod readme;
 pub mod reports;
 pub mod summary;

@@ -8,6 +8,7 @@ mod demo;
 mod dispatch;
 mod import;
 mod lint;
+mod predict;
 mod pull;
 mod report;
 mod route;
@@ -53,6 +54,7 @@ pub(crate) async fn run(arguments: Arguments) -> Outcome {
         Command::Import(arguments) => import::run(arguments, flags).await,
         Command::Calendar(command) => calendar::run(command, flags).await,
         Command::Report(arguments) => report::run(arguments, flags).await,
+        Command::Predict(arguments) => predict::run(arguments, flags).await,
         Command::Common(arguments) => common::run(arguments, flags).await,
         Command::Lint(arguments) => lint::run(&arguments),
         Command::Share(arguments) => share::run(arguments, flags).await,

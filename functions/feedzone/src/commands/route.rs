@@ -10,6 +10,17 @@ use feedzone_jobs::Failure;
 use feedzone_model::Units;
 
 pub(super) fn run(path: &Path) -> super::Outcome {
+    let summary = read(path)?.summary(Units::default());
+    if summary.is_none() {
+        tracing::warn!(
+            "{} is shorter than 100 m, too short to have a terrain summary",
+            path.display()
+        );
+    }
+    super::print_json(&summary).map(|()| ExitCode::SUCCESS)
+}
+
+pub(super) fn read(path: &Path) -> Result<Route, Failure> {
     let mut bytes = Vec::new();
     // One byte past the limit is enough to be refused.
     File::open(path)
@@ -17,7 +28,7 @@ pub(super) fn run(path: &Path) -> super::Outcome {
         .map_err(|error| {
             Failure::settings(
                 format!("Cannot read {}: {error}", path.display()),
-                "Give the path of a GPX or TCX file.",
+                "Give the path of a GPX, TCX or FIT file.",
             )
         })?;
     match Route::read(&bytes) {
@@ -27,15 +38,6 @@ pub(super) fn run(path: &Path) -> super::Outcome {
                 reason.split_once(". ").unwrap_or((&reason, "Export the route again."));
             Err(Failure::run(format!("{}: {cause}", path.display()), remedy))
         }
-        route => {
-            let summary = route.summary(Units::default());
-            if summary.is_none() {
-                tracing::warn!(
-                    "{} is shorter than 100 m, too short to have a terrain summary",
-                    path.display()
-                );
-            }
-            super::print_json(&summary).map(|()| ExitCode::SUCCESS)
-        }
+        route => Ok(route),
     }
 }

@@ -1,4 +1,4 @@
-//! The weather along the routes of the next outdoor rides.
+//! The weather along the routes of the next outdoor rides and races.
 //!
 //! A forecast is worked out when it arrives, and kept without any coordinate.
 
@@ -10,7 +10,7 @@ mod timing;
 use std::ops::RangeInclusive;
 
 use chrono::{DateTime, DurationRound, NaiveDateTime, NaiveTime, TimeDelta, Utc};
-use feedzone_model::{Athlete, DateExt, Event, Place, Timezone, WeatherHour, Window};
+use feedzone_model::{Athlete, DateExt, Event, Family, Place, Timezone, WeatherHour, Window};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -103,7 +103,7 @@ impl Departure {
     }
 }
 
-/// The next outdoor rides that are still to be done and have a measured route, soonest first.
+/// The next outdoor rides and races that are still to be done and have a measured route, soonest first.
 pub fn outings(
     athlete: &Athlete,
     details: &Details,
@@ -111,20 +111,25 @@ pub fn outings(
     now: DateTime<Utc>,
 ) -> Vec<Outing> {
     let today = timezone.date(now);
-    let pace = Pace::of(athlete, today);
+    let [riding, running] = [false, true].map(|on_foot| Pace::of(athlete, today, on_foot));
     let is_wanted = |event: &&Event| {
         event.is_training()
             && event.indoor != Some(true)
-            && matches!(event.sport.as_deref(), Some("Ride" | "GravelRide" | "MountainBikeRide"))
+            && (event.is_race()
+                || matches!(
+                    event.sport.as_deref(),
+                    Some("Ride" | "GravelRide" | "MountainBikeRide")
+                ))
             && !athlete.has_done(event, today)
     };
     let outing = |event: &Event| {
+        let pace = if event.family() == Family::Run { &running } else { &riding };
         let departure = Departure::of(event, timezone, now);
         let ahead = Some(departure.at_utc - now).filter(|ahead| *ahead <= HORIZON)?;
         let (file, course) =
             event.attachments.iter().find_map(|file| match details.routes.get(&file.id)? {
                 Route::Measured { polyline, .. } => {
-                    Some((file, Course::new(polyline.as_ref()?, &pace)?))
+                    Some((file, Course::new(polyline.as_ref()?, pace)?))
                 }
                 _ => None,
             })?;
@@ -193,6 +198,23 @@ impl Outing {
 }
 
 impl Forecast {
+    pub(crate) fn is_for(&self, event: &Event, attachment_id: &str) -> bool {
+        (Some(self.event_id), self.attachment_id.as_str(), self.start.as_str())
+            == (event.id, attachment_id, event.start.as_str())
+    }
+
+    /// The lowest and the highest, in degrees Celsius.
+    pub(crate) fn temperatures(&self) -> Option<[f64; 2]> {
+        self.conditions.temperature_range_c.filter(|all| all.iter().all(|it| it.abs() < 60.0))
+    }
+
+    /// Metres a second, so far along the route.
+    pub(crate) fn headwind_at(&self, km: f64) -> Option<f64> {
+        let section = self.sections.iter().find(|it| km <= it.end_km).or(self.sections.last())?;
+        let [least, most] = section.weather.headwind_range_mps?;
+        Some(least.midpoint(most).clamp(-25.0, 25.0))
+    }
+
     /// When it was fetched, unless an attempt has failed since.
     pub fn good_since(&self) -> Option<DateTime<Utc>> {
         self.fetched_at.filter(|_| !self.failed)

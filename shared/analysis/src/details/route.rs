@@ -1,4 +1,4 @@
-//! The terrain of the GPX and TCX files that are attached to calendar events.
+//! The terrain of the GPX, TCX and FIT files that are attached to calendar events.
 
 #[cfg(test)]
 mod tests;
@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use feedzone_model::labels;
 
 use crate::details::Details;
+use crate::details::course::Piece;
 use crate::details::terrain::{
     Terrain, TerrainDisplay, TerrainSource, TerrainSummary, Track, Unmeasured,
 };
@@ -26,6 +27,8 @@ pub enum Route {
     Measured {
         terrain: Terrain,
         polyline: Option<Vec<[f64; 4]>>,
+        #[serde(default)]
+        pieces: Vec<Piece>,
     },
     NoElevation {
         distance_km: f64,
@@ -121,7 +124,7 @@ impl RouteStatus {
 }
 
 impl Route {
-    /// Measures a GPX or TCX file. The content decides the format, never the name.
+    /// Measures a GPX, TCX or FIT file. The content decides the format, never the name.
     pub fn read(bytes: &[u8]) -> Self {
         let points = match route::points(bytes) {
             Ok(points) => points,
@@ -129,7 +132,12 @@ impl Route {
         };
         match Track::new(&points) {
             Ok(track) => {
-                Self::Measured { terrain: Terrain::of(&track), polyline: Some(track.polyline()) }
+                let pieces = track.pieces().map(|(.., piece)| piece).collect();
+                Self::Measured {
+                    terrain: Terrain::of(&track),
+                    polyline: Some(track.polyline()),
+                    pieces,
+                }
             }
             Err(Unmeasured::NoElevation { metres }) => {
                 Self::NoElevation { distance_km: round(metres / 1000.0, 1) }
@@ -141,7 +149,7 @@ impl Route {
     /// The `terrain_summary` value, which is null for a route under 100 m.
     pub fn summary(&self, units: Units) -> Option<RouteSummary> {
         Some(match self {
-            Self::Measured { terrain, polyline } => RouteSummary::Full {
+            Self::Measured { terrain, polyline, .. } => RouteSummary::Full {
                 terrain: terrain.summary(TerrainSource::GpxAttachment, units),
                 polyline: polyline.clone(),
             },
@@ -165,7 +173,7 @@ impl Route {
     }
 
     pub fn redact(&mut self) {
-        if let Self::Measured { terrain, polyline } = self {
+        if let Self::Measured { terrain, polyline, .. } = self {
             terrain.redact();
             *polyline = None;
         }

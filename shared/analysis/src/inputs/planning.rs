@@ -7,6 +7,7 @@ use feedzone_model::labels;
 use serde::{Deserialize, Serialize};
 
 use super::goal::Description;
+use super::prediction::KeptPrediction;
 
 /// Three weeks of load come before an easy one.
 pub const USUAL_LOAD_WEEKS: i64 = 3;
@@ -41,6 +42,8 @@ pub struct Planning {
     pub coming_block: Option<DeclaredBlock>,
     /// The weeks that the coach planned, by their first day: the week of the block, and its length.
     pub planned_weeks: BTreeMap<NaiveDate, (i64, i64)>,
+    /// Those that earlier syncs made.
+    pub predictions: Vec<KeptPrediction>,
 }
 
 impl Default for Planning {
@@ -51,6 +54,7 @@ impl Default for Planning {
             goals: Vec::new(),
             coming_block: None,
             planned_weeks: BTreeMap::new(),
+            predictions: Vec::new(),
         }
     }
 }

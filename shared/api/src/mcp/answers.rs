@@ -209,7 +209,7 @@ pub(super) async fn progression(reader: &Reader) -> Answer {
 pub(super) async fn report(reader: &Reader, name: &str) -> Answer {
     let report = Template::named(name.trim()).filter(|report| *report != Template::Activity);
     let report =
-        report.ok_or("There is no such report. Ask for pre, post, week, block or season.")?;
+        report.ok_or("There is no such report. Ask for pre, post, week, block, season or race.")?;
     Ok(dated(reader, &text_of(reader, &reports::path(report)).await?))
 }
 

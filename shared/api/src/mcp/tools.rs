@@ -150,7 +150,7 @@ impl Tools {
     }
 
     #[tool(
-        description = "A finished report. pre: before today's training. post: the last workout, rep by rep. week: last week day by day, and this week so far. block: whether the block works, whether thresholds look right, and projected form up to each race. season: this year against last.",
+        description = "A finished report. pre: before today's training. post: the last workout, rep by rep. week: last week day by day, and this week so far. block: whether the block works, whether thresholds look right, and projected form up to each race. season: this year against last. race: predicted times, the pacing and fuel for the next race, and the debrief of the last.",
         annotations(title = "A report", read_only_hint = true, open_world_hint = false)
     )]
     async fn report(&self, Parameters(WhichReport { name }): Parameters<WhichReport>) -> Answer {

@@ -29,9 +29,8 @@ pub(crate) fn easier_version(situation: &Situation, event: &Event, cut: Cut) -> 
         }
         _ => ("Easy instead", "Relaxed enough to talk throughout."),
     };
-    let text = format!("{purpose}\n\n{}", writer.text(&[steps]));
     let place = (event.date(), event.sport.as_deref()?, writer.indoor);
-    let session = Session::written(profile, place, name, &text).ok()?;
+    let session = situation.workout(place, name, purpose, &writer.text(&[steps]))?;
     Some(Session { summary: Some(easier.describe(writer.wording)), ..session })
 }
 
@@ -63,12 +62,11 @@ pub(crate) fn shorter_version(
     } else {
         "The same efforts as planned, and as many as fit."
     };
-    let text = format!("{purpose}\n\n{}", writer.text(&blocks));
     let place = (event.date(), event.sport.as_deref()?, writer.indoor);
     let name = if is_whole { "Main set only" } else { "Fewer reps" };
     let summary =
         Prescription { steps: main.to_vec() }.main_work().map(|set| writer.wording.set(&set));
-    Some(Session { summary, ..Session::written(profile, place, name, &text).ok()? })
+    Some(Session { summary, ..situation.workout(place, name, purpose, &writer.text(&blocks))? })
 }
 
 fn step(writer: &Writer, step: &PlannedStep) -> Step {

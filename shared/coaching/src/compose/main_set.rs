@@ -269,8 +269,15 @@ impl MainSet {
 /// In percent of the threshold. A goal's pace is earned once the threshold is within 2% of it.
 fn race_pace(situation: &Situation, race: &Race, sport: Sport) -> Option<(f64, &'static str)> {
     let of_kind = if sport == Sport::Bike { race.demands().ride_at } else { race.demands().run_at };
-    of_kind.map(|percent| (percent, "race effort")).or_else(|| {
-        let threshold = situation.inputs.athlete.profile.thresholds("Run", false).threshold_pace?;
+    let threshold = situation.inputs.athlete.profile.thresholds("Run", false).threshold_pace;
+    let leg = situation.assessment.race_plan(race.date).and_then(|plan| plan.leg(sport.family()));
+    let planned = leg.and_then(|leg| match sport {
+        Sport::Run => Some((leg.effort? / threshold?).clamp(0.72, 1.03)),
+        _ => leg.share,
+    });
+    let percent = of_kind.map(|usual| planned.map_or(usual, |share| (share * 100.0).round()));
+    percent.map(|percent| (percent, "race effort")).or_else(|| {
+        let threshold = threshold?;
         let (seconds, basis) = match (race.target, race.predicted?) {
             (Some(target), predicted) if (0.98..1.06).contains(&(target / predicted)) => {
                 (target, "goal pace")

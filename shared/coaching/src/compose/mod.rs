@@ -7,6 +7,7 @@ mod steps;
 
 use chrono::NaiveDate;
 use feedzone_analysis::prescription::targets::Measure;
+use feedzone_analysis::racing::fuel;
 use feedzone_analysis::wording::span;
 
 use crate::library::{Kind, Template};
@@ -151,19 +152,39 @@ impl Order {
     fn session(&self, situation: &Situation, writer: &Writer, steps: &str) -> Option<Session> {
         let template = self.template;
         let place = (self.date, template.sport.activity_type(), writer.indoor);
-        let text = format!("{}\n\n{steps}", template.purpose);
-        let session =
-            Session::written(&situation.inputs.athlete.profile, place, &template.name, &text);
+        let session = situation.workout(place, &template.name, &template.purpose, steps)?;
         Some(Session {
             kind: template.kind,
             threshold: writer.threshold(),
             session_template: Some(template.id.clone()),
-            ..session.ok()?
+            ..session
         })
     }
 }
 
 impl Situation<'_> {
+    /// A workout whose text has its purpose, the fuel of a long one, and its steps.
+    fn workout(
+        &self,
+        place: (NaiveDate, &str, bool),
+        name: &str,
+        purpose: &str,
+        steps: &str,
+    ) -> Option<Session> {
+        let written = |words: &str| {
+            let text = format!("{words}\n\n{steps}");
+            Session::written(&self.inputs.athlete.profile, place, name, text.trim_start()).ok()
+        };
+        let session = written(purpose)?;
+        let race =
+            self.main_race(session.date).and_then(|race| self.assessment.race_plan(race.date));
+        let size = (session.date, session.family(), f64::from(session.minutes) * 60.0);
+        match fuel::for_session(self.inputs, size, race) {
+            Some(fuel) => written(&format!("{purpose} {fuel}")),
+            None => Some(session),
+        }
+    }
+
     /// Heart rate is too slow for short efforts.
     pub(crate) fn can_follow(&self, template: &Template) -> bool {
         !template.needs_power || Writer::of(self, template).measure != Measure::HeartRate

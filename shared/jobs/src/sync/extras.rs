@@ -3,7 +3,7 @@
 use chrono::NaiveDate;
 use feedzone_analysis::training::capability;
 use feedzone_documents::saved_workouts::{LibrarySource, SavedWorkouts};
-use feedzone_model::{Athlete, Library, Window};
+use feedzone_model::{Athlete, BestEffort, Family, Library, Window};
 use feedzone_services::intervals::{CurveRequest, IntervalsError};
 use feedzone_store::ContentId;
 
@@ -39,6 +39,11 @@ pub(super) async fn refresh_curves(
         previous: windows.previous,
         sustained: windows.sustained,
         sports: capability::sustained_types(athlete, today),
+        spans: BestEffort::spans(today),
+        is_runner: athlete
+            .activities_in(Window::ending(today, 90))
+            .iter()
+            .any(|it| it.family() == Family::Run && !it.is_imported()),
     };
     Ok(service.refresh_curves(&mut cached.curves, &wanted, &athlete.profile).await)
 }

@@ -1,7 +1,9 @@
 //! Every file of one sync, made from what was fetched. Nothing here does I/O.
 
 use chrono::{DateTime, Utc};
+use feedzone_analysis::inputs::prediction::KeptPrediction;
 use feedzone_analysis::inputs::run::RunRecord;
+use feedzone_analysis::racing::debrief;
 use feedzone_analysis::{Assessment, Inputs, assess};
 use feedzone_coaching::{Situation, season};
 use feedzone_documents::saved_workouts::SavedWorkouts;
@@ -42,6 +44,7 @@ pub(super) struct Outputs {
     /// feedzone's part of the README.
     pub(super) readme_block: String,
     pub(super) episodes: Episodes,
+    pub(super) predictions: Vec<KeptPrediction>,
     pub(super) dashboard: Dashboard,
 }
 
@@ -74,6 +77,9 @@ impl OutputBuilder<'_> {
             free_text::remove_from_library(&mut library, &open.athlete.profile);
         }
         let open_assessment = assess(&open);
+        let races = open_assessment.season.races(open.last(debrief::DAYS));
+        let mut predictions = debrief::keep(&open, &open_assessment.race_plans, races);
+        predictions.retain(|_| !stored.public);
         let (preferences, log) = (&run.settings.coach, &stored.coach_log);
         let situation = Situation { inputs: &open, assessment: &open_assessment, preferences, log };
         let season = season::plan(&situation);
@@ -117,7 +123,7 @@ impl OutputBuilder<'_> {
         files.extend(
             charts.into_iter().map(|chart| (chart.path.to_owned(), chart.svg.into_bytes())),
         );
-        Ok(Outputs { summary, files, shared, readme_block, episodes, dashboard })
+        Ok(Outputs { summary, files, shared, readme_block, episodes, predictions, dashboard })
     }
 
     /// The files, the reports and the brief, from a redacted athlete.

@@ -115,7 +115,8 @@ impl OutputBuilder<'_> {
     /// files, and so the next run writes them again.
     fn change(&self, outputs: Outputs) -> Result<(Change, State, Summary), Failure> {
         let Self { run, stored, fetched, mirror } = self;
-        let Outputs { summary, files, shared, readme_block, episodes, dashboard } = outputs;
+        let Outputs { summary, files, shared, readme_block, episodes, predictions, dashboard } =
+            outputs;
         let caches = if stored.public {
             Files::new()
         } else {
@@ -150,6 +151,7 @@ impl OutputBuilder<'_> {
                 .or(stored.state.gist_replaced_at),
             gist_abandoned: mirror.is_abandoned(),
             episodes,
+            predictions,
             has_starter_files: stored.state.has_starter_files || !stored.public,
             ..stored.state.clone()
         };

@@ -5,7 +5,7 @@ use crate::changes::HOW_TO_ASK;
 use crate::words::clipped;
 
 /// By how a path starts. Those that a chat can use best come first.
-const CONTENTS: [(&str, &str); 17] = [
+const CONTENTS: [(&str, &str); 18] = [
     ("progression.json", "every key workout, rep by rep"),
     ("reports/post", "last workout, rep by rep"),
     ("reports/week", "last week, day by day"),
@@ -16,6 +16,7 @@ const CONTENTS: [(&str, &str); 17] = [
     ("plan/season.json", "the same as data"),
     ("plan/", "options for the plan"),
     ("reports/pre", "before today's workout"),
+    ("reports/race", "race plan and debrief"),
     ("reports/", "a report"),
     ("saved_workouts.json", "saved workouts"),
     ("routes.json", "climbs of planned routes"),

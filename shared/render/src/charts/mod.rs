@@ -2,7 +2,9 @@
 //!
 //! A chart depends on the athlete's date, never on the time of day.
 
+mod course;
 mod fitness;
+mod pace_curve;
 mod panel;
 mod power_curve;
 mod recovery;
@@ -26,13 +28,15 @@ pub const WHY_NONE: &str = "No charts yet: there is no training, HRV or resting 
 type Draw = fn(&Inputs, &Assessment) -> Option<Drawing>;
 
 /// In the order in which they are shown.
-const CHARTS: [(&str, Draw); 6] = [
+const CHARTS: [(&str, Draw); 8] = [
     ("charts/fitness.svg", fitness::draw),
     ("charts/recovery.svg", recovery::draw),
     ("charts/hours.svg", weeks::hours),
     ("charts/intensity.svg", weeks::intensity),
     ("charts/power-curve.svg", power_curve::draw),
+    ("charts/pace-curve.svg", pace_curve::draw),
     ("charts/key-workout.svg", workout::draw),
+    ("charts/course.svg", course::draw),
 ];
 
 #[derive(Clone, Debug, PartialEq)]

@@ -29,6 +29,7 @@ pub enum Template {
     Week,
     Block,
     Season,
+    Race,
     /// One activity of the post-workout report.
     Activity,
 }
@@ -42,8 +43,8 @@ pub struct Refused {
 impl Template {
     /// Where the store keeps the athlete's own.
     pub const FOLDER: &str = "templates";
-    pub const ALL: [Self; 6] =
-        [Self::Pre, Self::Post, Self::Week, Self::Block, Self::Season, Self::Activity];
+    pub const ALL: [Self; 7] =
+        [Self::Pre, Self::Post, Self::Week, Self::Block, Self::Season, Self::Race, Self::Activity];
 
     pub fn name(self) -> &'static str {
         self.name_and_default().0
@@ -69,6 +70,7 @@ impl Template {
             Self::Week => ("week", include_str!("../../templates/week.md")),
             Self::Block => ("block", include_str!("../../templates/block.md")),
             Self::Season => ("season", include_str!("../../templates/season.md")),
+            Self::Race => ("race", include_str!("../../templates/race.md")),
             Self::Activity => ("activity", include_str!("../../templates/activity.md")),
         }
     }

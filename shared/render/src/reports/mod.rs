@@ -16,6 +16,7 @@ use feedzone_coaching::Situation;
 use feedzone_model::{Activity, Timezone};
 
 use crate::brief::Brief;
+use crate::race::RaceReport;
 use crate::{summary, words};
 use engine::Renderer;
 pub use engine::{MOST_BYTES, Overrides, Refused, Template};
@@ -45,6 +46,7 @@ pub fn all(situation: &Situation, timezone: &Timezone, overrides: &Overrides) ->
         (Template::Week, renderer.print(Template::Week, &week::Week::of(facts))),
         (Template::Block, renderer.print(Template::Block, &block::Block::of(facts))),
         (Template::Season, renderer.print(Template::Season, &season::Season::of(facts))),
+        (Template::Race, renderer.print(Template::Race, &RaceReport::of(situation))),
     ];
     let files = texts.into_iter().map(|(kind, text)| (path(kind), text)).collect();
     Reports { files, refused: renderer.refused }

@@ -1,15 +1,19 @@
-//! Power and heart-rate curves, in as few requests as the athlete's sports allow.
+//! Power, pace and heart-rate curves, in as few requests as the athlete's sports allow.
 
 use std::collections::BTreeMap;
 
-use feedzone_model::{Curve, CurveChange, Curves, Profile, Window};
+use chrono::NaiveDate;
+use feedzone_model::{BestEffort, Curve, CurveChange, Curves, Family, Profile, Window, parse_date};
 use futures_util::future::join_all;
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::wire::Samples;
 use super::{Intervals, Result, records};
 
 const CYCLING: &str = "Ride";
+/// The metres that are kept of a pace curve.
+const DISTANCES: [f64; 8] = [800.0, 1000.0, 1500.0, 3000.0, 5000.0, 10_000.0, 21_097.5, 42_195.0];
 
 /// The windows and sports for which curves are wanted.
 #[derive(Clone, Debug)]
@@ -19,12 +23,16 @@ pub struct CurveRequest {
     pub sustained: Window,
     /// The activity types that need a curve over `sustained`.
     pub sports: Vec<&'static str>,
+    /// Those of the best efforts.
+    pub spans: [Window; 3],
+    pub is_runner: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Measure {
     Power,
     HeartRate,
+    Pace,
 }
 
 /// One request: a measure, for one activity type or for all.
@@ -33,6 +41,9 @@ type Call = (Measure, Option<&'static str>);
 #[derive(Deserialize)]
 struct Reply {
     list: Option<Vec<Option<SentCurve>>>,
+    /// By id.
+    #[serde(default)]
+    activities: Value,
 }
 
 #[derive(Deserialize)]
@@ -40,7 +51,17 @@ struct SentCurve {
     id: Option<String>,
     secs: Option<Samples>,
     watts: Option<Samples>,
+    /// Of a pace curve, whose values are seconds.
+    distance: Option<Samples>,
     values: Option<Samples>,
+    /// Which activity each value is from.
+    #[serde(default)]
+    activity_id: Value,
+}
+
+struct ReadCurve {
+    curve: Curve,
+    efforts: Vec<BestEffort>,
 }
 
 impl Intervals {
@@ -56,6 +77,14 @@ impl Intervals {
         let mut calls: BTreeMap<Call, Vec<Window>> = [power_call, heart_rate_call]
             .map(|call| (call, vec![wanted.current, wanted.previous]))
             .into();
+        let pace_call = (Measure::Pace, Some("Run"));
+        for call in [Some(power_call), wanted.is_runner.then_some(pace_call)].into_iter().flatten()
+        {
+            let windows = calls.entry(call).or_default();
+            windows
+                .extend(wanted.spans.iter().filter(|it| !windows.contains(it)).collect::<Vec<_>>());
+            windows.dedup();
+        }
         let stand_ins: Vec<_> =
             wanted.sports.iter().map(|sport| stand_in(sport, wanted, profile)).collect();
         for call in stand_ins
@@ -72,8 +101,15 @@ impl Intervals {
         let replies: BTreeMap<Call, _> = calls.into_keys().zip(replies).collect();
         let answer = |call, window| {
             let found = replies.get(&call)?.as_ref().ok()?;
-            Some(found.get(&curve_id(window)).cloned())
+            Some(found.get(&curve_id(window)).map(|read| read.curve.clone()))
         };
+        for (family, call) in [(Family::Cycling, power_call), (Family::Run, pace_call)] {
+            let Some(Ok(found)) = replies.get(&call) else { continue };
+            curves.efforts.retain(|effort| effort.family != family);
+            let spans = wanted.spans.iter().filter_map(|span| found.get(&curve_id(*span)));
+            curves.efforts.extend(spans.flat_map(|read| read.efforts.iter().copied()));
+        }
+        curves.efforts.sort_by_key(|effort| effort.family == Family::Run);
 
         for (held, call) in
             [(&mut curves.power, power_call), (&mut curves.heart_rate, heart_rate_call)]
@@ -95,7 +131,11 @@ impl Intervals {
                 }
             }
         }
-        replies.into_values().try_for_each(|reply| reply.map(drop))
+        // Without a pace curve, whole runs stand in.
+        replies.into_iter().try_for_each(|(call, reply)| match reply {
+            Err(error) if call == pace_call && error.is_gone() => Ok(()),
+            reply => reply.map(drop),
+        })
     }
 
     /// By id: the service leaves out a window without data.
@@ -103,7 +143,7 @@ impl Intervals {
         &self,
         (measure, sport): Call,
         windows: &[Window],
-    ) -> Result<BTreeMap<String, Curve>> {
+    ) -> Result<BTreeMap<String, ReadCurve>> {
         let ids = windows.iter().copied().map(curve_id).collect::<Vec<_>>().join(",");
         let query: Vec<_> = sport
             .map(|sport| ("type", sport))
@@ -113,10 +153,15 @@ impl Intervals {
         let route = match measure {
             Measure::Power => "power-curves",
             Measure::HeartRate => "hr-curves",
+            Measure::Pace => "pace-curves",
         };
         self.get(self.of_athlete(&[route], &query), move |body| {
-            let sent = records::one::<Reply>(body, "curves")?.list.into_iter().flatten().flatten();
-            Ok(sent.filter_map(|curve| curve.read(measure)).collect())
+            let Reply { list, activities } = records::one(body, "curves")?;
+            let read = |sent: SentCurve| {
+                let efforts = sent.efforts(measure, &activities).unwrap_or_default();
+                sent.read(measure).map(|(id, curve)| (id, ReadCurve { curve, efforts }))
+            };
+            Ok(list.into_iter().flatten().flatten().filter_map(read).collect())
         })
         .await
     }
@@ -134,10 +179,44 @@ fn curve_id(window: Window) -> String {
 }
 
 impl SentCurve {
+    fn efforts(&self, measure: Measure, activities: &Value) -> Option<Vec<BestEffort>> {
+        let first = parse_date(self.id.as_deref()?.get(2..12)?)?;
+        let (family, over, values) = match measure {
+            Measure::Power => (Family::Cycling, self.secs.as_ref()?, self.watts.as_ref()?),
+            Measure::Pace => (Family::Run, self.distance.as_ref()?, self.values.as_ref()?),
+            Measure::HeartRate => return None,
+        };
+        let date = |at: usize| -> Option<NaiveDate> {
+            let start = activities[self.activity_id[at].as_str()?]["start_date_local"].as_str()?;
+            parse_date(start.get(..10)?)
+        };
+        let effort = |(at, (over, value)): (usize, (&Option<f64>, &Option<f64>))| {
+            let (over, value) = ((*over)?, value.filter(|value| *value > 0.0)?);
+            let (seconds, value, is_kept) = match family {
+                Family::Run => {
+                    (value, over / value, DISTANCES.iter().any(|it| (over - it).abs() < 5.0))
+                }
+                _ => (
+                    over,
+                    value,
+                    value < 3000.0 && BestEffort::SECONDS.map(f64::from).contains(&over),
+                ),
+            };
+            is_kept.then(|| BestEffort {
+                family,
+                seconds,
+                value,
+                date: date(at),
+                since: date(at).unwrap_or(first),
+            })
+        };
+        Some(over.0.iter().zip(&values.0).enumerate().filter_map(effort).collect())
+    }
+
     fn read(self, measure: Measure) -> Option<(String, Curve)> {
         let values = match measure {
             Measure::Power => self.watts,
-            Measure::HeartRate => self.values,
+            Measure::HeartRate | Measure::Pace => self.values,
         };
         let pairs = self.secs.unwrap_or_default().0.into_iter().zip(values.unwrap_or_default().0);
         // Backwards, so that the first of two readings for one duration stands.
@@ -148,5 +227,29 @@ impl SentCurve {
             ))
         });
         Some((self.id?, Curve(readings.collect())))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_pace_curve_gives_the_usual_distances_with_their_dates() {
+        let sent = json!({"id": "r.2026-01-01.2026-05-21", "distance": [900, 1000, 5000, 10_000],
+            "values": [200, 250, 1250, null], "activity_id": ["i1", "i1", "gone"]});
+        let activities = json!({"i1": {"start_date_local": "2026-04-02T07:00:00"}});
+        let efforts =
+            SentCurve::deserialize(sent).unwrap().efforts(Measure::Pace, &activities).unwrap();
+        let found: Vec<_> = efforts
+            .iter()
+            .map(|it| (it.seconds, it.value, it.date.is_some(), it.since.to_string()))
+            .collect();
+        assert_eq!(
+            found,
+            [(250.0, 4.0, true, "2026-04-02".into()), (1250.0, 4.0, false, "2026-01-01".into())]
+        );
     }
 }

@@ -138,8 +138,8 @@ impl Intervals {
         let types = [
             (kinds.track, "latlng,altitude"),
             (kinds.dfa, "dfa_a1,artifacts,heartrate"),
-            (kinds.power, "time"),
-            (kinds.dfa || kinds.power, "watts"),
+            (kinds.track || kinds.power, "time"),
+            (kinds.track || kinds.dfa || kinds.power, "watts"),
         ];
         let types: Vec<&str> =
             types.into_iter().filter_map(|(wanted, types)| wanted.then_some(types)).collect();

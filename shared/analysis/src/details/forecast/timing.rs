@@ -1,13 +1,15 @@
 //! How long the athlete needs for a kilometre: a range, not a prediction.
 
 use chrono::NaiveDate;
-use feedzone_model::{Activity, Athlete, Window};
+use feedzone_model::{Activity, Athlete, Family, Window};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::legs::TerrainClass;
 use crate::numbers::percentile;
 
+/// Seconds a kilometre, for a runner without runs.
+const RUNNING: [f64; 3] = [240.0, 360.0, 480.0];
 const FEWEST_RIDES: usize = 3;
 /// With fewer, the extremes stand in for percentiles.
 const MANY_RIDES: usize = 12;
@@ -36,12 +38,14 @@ fn spread(values: Vec<f64>) -> Option<[f64; 3]> {
 }
 
 impl Pace {
-    pub(super) fn of(athlete: &Athlete, today: NaiveDate) -> Self {
+    pub(super) fn of(athlete: &Athlete, today: NaiveDate, on_foot: bool) -> Self {
         let measured = |ride: &Activity| {
-            let is_ride =
-                matches!(ride.sport.as_deref(), Some("Ride" | "GravelRide" | "MountainBikeRide"));
+            let counts = match ride.sport.as_deref() {
+                Some("Ride" | "GravelRide" | "MountainBikeRide") => !on_foot,
+                _ => on_foot && ride.family() == Family::Run,
+            };
             let moving =
-                ride.moving_time.filter(|time| is_ride && !ride.is_indoor() && *time >= 1200.0)?;
+                ride.moving_time.filter(|time| counts && !ride.is_indoor() && *time >= 1200.0)?;
             // From 3 to 60 km/h; anything else is a broken record.
             let pace = Some(moving / ride.distance? * 1000.0)
                 .filter(|pace| (60.0..=1200.0).contains(pace))?;
@@ -54,7 +58,8 @@ impl Pace {
         let stops = spread(stops.into_iter().flatten().collect());
         Self {
             own: spread(paces)
-                .map(|[fast, usual, slow]| [fast * (1.0 - margin), usual, slow * (1.0 + margin)]),
+                .map(|[fast, usual, slow]| [fast * (1.0 - margin), usual, slow * (1.0 + margin)])
+                .or(on_foot.then_some(RUNNING)),
             stops: stops.map_or([1.0, 1.25], |[least, _, most]| [least, most]),
         }
     }
@@ -86,7 +91,7 @@ mod tests {
             let seconds = 1200 + at * 100;
             case.activity(-at, json!({"moving_time": seconds, "elapsed_time": seconds * 3 / 2, "distance": 10_000}))
         });
-        let pace = case.run(|inputs| Pace::of(inputs.athlete, inputs.today));
+        let pace = case.run(|inputs| Pace::of(inputs.athlete, inputs.today, false));
         assert_eq!((pace.on(TerrainClass::Uphill).map(f64::round), pace.stops), (per_km, stops));
     }
 

@@ -105,6 +105,10 @@ pub struct SlopeDisplay {
 }
 
 impl Terrain {
+    pub fn climbs(&self) -> impl Iterator<Item = &Slope> {
+        self.climbs.iter().map(|climb| &climb.slope)
+    }
+
     pub fn of(track: &Track) -> Self {
         let chunks = track.chunks();
         let climbs = slopes::climbs(track, &chunks);

@@ -5,6 +5,7 @@ use std::ops::Range;
 use feedzone_recording::route::Point;
 
 use super::Coordinates;
+use crate::details::course::{PIECE_METRES, Piece};
 use crate::numbers::round;
 
 const SHORTEST_TRACK: f64 = 100.0;
@@ -55,7 +56,7 @@ impl<'a> Track<'a> {
         self.points.len() - 1
     }
 
-    pub(super) fn length(&self, from: usize, to: usize) -> f64 {
+    pub(crate) fn length(&self, from: usize, to: usize) -> f64 {
         self.positions[to] - self.positions[from]
     }
 
@@ -92,6 +93,17 @@ impl<'a> Track<'a> {
         let bounds: Vec<usize> = self.every(CHUNK_LENGTH).collect();
         let pairs = bounds.windows(2).map(|pair| (pair[0], pair[1]));
         pairs.filter(|&(from, to)| self.length(from, to) > 0.0).collect()
+    }
+
+    /// The first and last point of each piece of the course, and the piece.
+    pub fn pieces(&self) -> impl Iterator<Item = (usize, usize, Piece)> {
+        let ends = self.every(PIECE_METRES).zip(self.every(PIECE_METRES).skip(1));
+        ends.filter(|&(from, to)| self.length(from, to) >= 1.0).map(|(from, to)| {
+            let [metres, rise, height] =
+                [self.length(from, to), self.rise(from, to), self.smoothed[from]]
+                    .map(|it| round(it, 1));
+            (from, to, Piece { metres, rise, height })
+        })
     }
 
     /// Kilometre, latitude, longitude and elevation, about every 500 m.

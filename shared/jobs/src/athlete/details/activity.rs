@@ -1,6 +1,7 @@
 //! What is cached of one activity, and what must be asked for.
 
 use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
+use feedzone_analysis::details::course::Pacing;
 use feedzone_analysis::details::dfa::Dfa;
 use feedzone_analysis::details::power::PowerDetail;
 use feedzone_analysis::details::terrain::{self, ActivityTerrain};
@@ -42,6 +43,7 @@ fn revision(row: &Activity) -> Option<Revision> {
 
 pub(crate) struct Measurements {
     pub(crate) terrain: Option<ActivityTerrain>,
+    pub(crate) pacing: Option<Pacing>,
     pub(crate) dfa: Option<Dfa>,
     pub(crate) power: Option<PowerDetail>,
 }
@@ -67,7 +69,7 @@ impl CachedActivity {
                 (Vec::new(), None, None);
         }
         if !terrain::needs_streams(row) {
-            (self.detail.terrain, self.terrain_from) = (None, None);
+            (self.detail.terrain, self.detail.pacing, self.terrain_from) = (None, None, None);
         }
         if !shows_dfa(row, today) {
             (self.detail.dfa, self.dfa_from) = (None, None);
@@ -153,12 +155,13 @@ impl CachedActivity {
         kinds: StreamKinds,
         answer: Answer<Measurements>,
     ) -> Answer<()> {
-        let Measurements { terrain, dfa, power } = answer?;
+        let Measurements { terrain, pacing, dfa, power } = answer?;
         if kinds.power {
             (self.detail.power, self.power_from) = (power, revision(row));
         }
         if kinds.track {
             (self.detail.terrain, self.terrain_from) = (terrain, revision(row));
+            self.detail.pacing = pacing;
         }
         if kinds.dfa {
             (self.detail.dfa, self.dfa_from) = (dfa, revision(row));

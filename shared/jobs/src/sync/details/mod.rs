@@ -6,12 +6,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use chrono::{DateTime, NaiveDate, Utc};
 use feedzone_analysis::Source;
+use feedzone_analysis::details::course::Pacing;
+use feedzone_analysis::details::course::cycling::BIKE;
 use feedzone_analysis::details::dfa::Dfa;
 use feedzone_analysis::details::terrain::ActivityTerrain;
 use feedzone_analysis::inputs::ftp::FtpLog;
 use feedzone_documents::latest::activities::WINDOW_DAYS;
 use feedzone_documents::plan_match::PowerRequest;
-use feedzone_model::{Activity, Athlete, Streams, Window};
+use feedzone_model::{Activity, Athlete, Family, Streams, Window};
 use feedzone_services::intervals::{Intervals, IntervalsError, StreamKinds};
 use futures_util::stream::{self, StreamExt};
 
@@ -68,7 +70,9 @@ pub(super) async fn refresh(
         .filter_map(|(at, id, row, entry)| {
             let power = PowerRequest::of(athlete, row, ftp_log, today);
             let kinds = entry.needs_streams(row, today, power.as_ref())?;
-            Some((at, id, kinds, power.filter(|_| kinds.power)))
+            let weight =
+                row.weight.or(athlete.profile.weight).filter(|_| row.family() == Family::Cycling);
+            Some((at, id, kinds, power.filter(|_| kinds.power), weight.map(|kg| kg + BIKE)))
         })
         .collect();
     let messages_are_due = due.everything_daily || due.messages;
@@ -80,8 +84,8 @@ pub(super) async fn refresh(
     let (total, done) = (streams.len(), &AtomicUsize::new(0));
     let measurements: Vec<_> = streams
         .into_iter()
-        .map(|(at, id, kinds, power)| async move {
-            let measured = measure(service, id, kinds, power).await;
+        .map(|(at, id, kinds, power, mass)| async move {
+            let measured = measure(service, id, kinds, power, mass).await;
             run.job.show(&format!(
                 "Measuring recordings: {} of {total}",
                 done.fetch_add(1, Ordering::Relaxed) + 1
@@ -130,18 +134,20 @@ async fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'sta
     tokio::task::spawn_blocking(work).await.ok()
 }
 
-/// Fetches the recording and keeps only what is measured from it.
+/// Fetches the recording and keeps only what is measured from it. `mass` is of rider and bike.
 async fn measure(
     service: &Intervals,
     id: &str,
     kinds: StreamKinds,
     power: Option<PowerRequest>,
+    mass: Option<f64>,
 ) -> Result<Measurements, IntervalsError> {
     let streams = match (service.streams(id, kinds).await, kinds.track) {
         (Ok(streams), _) => streams,
         (Err(IntervalsError::Status { status: status @ (404 | 410), .. }), track) => {
             return Ok(Measurements {
                 terrain: track.then_some(ActivityTerrain::Gone { status }),
+                pacing: None,
                 dfa: None,
                 power: power.map(|request| request.measure(&Streams::default())),
             });
@@ -150,6 +156,7 @@ async fn measure(
     };
     let measured = in_background(move || Measurements {
         terrain: kinds.track.then(|| ActivityTerrain::measure(&streams)),
+        pacing: kinds.track.then(|| Pacing::measure(&streams, mass)).flatten(),
         dfa: kinds.dfa.then(|| Dfa::measure(&streams)).flatten(),
         power: power.map(|request| request.measure(&streams)),
     });

@@ -26,9 +26,12 @@ pub(super) async fn refresh(
         route::attachments(athlete, today).map(|(_, file)| (file.id.as_str(), file)).collect();
     cached.retain(|id, _| listed.contains_key(id.as_str()));
     let is_due = |id: &str| {
-        cached
-            .get(id)
-            .is_none_or(|cached| cached.again.is_some_and(|again| daily || again == Again::NextRun))
+        cached.get(id).is_none_or(|cached| {
+            let lacks_profile =
+                matches!(&cached.route, Route::Measured { pieces, .. } if pieces.is_empty());
+            (daily && lacks_profile)
+                || cached.again.is_some_and(|again| daily || again == Again::NextRun)
+        })
     };
     let client = &run.job.connections.downloads().with_reply_limit(route::SIZE_LIMIT);
     // A calendar that is only cached, not fetched, has no links.

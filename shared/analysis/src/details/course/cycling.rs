@@ -1,0 +1,153 @@
+//! Power and speed on a bike (Martin and others 1998), and the drag that a recording shows.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Covered, Piece};
+use crate::numbers::round;
+
+const GRAVITY: f64 = 9.81;
+const DRIVETRAIN: f64 = 0.976;
+/// At sea level, in mild weather.
+const AIR: f64 = 1.2;
+/// Metres a second. Riders brake or stop pedalling from 55 km/h.
+const FASTEST: f64 = 55.0 / 3.6;
+/// Below this, a rider walks.
+const SLOWEST: f64 = 1.0;
+/// Kilograms of a bike with bottles, shoes and helmet.
+pub const BIKE: f64 = 10.0;
+/// A fit needs 15 km.
+const FEWEST_PIECES: usize = 60;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Drag {
+    /// Square metres, with the wheels.
+    pub cda: f64,
+    pub crr: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rider {
+    /// With the bike.
+    pub mass: f64,
+    pub drag: Drag,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Road {
+    pub grade: f64,
+    /// Kilograms a cubic metre.
+    pub air: f64,
+    /// Metres a second, at the rider's height.
+    pub headwind: f64,
+}
+
+impl From<Piece> for Road {
+    fn from(piece: Piece) -> Self {
+        let thinning = (1.0 - 2.255_77e-5 * piece.height.clamp(-400.0, 6000.0)).powf(5.255_88);
+        Self { grade: piece.grade(), air: AIR * thinning, headwind: 0.0 }
+    }
+}
+
+impl Rider {
+    /// At the pedals, to hold this speed.
+    pub fn watts(self, road: Road, speed: f64) -> f64 {
+        let (airspeed, slope) = (speed + road.headwind, (1.0 + road.grade * road.grade).sqrt());
+        let air = 0.5 * road.air * self.drag.cda * airspeed * airspeed.abs();
+        let ground = self.mass * GRAVITY * (self.drag.crr + road.grade) / slope;
+        (air + ground + (91.0 + 8.7 * speed) / 1000.0) * speed / DRIVETRAIN
+    }
+
+    /// By bisection, since Newton's method can fail downhill.
+    pub fn speed(self, road: Road, watts: f64) -> f64 {
+        let (mut slow, mut fast) = (SLOWEST, FASTEST);
+        for _ in 0..16 {
+            let middle = slow.midpoint(fast);
+            *if self.watts(road, middle) > watts { &mut fast } else { &mut slow } = middle;
+        }
+        slow.midpoint(fast)
+    }
+
+    /// At even power.
+    pub fn seconds(self, course: &[(Piece, Road)], watts: f64) -> f64 {
+        course.iter().map(|(piece, road)| piece.metres / self.speed(*road, watts)).sum()
+    }
+
+    /// Each piece's watts and seconds: more where the speed is low, less where it is high, and this
+    /// normalised power in all. It is never slower than even power.
+    pub fn paced(self, course: &[(Piece, Road)], watts: f64, most_over: f64) -> Vec<(f64, f64)> {
+        let calm = self.speed(Road { grade: 0.0, air: AIR, headwind: 0.0 }, watts);
+        let share = |road: Road| {
+            (1.0 + (1.0 - self.speed(road, watts) / calm) * most_over / 0.5)
+                .clamp(0.6, 1.0 + most_over)
+        };
+        let shares: Vec<f64> = course.iter().map(|(_, road)| share(*road)).collect();
+        let ridden = |level: &dyn Fn(f64) -> f64| -> Vec<(f64, f64)> {
+            let piece = |((piece, road), share): (&(Piece, Road), &f64)| {
+                (level(*share), piece.metres / self.speed(*road, level(*share)))
+            };
+            course.iter().zip(&shares).map(piece).collect()
+        };
+        let mut scale = watts;
+        for _ in 0..3 {
+            scale *= watts / normalised(&ridden(&|share| share * scale));
+        }
+        let time = |plan: &[(f64, f64)]| plan.iter().map(|it| it.1).sum::<f64>();
+        let (varied, even) = (ridden(&|share| share * scale), ridden(&|_| watts));
+        if time(&varied) < time(&even) { varied } else { even }
+    }
+}
+
+/// Of watts held for seconds.
+pub fn normalised(plan: &[(f64, f64)]) -> f64 {
+    let (sum, time) = plan.iter().fold((0.0, 0.0), |(sum, time), (watts, seconds)| {
+        (sum + watts.powi(4) * seconds, time + seconds)
+    });
+    (sum / time).powf(0.25)
+}
+
+impl Drag {
+    /// On the hoods, on a good road.
+    pub const ROAD: Self = Self { cda: 0.36, crr: 0.005 };
+    /// In the drops, or on clip-on bars.
+    pub const AERO: Self = Self { cda: 0.32, crr: 0.005 };
+
+    /// For each rolling resistance, the drag that gives the ride's time; of those, the pair that
+    /// gives each piece's best. `None` for a short ride, and for one that no lone rider explains.
+    pub fn fit(ride: &[Covered], mass: f64) -> Option<Self> {
+        let known =
+            |it: &Covered| Some((it.piece.metres, Road::from(it.piece), it.watts?, it.seconds));
+        let pieces: Vec<_> = ride
+            .iter()
+            .map(known)
+            .collect::<Option<_>>()
+            .filter(|it: &Vec<_>| it.len() >= FEWEST_PIECES)?;
+        let actual: f64 = pieces.iter().map(|it| it.3).sum();
+        let times = |drag| {
+            pieces.iter().map(move |(metres, road, watts, _)| {
+                metres / Rider { mass, drag }.speed(*road, watts.max(20.0))
+            })
+        };
+        let fitted = |crr: f64| {
+            let mut drag = Self { crr, ..Self::ROAD };
+            for _ in 0..4 {
+                // Time grows with about the fourth root of drag.
+                drag.cda =
+                    (drag.cda * (actual / times(drag).sum::<f64>()).powf(3.7)).clamp(0.1, 1.0);
+            }
+            let errors = times(drag).zip(&pieces).map(|(time, piece)| (time / piece.3).ln().abs());
+            // One ride tells little of rolling resistance, so an unusual one must earn its place.
+            (
+                errors.sum::<f64>() / pieces.len() as f64
+                    + (crr / Self::ROAD.crr).ln().abs() * 0.03,
+                drag,
+            )
+        };
+        let (_, drag) = [0.0035, 0.005, 0.007, 0.01]
+            .map(fitted)
+            .into_iter()
+            .min_by(|a, b| a.0.total_cmp(&b.0))?;
+        // The day's wind is in it too, so it is drawn a little toward the usual.
+        let cda = Self::ROAD.cda * (drag.cda / Self::ROAD.cda).powf(0.8);
+        (0.18..0.7).contains(&drag.cda).then_some(Self { cda: round(cda, 3), ..drag })
+    }
+}
