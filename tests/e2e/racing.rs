@@ -64,7 +64,7 @@ fn athlete(is_metric: bool) -> Account {
         let (id, start) =
             (format!("i{ago}"), format!("{}T07:00:00", date("2026-03-10") - Days::new(ago)));
         let (sport, size, more) = match ago % 7 {
-            _ if ago == 30 => ("Run", (21_097.5, 6300.0), json!({"sub_type": "RACE"})),
+            _ if ago == 30 => ("Run", (21_097.5, 6300.0), json!({"race": true})),
             2 => ("Run", (22_000.0, 8100.0), json!({"carbs_ingested": 135})),
             0 | 5 => ("Run", (13_000.0, 4700.0), json!({})),
             3 => ("Ride", (80_000.0, 10_800.0), json!({"carbs_ingested": 210})),
@@ -75,6 +75,7 @@ fn athlete(is_metric: bool) -> Account {
         row.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
         account.activities.push(row);
     }
+    account.bests.insert("i5".into(), json!({"speed": [3.9, 3.45, 3.3]}));
     account.curve_secs = vec![5, 60, 180, 300, 720, 1200];
     account.bests.insert("i10".into(), json!({"watts": [800, 420, 350, 312, 280, 268]}));
     account
@@ -241,12 +242,12 @@ fn a_race_that_was_given_up_is_not_compared() {
     let mut account = athlete(true);
     hilly_marathon(&mut account);
     let (mut rig, text) = before_and_after(account, |account| {
-        record(account, ("Run", "09:00:00", 25_000.0), |_| 9.0, |_| (3.0, None))
+        record(account, ("Run", "09:00:00", 40_200.0), |_| 9.0, |_| (3.0, None))
     });
     assert!(!text.contains("Debrief"), "on the day itself it may be a warm-up");
     rig.wait_minutes(24 * 60);
     rig.sync();
-    let report = rig.run(&["report", "race"]).prints(&["not of the whole race"]);
+    let report = rig.run(&["report", "race"]).prints(&["shorter or longer than the race"]);
     assert!(!report.stdout.contains("Predictions so far"));
 }
 
@@ -254,7 +255,7 @@ fn a_race_that_was_given_up_is_not_compared() {
 #[test]
 fn heat_and_a_headwind_slow_the_prediction_once_the_forecast_is_on() {
     for (sport, km, counted) in
-        [("Ride", 40.0, "less power and the wind"), ("Run", 10.0, "more time on foot")]
+        [("Ride", 40.0, "less power, and the wind"), ("Run", 10.0, "more time on foot")]
     {
         let mut account = athlete(true);
         add_race(&mut account, ("Time trial", sport), Some(km * 1000.0), Some(gpx(km, |_| 9.0)));
@@ -275,6 +276,58 @@ fn heat_and_a_headwind_slow_the_prediction_once_the_forecast_is_on() {
         );
         rig.run(&["report", "race"]).prints(&[counted]);
     }
+}
+
+#[test]
+fn dangerous_heat_is_in_the_verdict_on_race_morning() {
+    let mut account = athlete(true);
+    hilly_marathon(&mut account);
+    account.events[0]["start_date_local"] = json!("2026-03-10T12:00:00");
+    let (mut rig, weather) = (Rig::with(account), OpenMeteoStandin::start());
+    let hours: Vec<i64> =
+        (0..24).map(|hour| rig.now.timestamp() / 3600 * 3600 + hour * 3600).collect();
+    let place = json!({"hourly": {"time": hours, "temperature_2m": vec![32; 24]}});
+    weather.reply_with(Some((200, &json!(vec![place; 6]).to_string())));
+    rig.set("OPEN_METEO_BASE_URL", weather.url());
+    rig.write("store/feedzone.toml", "route_weather = true");
+    rig.sync();
+    let decision = &rig.latest()["readiness_decision"];
+    assert!(
+        decision["recommendation"] == "modify"
+            && decision["reason"].as_str().unwrap().contains("too hot"),
+        "{decision}"
+    );
+}
+
+#[test]
+fn a_small_race_does_not_take_the_sheet_of_the_main_one() {
+    let mut account = athlete(true);
+    hilly_marathon(&mut account);
+    account.events.push(json!({"id": 2, "category": "RACE_C", "type": "Run", "name": "parkrun", "start_date_local": "2026-03-14T09:00:00"}));
+    Rig::with(account)
+        .synced()
+        .run(&["report", "race"])
+        .prints(&["## Marathon, Sun 15 Mar", "Take it easily"]);
+}
+
+#[test]
+fn the_race_is_the_fastest_run_of_its_length_and_a_jog_in_its_place_needs_no_recovery() {
+    let mut account = athlete(true);
+    add_race(&mut account, ("Town 10k", "Run"), Some(10_000.0), None);
+    let run = |id, time: &str, size| activity(id, &format!("{RACE_DAY}T{time}"), "Run", size);
+    let both =
+        [run("i90", "09:00:00", (10_050.0, 2800.0)), run("i91", "17:00:00", (10_000.0, 3600.0))];
+    let (_, text) = before_and_after(account, |account| account.activities.extend(both));
+    assert!(text.contains("Result: 46:40") && text.contains("There are no halves"), "{text}");
+
+    let mut account = athlete(true);
+    hilly_marathon(&mut account);
+    let (mut rig, _) = before_and_after(account, |account| {
+        account.activities.push(run("i90", "17:00:00", (4000.0, 1500.0)))
+    });
+    rig.wait_minutes(14 * 60);
+    rig.sync();
+    assert_ne!(rig.latest()["readiness_decision"]["recommendation"], "skip");
 }
 
 #[test]
@@ -311,6 +364,8 @@ fn one_result_predicts_another_without_a_store() {
         );
     }
     predict(&rig, "--from|10k 40:00|--to|half").prints(&["Half: 1:28:00 (1:24:00 to 1:37:00)"]);
+    predict(&rig, "--from|1500m 5:00|--to|5000m").prints(&["5 km: 18:00"]);
+    predict(&rig, "--from|5k 22:75").says(2, &["add a time"]);
     predict(&rig, "--from|half|--to|10k").says(2, &["add a time"]);
     predict(&rig, "--from|half 25:00:00").says(2, &["add a time"]);
     predict(&rig, "--from|half 1:45|--to|100 km").says(2, &["beyond the marathon"]);

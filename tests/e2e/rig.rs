@@ -262,7 +262,6 @@ impl Ran {
         self
     }
 
-    #[track_caller]
     /// It succeeded, with all these words on standard output.
     #[track_caller]
     pub(crate) fn prints(self, words: &[&str]) -> Self {
@@ -270,6 +269,7 @@ impl Ran {
         self.succeeded()
     }
 
+    #[track_caller]
     pub(crate) fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("not JSON: {self:?}"))
     }

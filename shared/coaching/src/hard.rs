@@ -38,8 +38,19 @@ pub fn is_hard_plan(profile: &Profile, event: &Event) -> bool {
         _ if event.is_race() => true,
         Some(template) => template.kind.is_hard(),
         None if event.family() == Family::Strength => false,
-        None => by_zones().unwrap_or(event.intensity >= Some(HARD_INTENSITY)),
+        None => by_zones()
+            .or(event.intensity.map(|it| it >= HARD_INTENSITY))
+            .unwrap_or_else(|| is_named_hard(event)),
     }
+}
+
+/// For an entry with neither steps nor intensity: `Zwift race`, and not `Race prep, easy`.
+fn is_named_hard(event: &Event) -> bool {
+    let name = event.name.as_deref().unwrap_or_default().to_lowercase();
+    let words: Vec<&str> = name.split(|each: char| !each.is_alphanumeric()).collect();
+    let has = |known: &[&str]| words.iter().any(|word| known.contains(word));
+    has(&["race", "crit", "intervals", "threshold", "vo2", "vo2max", "chaingang", "hard"])
+        && !has(&["easy", "recovery", "pre", "prep", "opener", "openers", "recon", "no", "not"])
 }
 
 /// Half of its planned time or more.

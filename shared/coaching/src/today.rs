@@ -298,7 +298,11 @@ impl Offer<'_> {
             .filter(|easier| self.fits_the_day(easier));
         let share = if needs_less || must_be_easy { REDUCED_VOLUME } else { 1.0 };
         let shorter = || {
-            let shorter = shorter_version(&situation, event.filter(|_| share == 1.0)?, room);
+            let shorter = shorter_version(
+                &situation,
+                event.filter(|_| share == 1.0 && planned.kind != Kind::Test)?,
+                room,
+            );
             shorter.filter(|shorter| self.fits_the_day(shorter))
         };
         match easier.or_else(shorter).or_else(|| self.library_version(&planned, share)) {
@@ -350,7 +354,8 @@ impl Offer<'_> {
         let alike = own
             .into_iter()
             .chain(library::of_kind(sport, planned.kind))
-            .filter(|template| template.kind != Kind::Test);
+            // A tired athlete's test would mislead.
+            .filter(|template| template.kind != Kind::Test || share == 1.0);
         let work = planned.minutes_from(3) * share;
         let shorter = alike.filter_map(|template| {
             Order { work, ..Order::new(template, date, minutes) }.compose(&situation)

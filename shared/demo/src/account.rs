@@ -22,7 +22,7 @@ pub struct Account {
     pub intervals: BTreeMap<String, Value>,
     pub streams: BTreeMap<String, Value>,
     pub messages: BTreeMap<String, Value>,
-    /// `watts` and `heartrate`: the best average for each of `curve_secs`.
+    /// `watts` and `heartrate`: the best average for each of `curve_secs`. `speed`: for 1, 3, 5 and 10 km.
     pub bests: BTreeMap<String, Value>,
     pub curve_secs: Vec<u32>,
     /// By attachment id, each with its `text`.

@@ -107,6 +107,7 @@ impl Account {
                 self.shown_event(self.events.iter().find(|event| event["id"] == id)?, query, url)
             }
             ["power-curves"] => curves::answer(self, "watts", query),
+            ["pace-curves"] => curves::answer(self, "speed", query),
             ["hr-curves"] => curves::answer(self, "heartrate", query),
             ["workouts"] => self.workouts.clone().into(),
             ["folders"] => self.folders.iter().map(|folder| self.with_children(folder)).collect(),

@@ -7,6 +7,9 @@ use serde_json::{Value, json};
 use crate::Account;
 use crate::json::{Query, is_within, list, text};
 
+/// The distances of a pace curve.
+pub(crate) const METRES: [f64; 4] = [1000.0, 3000.0, 5000.0, 10_000.0];
+
 /// Answers `curves=r.FIRST.LAST,...`. As on the service, `type` selects every type that shares its
 /// settings, and a range without data is left out.
 pub(crate) fn answer(account: &Account, stream: &str, query: &Query) -> Value {
@@ -34,6 +37,16 @@ pub(crate) fn answer(account: &Account, stream: &str, query: &Query) -> Value {
         };
         let (values, owners): (Vec<f64>, Vec<&str>) =
             (0..account.curve_secs.len()).map_while(best_at).unzip();
+        if stream == "speed" {
+            let seconds: Vec<f64> = METRES
+                .iter()
+                .zip(&values)
+                .map(|(metres, speed)| (metres / speed).round())
+                .collect();
+            return Some(
+                json!({"id": id, "distance": METRES[..seconds.len()], "values": seconds, "activity_id": owners}),
+            );
+        }
         let secs = &account.curve_secs[..values.len()];
         let watts = (stream == "watts").then_some(&values);
         (!values.is_empty())

@@ -136,7 +136,13 @@ impl Recording {
         let with_sprint = |&(secs, percent): &(u32, f64)| {
             self.watts(if secs < 60 { percent * 2.6 } else { percent })
         };
+        let speed = |metres: f64| {
+            let percent =
+                self.best((metres / self.speed()) as u32).filter(|_| self.session.is_run())?;
+            Some(THRESHOLD_SPEED * percent / 100.0 * self.effort)
+        };
         json!({
+            "speed": crate::curves::METRES.into_iter().map_while(speed).collect::<Value>(),
             "watts": bests.iter().filter_map(with_sprint).collect::<Value>(),
             "heartrate": bests.iter().map(|(_, percent)| self.heart_rate(*percent)).collect::<Value>(),
         })

@@ -35,7 +35,13 @@ struct Predicted {
 
 /// It asks nothing of Intervals.icu, and so needs no key.
 pub async fn read(job: &Job) -> Result<Predictions, Failure> {
-    let store = job.store()?;
+    let store = job.store().map_err(|failure| {
+        let remedy = format!(
+            "Give a result, such as --from \"half 1:45:00\", or name your store. {}",
+            failure.remedy
+        );
+        Failure::settings("There is no store with your training to predict from", remedy)
+    })?;
     let snapshot = Snapshot::read(job, store.as_ref()).await?.ok_or_else(|| {
         Failure::run(
             format!("{} has no training to predict from", store.location()),
@@ -53,12 +59,14 @@ pub async fn read(job: &Job) -> Result<Predictions, Failure> {
         basis: race::basis(inputs, assessment, plan).join(" "),
     });
     let distances = runner.iter().flat_map(|(runner, basis)| {
-        RUN_METRES[1..].iter().map(|metres| Predicted {
-            name: race::distance_name(*metres),
-            date: None,
-            metres: Some(*metres),
-            time: runner.predict(*metres),
-            basis: basis.clone(),
+        RUN_METRES[1..].iter().filter(|metres| runner.is_trained_for(**metres)).map(|metres| {
+            Predicted {
+                name: race::distance_name(*metres),
+                date: None,
+                metres: Some(*metres),
+                time: runner.predict(*metres),
+                basis: basis.clone(),
+            }
         })
     });
     Ok(Predictions {

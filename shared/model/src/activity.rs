@@ -20,6 +20,7 @@ pub struct Activity {
     pub trainer: Option<bool>,
     /// `COMMUTE`, `RACE`, ...
     pub sub_type: Option<String>,
+    pub race: Option<bool>,
     pub paired_event_id: Option<i64>,
     /// Seconds into the recording at which its plan began.
     pub workout_shift: Option<f64>,
@@ -113,6 +114,11 @@ pub struct TrainingEffect {
 impl Activity {
     pub fn date(&self) -> NaiveDate {
         self.start.date()
+    }
+
+    /// Marked as one.
+    pub fn is_race(&self) -> bool {
+        self.race == Some(true) || self.sub_type.as_deref() == Some("RACE")
     }
 
     pub fn family(&self) -> Family {

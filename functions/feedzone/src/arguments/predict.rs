@@ -56,27 +56,41 @@ fn within(
     }
 }
 
+const BEYOND: &str = "no formula holds beyond the marathon, so an ultra gets no time";
+
+/// Here `1500m` is a distance. In the name of a race it may be a height.
+fn read(text: &str) -> Description {
+    let in_km = |word: &str| {
+        let metres = word.strip_suffix('m')?.parse::<u32>().ok().filter(|it| *it >= 400)?;
+        Some(format!("{}km", f64::from(metres) / 1000.0))
+    };
+    let text = text.to_lowercase().replace("00 m ", "00m ");
+    let words = text.split_whitespace().map(|word| in_km(word).unwrap_or_else(|| word.to_owned()));
+    Description::read(&words.collect::<Vec<_>>().join(" "))
+}
+
 /// Within what the formulas were made for.
 pub(crate) fn predictable(metres: f64) -> Result<f64, &'static str> {
     match metres {
         ..1500.0 => Err("no formula here holds under 1.5 km"),
-        _ if metres > MARATHON * 1.05 => {
-            Err("no formula holds beyond the marathon, so an ultra gets no time")
-        }
+        _ if metres > MARATHON * 1.05 => Err(BEYOND),
         _ => Ok(metres),
     }
 }
 
 fn distance(text: &str) -> Result<f64, &'static str> {
-    let metres = Description::read(text).run_metres();
+    let metres = read(text).run_metres();
+    if metres > Some(MARATHON * 1.005) {
+        return Err(BEYOND);
+    }
     predictable(metres.ok_or(
-        "name a run of up to a marathon: 5k, 10k, half, marathon, or a distance in km or miles",
+        "name a run from 1.5 km to a marathon: 5k, 10k, half, marathon, or a distance in km or miles",
     )?)
 }
 
 fn result(text: &str) -> Result<Performance, &'static str> {
     let metres = distance(text)?;
-    let seconds = Description::read(text).run_seconds();
+    let seconds = read(text).run_seconds();
     Ok(Performance {
         metres,
         seconds: seconds.ok_or(

@@ -1,5 +1,6 @@
 //! Which of a race's route files belongs to which leg, and the weather along it.
 
+use chrono::NaiveDate;
 use feedzone_model::{Event, Family, Window};
 
 use super::{Gap, Heat};
@@ -8,7 +9,6 @@ use crate::details::course::Piece;
 use crate::details::course::cycling::Road;
 use crate::details::forecast::Forecast;
 use crate::details::route::Route;
-use crate::season::event::Race;
 
 const MOST_LAPS: f64 = 40.0;
 /// A lap ends within so many metres of the height at which it began.
@@ -49,8 +49,8 @@ impl Course {
 }
 
 impl<'a> Courses<'a> {
-    pub(super) fn of(inputs: &Inputs<'a>, race: &Race) -> Self {
-        let day = inputs.athlete.events_in(Window::new(race.date, race.date));
+    pub(super) fn on(inputs: &Inputs<'a>, date: NaiveDate) -> Self {
+        let day = inputs.athlete.events_in(Window::new(date, date));
         let entries: Vec<&Event> = day.iter().filter(|event| event.is_race()).collect();
         let (details, has_several) = (inputs.details, entries.len() > 1);
         let files = entries.into_iter().flat_map(|event| {

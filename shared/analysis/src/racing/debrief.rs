@@ -7,6 +7,7 @@ use crate::Inputs;
 use crate::details::course::Part;
 use crate::details::workout::Lap;
 use crate::inputs::prediction::{KeptPrediction, PlannedLeg};
+use crate::numbers::first_largest;
 use crate::season::event::{Race, RaceKind};
 
 /// A race is debriefed for so many days.
@@ -58,27 +59,32 @@ impl<'a> Debrief<'a> {
             let planned =
                 kept.and_then(|kept| kept.legs.iter().find(|it| it.family == family)).copied();
             let metres = planned.and_then(|it| it.metres).or(metres);
-            // A warm-up and a cool-down are of the same sport.
-            let miss = |done: &Activity| match metres.zip(done.distance) {
-                _ if done.sub_type.as_deref() == Some("RACE") => f64::MIN,
-                Some((wanted, covered)) => (covered / wanted - 1.0).abs(),
-                None => 1e6 - done.moving_time.unwrap_or_default(),
+            let is_whole = |done: &Activity| {
+                let bounds = match family {
+                    Family::Run if !race.kind.is_triathlon() && !race.is_off_road => 0.975..1.07,
+                    Family::Swim => 0.75..1.5,
+                    _ => 0.92..1.12,
+                };
+                let by_time =
+                    || race.kind.is_triathlon() || done.moving_time > Some(race.seconds * 0.6);
+                metres
+                    .zip(done.distance)
+                    .map_or_else(by_time, |(wanted, covered)| bounds.contains(&(covered / wanted)))
+            };
+            // A warm-up and a cool-down are of the same sport, and may be as long.
+            let rank = |done: &Activity| {
+                let seconds = done.moving_time.unwrap_or_default();
+                let speed =
+                    metres.and(done.distance).filter(|_| is_whole(done)).map(|it| it / seconds);
+                (done.is_race(), is_whole(done), speed, seconds)
             };
             let own =
                 day.iter().filter(|done| done.family() == family && done.moving_time > Some(60.0));
-            let done = own.min_by(|a, b| miss(a).total_cmp(&miss(b)))?;
+            let done = first_largest(own, |done| rank(done))?;
             // A gran fondo is predicted without its stops.
             let clock = done.elapsed_time.filter(|_| race.kind != RaceKind::GranFondo);
             let seconds = clock.or(done.moving_time)?;
-            let is_whole = match (metres.zip(done.distance), family) {
-                (Some((wanted, covered)), Family::Run) if !race.kind.is_triathlon() => {
-                    (0.95..1.07).contains(&(covered / wanted))
-                }
-                (Some((wanted, covered)), Family::Run | Family::Cycling) => {
-                    (0.88..1.12).contains(&(covered / wanted))
-                }
-                _ => race.kind.is_triathlon() || seconds > race.seconds * 0.6,
-            };
+            let is_whole = is_whole(done);
             let parts = parts_of(inputs, done);
             Some(RacedLeg {
                 done,

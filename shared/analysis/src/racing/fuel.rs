@@ -8,10 +8,11 @@ use regex_lite::Regex;
 
 use super::{RacePlan, body_weight};
 use crate::Inputs;
+use crate::numbers::first_largest;
 use crate::season::event::{Race, RaceKind};
 
 /// Grams an hour: where practice starts, and how much more each week tries.
-const FIRST_RATE: f64 = 30.0;
+pub const FIRST_RATE: f64 = 30.0;
 const STEP: f64 = 10.0;
 /// A session is fuelled, and a race loaded for, beyond so many seconds.
 pub const LONG: f64 = 90.0 * 60.0;
@@ -87,6 +88,13 @@ fn useful_rate(race: &Race, family: Option<Family>, seconds: f64) -> f64 {
         ..=75.0 => 0.0,
         ..=120.0 => 40.0,
         _ if race.kind == RaceKind::Ultra => 50.0,
+        ..=240.0 if race.kind.is_triathlon() => {
+            if family == Some(Family::Run) {
+                40.0
+            } else {
+                60.0
+            }
+        }
         _ if race.kind.is_triathlon() && family == Some(Family::Run) => 60.0,
         ..=150.0 => 60.0,
         _ => 90.0,
@@ -94,9 +102,9 @@ fn useful_rate(race: &Race, family: Option<Family>, seconds: f64) -> f64 {
 }
 
 impl Practice {
-    /// What was logged outranks what was planned. A gut takes less on foot, so each sport has its own.
+    /// A session counts with what was logged, or else with what was planned. A gut takes less on foot, so each sport has its own.
     fn before(inputs: &Inputs, family: Option<Family>, date: NaiveDate) -> Option<Self> {
-        let long = || {
+        let long = {
             let done = inputs.athlete.activities_in(Window::ending(date.plus(-1), PRACTICE_DAYS));
             let own = done.iter().filter(|done| family.is_none_or(|it| it == done.family()));
             own.filter(|done| done.moving_time > Some(75.0 * 60.0))
@@ -110,10 +118,11 @@ impl Practice {
             let is_ours = plan.external_id.as_deref()?.starts_with(OWN_PREFIX);
             rate_in(plan.description.as_deref()?).filter(|_| is_ours)
         };
-        let most = |rate: &dyn Fn(&Activity) -> Option<f64>, is_logged| {
-            long().filter_map(rate).reduce(f64::max).map(|rate| Self { rate, is_logged })
-        };
-        most(&logged, true).or_else(|| most(&planned, false))
+        let each = long.filter_map(|done| match logged(done) {
+            Some(rate) => Some(Self { rate, is_logged: true }),
+            None => Some(Self { rate: planned(done)?, is_logged: false }),
+        });
+        first_largest(each, |it| (it.rate, it.is_logged))
     }
 }
 

@@ -4,7 +4,7 @@ use feedzone_model::DistanceUnit;
 use feedzone_model::units::METRES_PER_MILE;
 
 use super::course::Course;
-use super::{Gap, Leg, RacePlan, Split, body_weight};
+use super::{Gap, Leg, RacePlan, Split, body_weight, boldest};
 use crate::Inputs;
 use crate::details::course::Piece;
 use crate::details::course::cycling::{BIKE, Drag, Rider, Road};
@@ -85,6 +85,11 @@ impl RacePlan {
             self.gaps.push(Gap::Unpredictable);
             return leg;
         }
+        if self.race.is_off_road {
+            self.gaps.push(Gap::OffRoad);
+            let share = self.ride_share(self.race.seconds);
+            return Leg { share: Some(share), effort: ftp.map(|ftp| ftp * share), ..leg };
+        }
         let weight = body_weight(inputs);
         let missing = [
             (course.is_none(), Gap::NoRoute(leg.family)),
@@ -139,8 +144,14 @@ impl RacePlan {
             self.gaps.push(Gap::Unpredictable);
             return leg;
         };
+        if self.race.is_off_road {
+            self.gaps.push(Gap::OffRoad);
+            return leg;
+        }
         self.gaps.extend(leg.course.is_empty().then_some(Gap::NoRoute(leg.family)));
         self.gaps.extend(runner.is_none().then_some(Gap::NoRuns));
+        self.gaps
+            .extend(runner.filter(|it| !it.is_trained_for(metres)).map(|_| Gap::LittleRunning));
         let flat = runner.and_then(|runner| {
             let alone = runner.predict(metres)?;
             let Some(percent) = self.race.demands().run_at else { return Some(alone) };
@@ -155,7 +166,8 @@ impl RacePlan {
             let heat = self.heat.map_or(0.0, |heat| heat.slows_run(flat.seconds));
             run_prediction(&leg.course, flat).scaled(1.0 + heat)
         });
-        let is_possible = |target: &f64| leg.prediction.is_none_or(|range| *target >= range.low);
+        let is_possible =
+            |target: &f64| leg.prediction.is_none_or(|range| *target >= boldest(range));
         let target =
             self.race.target.filter(|target| !self.race.kind.is_triathlon() && is_possible(target));
         let Some(seconds) = target.or(leg.prediction.map(|it| it.seconds)) else { return leg };

@@ -153,6 +153,11 @@ impl Season {
             stage.phase = Phase::Taper;
         }
         stage.is_easy_week &= stage.share_around_race.is_none() && !stage.is_outside_block();
+        // An A race's taper and recovery were this block's rest.
+        let start = date.start_of_week(inputs.options.week_start);
+        let is_rested =
+            self.races(Window::ending(start, 21)).any(|race| race.priority == Priority::A);
+        stage.is_easy_week &= stage.basis != StageBasis::Race || !is_rested;
         stage
     }
 

@@ -12,6 +12,7 @@ use crate::body::mornings::{CLEARLY_OFF, Level, Morning, Reading};
 use crate::body::normal_range::HALF_WIDTH;
 use crate::body::{health, sleep};
 use crate::inputs::{Answers, WhoopBand};
+use crate::racing;
 use crate::season::event::{self, Race};
 use crate::training::projection::Levels;
 use crate::wording::list;
@@ -46,6 +47,7 @@ labels!(#[derive(Deserialize)] Concern {
     Energy = "energy is low",
     Soreness = "you are sore",
     Mood = "mood is low",
+    Heat = "it will be too hot to race hard",
 });
 
 #[derive(Clone, Debug, PartialEq)]
@@ -112,7 +114,10 @@ impl Verdict {
             felt.asks = felt.asks.min(Modify);
         }
         let signs: Vec<Sign> =
-            [illness(inputs), after_race(inputs, is_race_day)].into_iter().chain(signs).collect();
+            [illness(inputs), after_race(inputs, is_race_day), heat(inputs, is_race_day)]
+                .into_iter()
+                .chain(signs)
+                .collect();
         let strictest = signs.iter().map(|sign| sign.asks).max().unwrap_or(Unknown);
         let recommendation = if is_compounded && !is_race_day { Skip } else { strictest };
         let concerns = |decide: bool| -> Vec<Concern> {
@@ -200,6 +205,13 @@ fn illness(inputs: &Inputs) -> Sign {
         Sign::new(Modify, [Concern::Injury])
     } else {
         Sign::new(Unknown, [])
+    }
+}
+
+fn heat(inputs: &Inputs, is_race_day: bool) -> Sign {
+    match is_race_day && racing::is_too_hot(inputs, inputs.today) {
+        true => Sign::new(Modify, [Concern::Heat]),
+        false => Sign::new(Unknown, []),
     }
 }
 

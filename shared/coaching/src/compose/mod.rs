@@ -19,6 +19,8 @@ use steps::{Block, Level, Step, Writer};
 
 /// Less easy riding than this is not worth a step of its own.
 const LEAST_FILLER: u32 = 300;
+const BY_EFFORT: &str = " Until you have a threshold, go by effort: when it is easy you can talk in \
+    sentences, and when it is hard only in words.";
 /// Seconds of walking before the first jog of a run/walk.
 const FIRST_WALK: u32 = 180;
 
@@ -152,7 +154,9 @@ impl Order {
     fn session(&self, situation: &Situation, writer: &Writer, steps: &str) -> Option<Session> {
         let template = self.template;
         let place = (self.date, template.sport.activity_type(), writer.indoor);
-        let session = situation.workout(place, &template.name, &template.purpose, steps)?;
+        let has_bare_shares = writer.threshold().is_none() && steps.contains('%');
+        let purpose = template.purpose.clone() + if has_bare_shares { BY_EFFORT } else { "" };
+        let session = situation.workout(place, &template.name, &purpose, steps)?;
         Some(Session {
             kind: template.kind,
             threshold: writer.threshold(),

@@ -7,7 +7,7 @@ use feedzone_analysis::season::stage::Stage;
 use feedzone_model::{DateExt, Event, Family, Window};
 
 use super::Ask;
-use crate::growth::History;
+use crate::growth::{History, Ramp};
 use crate::preferences::Sport;
 use crate::rules::Limits;
 use crate::session::{self, Session, Source};
@@ -24,6 +24,8 @@ pub(crate) struct Days<'a> {
     pub(crate) situation: Situation<'a>,
     pub(crate) limits: Limits,
     pub(crate) volume: Volume,
+    /// The way back from a break in running.
+    pub(crate) running_ramp: Option<Ramp>,
     pub(super) hours: Option<f64>,
     pub(super) open: Window,
     stages: Vec<Stage>,
@@ -45,7 +47,8 @@ pub(super) struct Gap {
     /// An easy session is only ever replaced on its own day.
     pub(super) dates: Vec<NaiveDate>,
     pub(super) has_long: bool,
-    pub(super) hard: usize,
+    /// The minutes of each hard session.
+    pub(super) hard: Vec<u32>,
 }
 
 impl<'a> Days<'a> {
@@ -79,6 +82,7 @@ impl<'a> Days<'a> {
             situation.own_workouts(open).collect()
         };
         let volume = Volume::of(situation, &history, week, ask.hours);
+        let running_ramp = history.running_ramp(week.first).filter(|_| ask.hours.is_none());
         let limits = Limits::of(situation, week, ask.hours, history);
         let mut fixed = situation.sessions(Window::new(week.first, limits.reach().last));
         fixed.retain(|session| {
@@ -93,6 +97,7 @@ impl<'a> Days<'a> {
             situation: *situation,
             hours: ask.hours,
             volume,
+            running_ramp,
             open,
             stages: week.dates().map(|date| situation.stage(date)).collect(),
             goal: situation.main_race(open.first),
@@ -106,6 +111,11 @@ impl<'a> Days<'a> {
 
     pub(super) fn week(&self) -> Window {
         self.limits.week
+    }
+
+    /// The way back from a break in this sport, or in all.
+    pub(super) fn ramp(&self, sport: Sport) -> Option<Ramp> {
+        self.running_ramp.filter(|_| sport == Sport::Run).or(self.volume.ramp)
     }
 
     pub(super) fn history(&self) -> &History {

@@ -8,6 +8,7 @@ use feedzone_model::{DateExt, Window};
 
 use super::days::Days;
 use super::place::{Role, Size, Spec};
+use crate::growth::EASY_RUNNING_WEEKS;
 use crate::library::{self, Kind, Slot, Template};
 use crate::preferences::{Experience, Push, Sport};
 use crate::session::{Session, Source};
@@ -28,8 +29,9 @@ pub(super) fn of(days: &Days) -> Vec<Spec> {
     let mut longs: Vec<Spec> =
         long_sports(days).into_iter().filter_map(|it| long(days, it)).collect();
     for pinned in &mut specs {
-        let is_filled =
-            |long: &Spec| long.sport == pinned.sport && fills(long, pinned.size.most, true);
+        let is_filled = |long: &Spec| {
+            long.sport == pinned.sport && fills(days, long, (pinned.size.most, pinned.kind()), true)
+        };
         if let Some(at) = longs.iter().position(is_filled) {
             longs.remove(at);
             pinned.is_long = true;
@@ -72,11 +74,17 @@ fn recurring(days: &Days) -> Vec<Spec> {
         if days.standing().any(is_there)
             || is_resting
             || is_learning
-            || (regular.is_hard && days.limits.is_beginning)
+            || (regular.is_hard && (days.limits.is_beginning || is_just_back(days, regular.sport)))
         {
             return None;
         }
-        let most = regular.minutes.min(days.most(regular.sport));
+        let mut most = regular.minutes.min(days.most(regular.sport));
+        if !key_sports(days).contains(&regular.sport) {
+            // The race's sport has the first claim on the time that the weeks gain.
+            let habit =
+                if days.is_light() { 0 } else { days.history().longest(regular.sport, date) };
+            most = most.min(habit.max(days.wanted_minutes() / 20 * 5).max(45));
+        }
         let size = Size { least: most.min(20), first: most, usual: most.into(), most };
         let templates = library::regular(regular.sport, regular.is_hard).into_iter().collect();
         let spec = Spec::new(regular.sport, Role::Regular(date), size);
@@ -104,19 +112,33 @@ fn long_sports(days: &Days) -> Vec<Sport> {
     sports
 }
 
-/// Whether a session of these minutes does the long one's job.
-fn fills(long: &Spec, minutes: u32, is_the_athletes: bool) -> bool {
+/// Whether a session of these minutes does the long one's job. Before a race, one of the athlete's
+/// that is too short must not keep the long one from growing.
+fn fills(days: &Days, long: &Spec, (minutes, kind): (u32, Kind), is_the_athletes: bool) -> bool {
     let wanted = f64::from(long.size.first).max(long.size.usual.min(long.size.most.into()));
-    let least = if long.sport == Sport::Bike { 90.0 } else { 50.0 };
-    f64::from(minutes)
-        >= if is_the_athletes { (wanted * 0.6).max(least).min(wanted) } else { wanted }
+    let enough = match (long.sport, most_demanding(days, long.sport)) {
+        _ if !is_the_athletes => wanted,
+        (Sport::Run, _) if kind.is_hard() => wanted.max(90.0),
+        (Sport::Run, Some((reach, _))) => f64::from(reach.least),
+        (_, Some((reach, _))) => f64::from(reach.least) * 0.75,
+        (Sport::Bike, None) => (wanted * 0.6).max(90.0),
+        (_, None) => (wanted * 0.6).max(50.0),
+    };
+    let is_hard_run = is_the_athletes && long.sport == Sport::Run && kind.is_hard();
+    f64::from(minutes) >= if is_hard_run { enough } else { enough.min(wanted) }
 }
 
-/// The minutes that the long session should have by now, to be ready in time.
-fn on_schedule(days: &Days, reach: Reach) -> u32 {
-    let weeks =
-        days.goal.map_or(0, |race| days.situation.load_weeks_before(&race, days.week().first));
-    (f64::from(reach.aim) / COUNTDOWN.1.powi((weeks - 1 - COUNTDOWN.0).clamp(0, 12))) as u32
+/// What the coming races ask of the long session: the most, and the minutes that it should have by
+/// now to be ready for each in time.
+fn most_demanding(days: &Days, sport: Sport) -> Option<(Reach, u32)> {
+    let (situation, start) = (&days.situation, days.week().first);
+    situation.reach(&days.goal?, sport)?;
+    let scheduled = situation.goals_from(days.open.first).filter_map(|race| {
+        let reach = situation.reach(&race, sport)?;
+        let weeks = (situation.load_weeks_before(&race, start) - 1 - COUNTDOWN.0).clamp(0, 12);
+        Some((reach, (f64::from(reach.aim) / COUNTDOWN.1.powi(weeks)) as u32))
+    });
+    scheduled.max_by_key(|(_, minutes)| *minutes)
 }
 
 fn long(days: &Days, sport: Sport) -> Option<Spec> {
@@ -128,7 +150,7 @@ fn long(days: &Days, sport: Sport) -> Option<Spec> {
     }
     let (habit, limit) = (history.longest(sport, week.last), days.most(sport));
     let is_alone = key_sports(days).len() == 1 || days.goal.is_none();
-    let reach = days.goal.and_then(|race| days.situation.reach(&race, sport));
+    let (reach, scheduled) = most_demanding(days, sport).unzip();
     // A ride takes over half of the week only where the race needs that.
     let needed = f64::from(reach.map_or(0, |it| it.aim))
         / f64::from(days.situation.most_needed(week.first).max(1));
@@ -142,7 +164,8 @@ fn long(days: &Days, sport: Sport) -> Option<Spec> {
     };
     let (mut first, mut most) = match reach {
         Some(reach) => {
-            let wanted = on_schedule(days, reach).max(habit).min(reach.most).next_multiple_of(5);
+            let wanted =
+                scheduled.unwrap_or_default().max(habit).min(reach.most).next_multiple_of(5);
             // Only a run that has catching up to do is worth an odd number of minutes.
             let is_behind = sport == Sport::Run && habit < reach.least && limit >= 50;
             let wanted = wanted.min(if is_behind { limit } else { limit / 5 * 5 });
@@ -160,7 +183,7 @@ fn long(days: &Days, sport: Sport) -> Option<Spec> {
         }
         None => None,
     };
-    if let Some(share) = relief.or(days.volume.ramp.map(|ramp| ramp.share)) {
+    if let Some(share) = relief.or(days.ramp(sport).map(|ramp| ramp.share)) {
         let before = history.longest_in(sport, Window::ending(week.first, 49));
         let before = before.map_or(habit, |(_, minutes)| minutes);
         most = most.min(((f64::from(before) * share) as u32).next_multiple_of(5).max(30));
@@ -181,7 +204,12 @@ fn long(days: &Days, sport: Sport) -> Option<Spec> {
         each.family() == sport.family()
             && (each.is_long()
                 || (days.gap.is_none()
-                    && fills(&spec, each.minutes, each.source == Source::Athlete)))
+                    && fills(
+                        days,
+                        &spec,
+                        (each.minutes, each.kind),
+                        each.source == Source::Athlete,
+                    )))
     };
     (!days.standing().any(is_done_by)).then_some(spec)
 }
@@ -214,7 +242,7 @@ fn race_like_long(days: &Days, long: &Spec) -> Vec<&'static Template> {
     };
     let habit = days.history().longest(long.sport, days.week().last);
     let is_its_turn = days.main_stage().week % 2 == 1;
-    let least = days.situation.reach(&race, long.sport).map_or(0, |reach| reach.least);
+    let least = most_demanding(days, long.sport).map_or(0, |(reach, _)| reach.least);
     let is_ready = habit >= least.min(long.size.first) && can_be_hard(days, long.sport);
     let mut templates = days.situation.race_templates(&race, long.sport, true);
     templates.retain(|template| {
@@ -223,12 +251,22 @@ fn race_like_long(days: &Days, long: &Spec) -> Vec<&'static Template> {
     templates
 }
 
+/// In the first week after a short break in running, and the first two after a long one.
+fn is_just_back(days: &Days, sport: Sport) -> bool {
+    sport == Sport::Run && days.running_ramp.is_some_and(|ramp| ramp.share <= 0.7)
+}
+
 fn can_be_hard(days: &Days, sport: Sport) -> bool {
     let (history, start) = (days.history(), days.week().first);
     let has_legs = history.is_partly_hidden(start)
         || (history.run_walk(start).is_none() && history.weeks_with(Sport::Run, start, 8) >= 3);
+    let has_legs =
+        has_legs && history.running_age(start).is_none_or(|weeks| weeks >= EASY_RUNNING_WEEKS);
     let has_a_day = days.open.dates().any(|date| days.suits(sport, date));
-    has_a_day && days.most(sport) >= 35 && (sport != Sport::Run || has_legs)
+    has_a_day
+        && !is_just_back(days, sport)
+        && days.most(sport) >= 35
+        && (sport != Sport::Run || has_legs)
 }
 
 /// How many hard days the week is to have, races included.
@@ -243,7 +281,8 @@ fn hard_days(days: &Days) -> usize {
     });
     let is_gentle = preferences.push == Push::Gentle
         || preferences.experience == Some(Experience::Beginner)
-        || days.volume.ramp.is_some()
+        || sports.iter().any(|sport| days.ramp(*sport).is_some())
+        || (sports == [Sport::Run] && days.history().is_novice(days.week().first))
         // Running grows in minutes or in intensity, not in both at once.
         || (sports == [Sport::Run] && stage.phase == Phase::Base && days.volume.level < days.situation.most_needed(days.week().first) * 9 / 10)
         || stage.share_around_race.is_some()
@@ -321,10 +360,12 @@ fn hard(days: &Days, pinned: &[Spec]) -> Vec<Spec> {
     for id in templates.chain(pinned.iter().filter(|it| it.kind().is_hard()).map(|_| None)) {
         let rank =
             |spec: &Spec| spec.templates.iter().position(|each| Some(each.id.as_str()) == id);
-        let at = (0..specs.len()).min_by_key(|at| rank(&specs[*at]).unwrap_or(usize::MAX));
+        let at = (0..specs.len()).min_by_key(|at| {
+            (rank(&specs[*at]).unwrap_or(usize::MAX), specs[*at].kind() == Kind::Test)
+        });
         at.into_iter().for_each(|at| drop(specs.remove(at)));
     }
-    specs.truncate(days.gap.as_ref().map_or(2, |gap| gap.hard));
+    specs.truncate(days.gap.as_ref().map_or(2, |gap| gap.hard.len()));
     specs
 }
 
@@ -348,6 +389,7 @@ fn test(days: &Days) -> Option<Spec> {
     let last = |sport: &Sport| history.last_test(*sport, week.first);
     sports.retain(|sport| {
         can_be_hard(days, *sport)
+            && days.ramp(*sport).is_none()
             && history.weeks_with(*sport, week.first, 8) >= 3
             && last(sport).is_none_or(|date| week.last.days_since(date) >= due)
             // A triathlete's last hard days are for the ride and the run.
@@ -394,7 +436,7 @@ fn race_week(days: &Days) -> Vec<Spec> {
             .then(|| Spec { templates, ..Spec::new(sport, role, size) })
     };
     let sharpens = race.priority == Priority::A
-        && days.volume.ramp.is_none()
+        && sports.first().is_some_and(|sport| days.ramp(*sport).is_none())
         && has_days(4..=5)
         && days.volume.before_race() >= 80 * sports.len() as u32;
     let sharpener = spec(sports.first().filter(|_| sharpens), Kind::RacePace, Role::Sharpener);

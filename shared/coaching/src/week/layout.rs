@@ -179,7 +179,12 @@ impl Layout<'_> {
         let long =
             self.places.iter().map(|it| it.spec.size.first.min(needed)).max().unwrap_or_default();
         let by_share = if days.sports.len() == 1 && long * 100 > self.budget * 44 { 4 } else { 6 };
-        (by_minutes + usize::from(is_cramped)).clamp(habit, habit + 1).clamp(3, by_share)
+        let most = if days.history().is_novice(days.week().first) {
+            habit.clamp(4, by_share)
+        } else {
+            by_share
+        };
+        (by_minutes + usize::from(is_cramped)).clamp(habit, habit + 1).clamp(3, most)
     }
 
     /// On the best day that is left for the sport.
@@ -193,6 +198,7 @@ impl Layout<'_> {
             Sport::Run if days.hours.is_none() && !history.is_partly_hidden(start) => {
                 self.most_runs()
             }
+            Sport::Swim if !days.sports.contains(&sport) => 3,
             Sport::Swim if days.sports.len() > 1 => 4,
             _ => 6,
         };

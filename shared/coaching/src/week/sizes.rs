@@ -16,6 +16,11 @@ pub(super) fn nominal(place: &Place) -> u32 {
 /// The most minutes of new running. It grows by itself too, however much of the week is other sport.
 pub(super) fn most_running(days: &Days) -> u32 {
     let limit = days.history().week_limit(days.week().first, &[Sport::Run]);
+    let returning = days.running_ramp.map_or(u32::MAX, |ramp| {
+        (f64::from(days.history().biggest_week(days.week().first, 8, &[Sport::Run])) * ramp.share)
+            as u32
+    });
+    let limit = limit.map(|limit| limit.min(returning));
     let runs = days.standing().filter(|each| each.family() == Sport::Run.family());
     let limit = limit.filter(|_| days.hours.is_none()).map(|limit| limit.max(60));
     limit.map_or(u32::MAX, |limit| limit.saturating_sub(session::minutes(runs)))

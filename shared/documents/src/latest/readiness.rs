@@ -193,7 +193,8 @@ impl From<Concern> for Trigger {
             | Concern::Returning
             | Concern::Injury
             | Concern::JustRaced
-            | Concern::AfterRace => Self::Health,
+            | Concern::AfterRace
+            | Concern::Heat => Self::Health,
             Concern::Wearable => Self::Wearable,
             Concern::Energy | Concern::Soreness | Concern::Mood => Self::Ratings,
         }

@@ -35,7 +35,9 @@ pub(super) async fn answer(
         Mode::Preview { .. } | Mode::Propose(_) => Occasion::Preview,
         Mode::Confirm(_) => Occasion::Confirmation,
     };
-    let synced = steps.sync(&sync::Request::default()).await?;
+    // Only a full refresh sees a race that was just added far ahead.
+    let full_refresh = matches!(task, Task::Season {});
+    let synced = steps.sync(&sync::Request { full_refresh, ..sync::Request::default() }).await?;
     synced.not_remembered.map_or(Ok(()), Err)?;
     let (job, store) = (steps.job, steps.job.store()?);
     let snapshot = &coach::snapshot(job, store.as_ref()).await?;

@@ -20,7 +20,7 @@ const UPHILL: f64 = 0.025;
 
 /// Of a triathlon, the first leg that has a route.
 pub(super) fn draw(inputs: &Inputs, assessment: &Assessment) -> Option<Drawing> {
-    let plan = race::coming(inputs, assessment).first()?;
+    let plan = race::featured(inputs, assessment)?;
     let leg = plan.legs.iter().find(|leg| !leg.course.is_empty())?;
     let (units, wording) =
         (inputs.units(), Wording::of(&inputs.athlete.profile, leg.family.main_type()));

@@ -11,9 +11,10 @@ use super::panel::{AXIS, Panel};
 use super::sheet::{Mark, Sheet};
 use crate::race::distance_name;
 
-/// `None` unless the bests make a line.
+/// `None` unless two of the bests are from different efforts.
 pub(super) fn draw(inputs: &Inputs, assessment: &Assessment) -> Option<Drawing> {
-    let runs = Some(&assessment.ability.runs).filter(|runs| runs.len() > 1)?;
+    let runs = Some(&assessment.ability.runs)
+        .filter(|runs| runs.iter().any(|it| it.ever != runs[0].ever))?;
     let wording = Wording::of(&inputs.athlete.profile, Some("Run"));
     let ever: Vec<(f64, f64)> = runs.iter().map(|best| (best.over, best.ever.value)).collect();
     let recent: Vec<(f64, f64)> =

@@ -12,8 +12,8 @@ use serde::Serialize;
 use super::{predicted, wording};
 use crate::words::dated;
 
-pub(super) const TOO_LITTLE: &str = "A running time needs a race of the last half year, or three runs in \
-    eight weeks with a threshold pace or a hard run of 3 km or more.";
+pub(super) const TOO_LITTLE: &str = "A running time needs running in the last eight weeks, and a race of the last \
+    half year. Three runs with a threshold pace, or with a hard one of 3 km, can stand in for the race.";
 
 #[derive(Serialize)]
 pub(super) struct Bests {
@@ -118,7 +118,9 @@ impl Bests {
         let prediction = |metres: &f64| {
             Some(PredictedRow {
                 distance: distance_name(*metres),
-                time: predicted(ability.runner?.predict(*metres)?),
+                time: predicted(
+                    ability.runner.filter(|it| it.is_trained_for(*metres))?.predict(*metres)?,
+                ),
             })
         };
         let too_little = (!ability.runs.is_empty()).then(|| TOO_LITTLE.to_owned());

@@ -72,7 +72,8 @@ impl Debriefing {
             title: title(inputs, race),
             day: dated(race.date, inputs.today),
             result: debrief.seconds.map_or(
-                "the recording is not of the whole race, so it is not compared".to_owned(),
+                "the recording is shorter or longer than the race, so it is not compared"
+                    .to_owned(),
                 |seconds| format!("{}{moving}, by your recording", race_time(seconds)),
             ),
             prediction: (debrief.seconds.zip(debrief.kept)).map(|(seconds, kept)| {
@@ -119,7 +120,11 @@ fn leg_lines(inputs: &Inputs, leg: &RacedLeg, is_one_of_three: bool) -> Vec<Stri
         listed(size.into_iter().chain([pulse])),
         plan.unwrap_or_default()
     )];
-    let Some(halves) = leg.halves else { return lines };
+    let Some(halves) = leg.halves else {
+        let why = "There are no halves: they need a recording with positions in Intervals.icu, or four laps.";
+        lines.extend((!is_one_of_three && leg.is_whole).then(|| why.to_owned()));
+        return lines;
+    };
     let [first, second] = halves.map(|half| {
         race_time(half.seconds)
             + &half

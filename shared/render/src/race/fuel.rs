@@ -3,7 +3,7 @@
 use feedzone_analysis::Inputs;
 use feedzone_analysis::racing::RacePlan;
 use feedzone_analysis::racing::fuel::{
-    BREAKFAST, FLUID, Fuel, Intake, LOADING, SODIUM, ULTRA_SODIUM,
+    BREAKFAST, FIRST_RATE, FLUID, Fuel, Intake, LOADING, SODIUM, ULTRA_SODIUM,
 };
 use feedzone_analysis::season::event::RaceKind;
 use feedzone_analysis::wording::{day, decimal, number};
@@ -23,11 +23,11 @@ pub(super) fn lines(inputs: &Inputs, plan: &RacePlan) -> Vec<String> {
     let (fuel, race) = (Fuel::of(inputs, plan), &plan.race);
     let grams = |[least, most]: [f64; 2]| match fuel.weight {
         Some(kg) => format!(
-            "{}-{} g",
+            "{}-{} g of carbohydrate",
             number((least * kg / 10.0).round() * 10.0),
             number((most * kg / 10.0).round() * 10.0)
         ),
-        None => format!("{least}-{most} g for each kg that you weigh"),
+        None => format!("{least}-{most} g of carbohydrate for each kg that you weigh"),
     };
     let fluid = |litres: [f64; 2]| match inputs.units().distance {
         DistanceUnit::Metric => format!("{} l", litres.map(|it| decimal(it, 1)).join("-")),
@@ -38,16 +38,13 @@ pub(super) fn lines(inputs: &Inputs, plan: &RacePlan) -> Vec<String> {
     let mut lines = Vec::new();
     if fuel.needs_loading && race.date > inputs.today {
         lines.push(format!(
-            "{} and {}: {} of carbohydrate a day, from plain food that you know, with little fibre or fat.",
+            "{} and {}: each day {}, from plain food that you know, with little fibre or fat.",
             day(race.date.plus(-2)),
             day(race.date.plus(-1)),
             grams(LOADING)
         ));
     }
-    lines.push(format!(
-        "2 to 3 hours before: a meal that you know, with {} of carbohydrate.",
-        grams(BREAKFAST)
-    ));
+    lines.push(format!("2 to 3 hours before: a meal that you know, with {}.", grams(BREAKFAST)));
     if fuel.intakes.is_empty() {
         let sip =
             if plan.seconds > 45.0 * 60.0 { " A few sips of a sports drink may help." } else { "" };
@@ -65,7 +62,7 @@ pub(super) fn lines(inputs: &Inputs, plan: &RacePlan) -> Vec<String> {
         let every = if intake.rate > 50.0 { 20.0 } else { 30.0 };
         lines.push(format!(
             "{place}: {} g of carbohydrate every {every} min, which is {} g an hour and about {} g in all. {}",
-            number(intake.rate * every / 60.0),
+            portion(intake.rate * every / 60.0),
             number(intake.rate),
             number((intake.grams() / 5.0).round() * 5.0),
             practice(intake),
@@ -73,16 +70,24 @@ pub(super) fn lines(inputs: &Inputs, plan: &RacePlan) -> Vec<String> {
     }
     let litres = [0, 1].map(|end| fuel.intakes.iter().map(|intake| intake.litres()[end]).sum());
     lines.push(format!(
-        "Drink to thirst. Most people need {} an hour, or {} in all. That is no quota: drinking more than you sweat is dangerous.",
+        "Drink to thirst. Most people need {} an hour, or {} in all{}. That is no quota: drinking more than you sweat is dangerous.",
         fluid(FLUID),
-        fluid(litres)
+        fluid(litres),
+ if race.kind.is_triathlon() { " after the swim" } else { "" }
     ));
     let [least, most] = if race.kind == RaceKind::Ultra { ULTRA_SODIUM } else { SODIUM };
-    let volume = if inputs.units().distance == DistanceUnit::Metric { "litre" } else { "34 fl oz" };
+    let volume = if inputs.units().distance == DistanceUnit::Metric { "litre" } else { "quart" };
     lines.extend(
         fuel.needs_loading.then(|| format!("Sodium: {least}-{most} mg in each {volume} of drink.")),
     );
     lines
+}
+
+/// `20`, or `20-25` for what lies between.
+fn portion(grams: f64) -> String {
+    let mut ends = [f64::floor, f64::ceil].map(|end| number(end(grams / 5.0) * 5.0)).to_vec();
+    ends.dedup();
+    if grams < 10.0 { number(grams) } else { ends.join("-") }
 }
 
 fn practice(intake: &Intake) -> String {
@@ -90,6 +95,9 @@ fn practice(intake: &Intake) -> String {
     let known = match intake.practice {
         None => {
             "No fuelling is on record, so this is where practice starts. Try it in training first."
+        }
+        Some(it) if it.rate < FIRST_RATE => {
+            "It is the most that you logged in training, and too little for this race: practise 30 g an hour before it."
         }
         Some(it) if it.is_logged && is_short => "It is the most that you logged in training.",
         Some(it) if it.is_logged => "You have logged as much in training.",

@@ -16,15 +16,20 @@ use super::{capitalised, fuel, predicted, wording};
 use crate::text::counted;
 use crate::words;
 
+/// Degrees Celsius.
+pub(super) const WARM: f64 = 22.0;
+
 #[derive(Serialize)]
 pub(super) struct Sheet {
     title: String,
     day: String,
     days_to_go: Option<String>,
-    /// `run`, `ride`, `bunch`, `ultra`, `triathlon` or `other`.
+    /// `run`, `trail`, `ride`, `bunch`, `ultra`, `triathlon` or `other`.
     style: &'static str,
     /// Under 75 minutes.
     is_short: bool,
+    /// Under 100 minutes.
+    is_brisk: bool,
     warnings: Vec<String>,
     predicted: Option<String>,
     goal: Option<String>,
@@ -123,16 +128,17 @@ pub(super) fn gaps(inputs: &Inputs, plan: &RacePlan) -> Vec<String> {
         }
     };
     let last_without_route = plan.gaps.iter().rposition(|gap| matches!(gap, Gap::NoRoute(_)));
+    let guess = format!(
+        "The totals for fuel assume {}; give the race a planned time to correct that.",
+        duration((plan.seconds / 900.0).round().max(1.0) * 900.0)
+    );
     let sentence = |(at, gap): (usize, &Gap)| {
         match *gap {
         Gap::UnknownKind => "There is no time or pacing for this race. If it is a run, a ride or a triathlon, give its sport and distance.".to_owned(),
-        Gap::Unpredictable if plan.race.kind == RaceKind::Ultra => {
-            format!("No formula predicts an ultra. The fuel is for about {}.", duration(plan.seconds))
-        }
-        Gap::Unpredictable => format!("The bunch decides the time, so there is none. The fuel is for about {}.", duration(plan.seconds)),
-        Gap::NoRoute(_) if plan.race.kind == RaceKind::GranFondo => {
-            format!("A gran fondo's time needs its route. The effort and fuel are for about {}.{attach}", duration(plan.seconds))
-        }
+        Gap::Unpredictable if plan.race.kind == RaceKind::Ultra => format!("No formula predicts an ultra. {guess}"),
+        Gap::Unpredictable => format!("The bunch decides the time, so there is none. {guess}"),
+        Gap::OffRoad => format!("Off the road, the surface decides the time, so there is none. {guess}"),
+        Gap::NoRoute(_) if plan.race.kind == RaceKind::GranFondo => format!("A gran fondo's time needs its route.{attach} {guess}"),
         Gap::NoRoute(family) => {
             let attach = if Some(at) == last_without_route { attach } else { "" };
             format!("The {} has no route to go by, so it is taken as flat.{attach}", leg_name(family))
@@ -143,30 +149,36 @@ pub(super) fn gaps(inputs: &Inputs, plan: &RacePlan) -> Vec<String> {
             let legs = plan.race.legs().into_iter().filter(|(family, _)| *family != Family::Swim);
             let lengths: Vec<String> = legs.filter_map(|(_, metres)| metres.map(distance)).collect();
             format!(
-                "A route file is {} long, not {}, so it is not used. Attach the right one, or correct the race's distance.",
+                "A route file is {} long, not {}, so it is not used.{}",
                 distance(metres),
-                lengths.join(" or ")
+                lengths.join(" or "),
+ if last_without_route.is_some() { " Attach the right one, or correct the race's distance." } else { "" }
             )
         }
         Gap::Laps(family, laps) => format!("The {} is taken as {laps} laps of its route.", leg_name(family)),
         Gap::NoWeight => "The ride has no time or splits, because your weight is not known. Enter it.".to_owned(),
         Gap::NoFtp => "The ride has no watts or time, because no FTP is set.".to_owned(),
         Gap::NoRuns => format!("The run has no predicted time. {TOO_LITTLE}"),
+        Gap::LittleRunning => "You run little for this distance, so the time may be well beyond the range. Start slowly, and plan to walk.".to_owned(),
         Gap::NoSwimPace => "The swim has no time, and so the race has none: set a threshold pace for swimming.".to_owned(),
     }
     };
     plan.gaps.iter().enumerate().map(sentence).collect()
 }
 
+pub(super) fn is_paced_for_goal(plan: &RacePlan) -> bool {
+    let has_splits = plan.legs.iter().any(|leg| !leg.splits.is_empty());
+    has_splits && plan.race.target.is_some_and(|target| (plan.seconds - target).abs() < 1.0)
+}
+
 fn goal(plan: &RacePlan) -> Option<String> {
     let target = plan.race.target?;
-    let has_its_splits =
-        (plan.seconds - target).abs() < 1.0 && plan.legs.iter().any(|leg| !leg.splits.is_empty());
+    let has_its_splits = is_paced_for_goal(plan);
     let verdict = match plan.prediction {
         None if has_its_splits => "Nothing on record shows whether that is possible.",
         None => "",
         Some(_) if plan.is_target_too_fast() => {
-            "That is faster than the range allows, and starting at its pace would cost you more than it gains. The plan is for the predicted time."
+            "That is faster than the prediction allows, and starting at its pace would cost you more than it gains. The plan is for the predicted time."
         }
         Some(range) if target < range.seconds * 0.99 => {
             "That is inside the range, and needs a good day."
@@ -198,7 +210,7 @@ fn weather(inputs: &Inputs, plan: &RacePlan, heat: Heat) -> String {
     let counted = if effects.is_empty() {
         String::new()
     } else {
-        format!(" The prediction counts {}.", effects.join(" and "))
+        format!(" The prediction counts {}.", effects.join(", and "))
     };
     format!(
         "{} {}.{counted}",
@@ -217,6 +229,10 @@ impl Sheet {
                 "You are ill. Do not start with a fever, or with symptoms below the neck, whatever this plan says.",
             ),
             (
+                plan.heat.is_some_and(|heat| heat.0[1] >= WARM && !heat.is_dangerous()),
+                "It will be warm. Start slower than feels right, use the shade, and pour water over yourself. Expect the upper end of the fluid and the sodium.",
+            ),
+            (
                 plan.heat.is_some_and(Heat::is_dangerous),
                 "It will be too hot to race hard. Go easily or do not start, whatever the times below say.",
             ),
@@ -227,12 +243,14 @@ impl Sheet {
             days_to_go: (days > 0).then(|| counted(days as usize, "day", "days")),
             style: match race.kind {
                 RaceKind::Ultra => "ultra",
+                kind if kind.is_standard_run() && race.is_off_road => "trail",
                 RaceKind::Criterium | RaceKind::RoadRace => "bunch",
                 RaceKind::GranFondo | RaceKind::TimeTrial => "ride",
                 kind if kind.is_triathlon() => "triathlon",
                 kind if kind.is_standard_run() => "run",
                 _ => "other",
             },
+            is_brisk: plan.seconds < 100.0 * 60.0,
             is_short: plan.seconds < 75.0 * 60.0,
             warnings: warnings.into_iter().filter(|it| it.0).map(|it| it.1.to_owned()).collect(),
             predicted: plan.prediction.map(predicted),
@@ -261,6 +279,14 @@ impl LegView {
         let name = Some(capitalised(leg_name(leg.family)));
         let value = |value| wording.value(measure(leg), value);
         let effort = match (leg.family, leg.effort, leg.share) {
+            (Family::Cycling, None, Some(share)) => Some(
+                if share > 0.85 {
+                    "Ride hard and evenly, able to say only a few words."
+                } else {
+                    "Ride steadily, able to speak in short sentences."
+                }
+                .to_owned(),
+            ),
             (Family::Cycling, watts, Some(share)) => {
                 let watts = watts
                     .map(|watts| format!("{} normalised, or ", value(watts)))

@@ -20,6 +20,7 @@ struct ActivityFields {
     source: Option<String>,
     trainer: Option<bool>,
     sub_type: Option<String>,
+    race: Option<bool>,
     #[serde(rename = "workout_shift_secs")]
     workout_shift: Option<f64>,
     paired_event_id: Option<i64>,
