@@ -51,7 +51,7 @@ pub(super) fn draw(inputs: &Inputs, assessment: &Assessment) -> Option<Drawing> 
     );
     sheet.legend([
         (Mark::Line, "blue", "Height".to_owned()),
-        (Mark::Line, "red", "Uphill".to_owned()),
+        (Mark::Line, "red", format!("Uphill at {}% or more", UPHILL * 100.0)),
     ]);
     let heights =
         profile.iter().map(|it| it.1).chain([lowest + LEAST_HEIGHT]).map(|it| up(it).value);

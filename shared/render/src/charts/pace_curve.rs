@@ -33,7 +33,7 @@ pub(super) fn draw(inputs: &Inputs, assessment: &Assessment) -> Option<Drawing> 
     let heights = curves
         .iter()
         .flat_map(|(.., points)| points)
-        .flat_map(|(_, speed)| [height(*speed) - 5.0, height(*speed)]);
+        .flat_map(|(_, speed)| [height(*speed) - 20.0, height(*speed)]);
     let panel = Panel::new((sheet.top + 24.0, sheet.bottom - AXIS), across, heights);
     panel.grid(&mut sheet, |seconds| minutes_and_seconds(-seconds));
     runs.iter().for_each(|best| panel.tick(&mut sheet, best.over.ln(), &distance_name(best.over)));
