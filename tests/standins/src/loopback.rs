@@ -2,6 +2,7 @@
 
 use std::io;
 use std::net::{TcpListener, TcpStream};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use axum::Router;
@@ -41,12 +42,16 @@ impl Server {
     }
 }
 
-/// For a program that must be told its port.
+/// For a program that binds it later. It lies under the ports that the system hands out, so no other
+/// server or connection takes it meanwhile.
 pub(crate) fn free_port() -> u16 {
-    TcpListener::bind("127.0.0.1:0")
-        .and_then(|free| free.local_addr())
-        .expect("loopback has a free port")
-        .port()
+    static TAKEN: AtomicU32 = AtomicU32::new(0);
+    let next = || {
+        let count = std::process::id() % 60 * 200 + TAKEN.fetch_add(1, Ordering::Relaxed);
+        20_000 + (count % 12_000) as u16
+    };
+    let is_free = |port: &u16| TcpListener::bind(("127.0.0.1", *port)).is_ok();
+    std::iter::repeat_with(next).take(12_000).find(is_free).expect("a port is free")
 }
 
 pub(crate) fn wait_for_port(port: u16) {
