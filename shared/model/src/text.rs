@@ -2,6 +2,12 @@
 
 use std::borrow::Cow;
 
+/// With its first letter in upper case.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// A file's text. A byte-order mark chooses UTF-8 or UTF-16 and is dropped; without one it is UTF-8.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0

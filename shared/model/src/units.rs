@@ -43,6 +43,15 @@ unit!(DistanceUnit { Metric = "metric", Imperial = "imperial" });
 unit!(WeightUnit { Kilograms = "kg", Pounds = "lb" });
 unit!(HeightUnit { Centimetres = "cm", Inches = "in" });
 
+impl TemperatureUnit {
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Celsius => "°C",
+            Self::Fahrenheit => "°F",
+        }
+    }
+}
+
 impl WeightUnit {
     /// The kilograms in one of this unit.
     pub fn kilograms(self) -> f64 {

@@ -128,8 +128,7 @@ fn recurring_in_words(text: &str) -> Option<Recurring> {
         }
     }
     let sport = name.iter().find_map(|word| sport(word))?;
-    let mut letters = name.join(" ").chars().collect::<Vec<_>>().into_iter();
-    let name = letters.next()?.to_uppercase().chain(letters).collect();
+    let name = feedzone_model::text::capitalised(&name.join(" "));
     Some(Recurring { day: day?, sport, minutes: minutes as u32, name, is_hard })
 }
 

@@ -73,7 +73,7 @@ pub(super) fn lines(inputs: &Inputs, plan: &RacePlan) -> Vec<String> {
         "Drink to thirst. Most people need {} an hour, or {} in all{}. That is no quota: drinking more than you sweat is dangerous.",
         fluid(FLUID),
         fluid(litres),
- if race.kind.is_triathlon() { " after the swim" } else { "" }
+        if race.kind.is_triathlon() { " after the swim" } else { "" }
     ));
     let [least, most] = if race.kind == RaceKind::Ultra { ULTRA_SODIUM } else { SODIUM };
     let volume = if inputs.units().distance == DistanceUnit::Metric { "litre" } else { "quart" };

@@ -8,7 +8,7 @@ use feedzone_analysis::wording::{decimal, duration, number, signed};
 use feedzone_analysis::{Assessment, Inputs};
 use feedzone_coaching::Situation;
 use feedzone_model::format::{race_time, rough_race_time};
-use feedzone_model::{DateExt, DistanceUnit, Family, TemperatureUnit};
+use feedzone_model::{DateExt, DistanceUnit, Family};
 use serde::Serialize;
 
 use super::ability::{TOO_LITTLE, runner_basis};
@@ -212,11 +212,7 @@ fn weather(inputs: &Inputs, plan: &RacePlan, heat: Heat) -> String {
     } else {
         format!(" The prediction counts {}.", effects.join(", and "))
     };
-    format!(
-        "{} {}.{counted}",
-        degrees.join(" to "),
-        if unit == TemperatureUnit::Celsius { "°C" } else { "°F" }
-    )
+    format!("{} {}.{counted}", degrees.join(" to "), unit.symbol())
 }
 
 impl Sheet {

@@ -13,7 +13,7 @@ use feedzone_coaching::hard;
 use feedzone_documents::latest::activities::{
     self, EffortResponse, RecentActivity, WeatherSummary,
 };
-use feedzone_model::{Activity, Family, TemperatureUnit, WindUnit};
+use feedzone_model::{Activity, Family, WindUnit};
 use serde::Serialize;
 
 use super::figures::{Text, Zones, bpm, fine_percent, graded, percent, shown, watts};
@@ -219,10 +219,7 @@ fn hr_zone(facts: &Brief, done: &Activity, at: usize) -> String {
 }
 
 fn weather(summary: &WeatherSummary) -> Text {
-    let degrees = match summary.units.temp {
-        TemperatureUnit::Celsius => "°C",
-        TemperatureUnit::Fahrenheit => "°F",
-    };
+    let degrees = summary.units.temp.symbol();
     let speed = match summary.units.wind {
         WindUnit::MetresPerSecond => "m/s",
         WindUnit::KilometresPerHour => "km/h",

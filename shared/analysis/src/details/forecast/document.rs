@@ -1,7 +1,7 @@
 //! A forecast as `routes.json` has it, and as `latest.json` repeats it.
 
 use chrono::{DateTime, TimeDelta, Utc};
-use feedzone_model::{Event, RainUnit, TemperatureUnit, Units, WindUnit, labels};
+use feedzone_model::{Event, RainUnit, Units, WindUnit, labels};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -149,7 +149,7 @@ impl ForecastExtremes {
         let found = &held.conditions;
         let wettest = highest(found.hourly_precipitation_range_mm);
         let degrees = |end: usize| {
-            let label = if units.temp == TemperatureUnit::Celsius { "°C" } else { "°F" };
+            let label = units.temp.symbol();
             let celsius = found.temperature_range_c.map(|range| range[end]);
             Some(DisplayValue::new(temperature(celsius, units.temp)?, 0, label))
         };

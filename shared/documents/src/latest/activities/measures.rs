@@ -7,7 +7,7 @@ use feedzone_analysis::display::{DisplayValue, duration};
 use feedzone_analysis::numbers::{hours, nonzero, round};
 use feedzone_analysis::training::zones::{TimeInZones, ZoneBasis};
 use feedzone_model::format::nearest_minute;
-use feedzone_model::{Activity, DistanceUnit, Family, TemperatureUnit, Units, labels};
+use feedzone_model::{Activity, DistanceUnit, Family, Units, labels};
 use feedzone_workout::PaceUnit;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -128,7 +128,7 @@ fn power_curve(inputs: &Inputs, activity: &Activity) -> Option<BTreeMap<u32, i64
 
 impl MeasuresDisplay {
     pub(super) fn of(activity: &Activity, measures: &Measures, units: Units) -> Self {
-        let label = if units.temp == TemperatureUnit::Celsius { "°C" } else { "°F" };
+        let label = units.temp.symbol();
         let degrees = |value: Option<f64>| value.map(|value| DisplayValue::new(value, 0, label));
         let (pace, unit) = match units.distance {
             DistanceUnit::Metric => (PaceUnit::Kilometre, "/km"),
