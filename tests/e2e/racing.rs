@@ -230,6 +230,8 @@ fn a_prediction_is_kept_with_its_result_after_the_race_has_left_the_calendar() {
             .1
             .to_owned()
     };
+    let brief = String::from_utf8(rig.stored().remove("brief.txt").unwrap()).unwrap();
+    assert!(brief.contains("(A race, run): done."), "{brief}");
     let then = record(&rig);
     rig.service.account(|account| account.events.clear());
     rig.wait_minutes(120 * 24 * 60);

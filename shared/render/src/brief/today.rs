@@ -77,6 +77,8 @@ pub(crate) fn health(brief: &Brief) -> Vec<String> {
 fn workout(brief: &Brief, event: &Event, progress: Progress, in_full: bool) -> String {
     let planned = Planned::of(event, &brief.inputs.athlete.profile);
     let is_done = progress == Progress::Done;
+    let is_done =
+        is_done || (event.is_race() && crate::race::is_over(brief.inputs, brief.assessment));
     let mut text =
         format!("Workout {}: {}.", planned.title(), if is_done { "done" } else { "to do" });
     let steps =
