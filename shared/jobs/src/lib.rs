@@ -16,6 +16,7 @@
 mod athlete;
 pub mod coach;
 pub mod command;
+mod dossier;
 mod failure;
 mod free_text;
 pub mod health_names;

@@ -9,6 +9,7 @@ pub mod changes;
 pub mod charts;
 pub mod coach;
 pub mod forecast;
+pub mod home;
 pub mod ics;
 pub mod lint;
 pub mod past_midnight;

@@ -29,6 +29,7 @@ pub enum Reply {
         finished: Option<String>,
     },
     Coached(Box<Answer>),
+    Said(Box<super::say::Said>),
     /// An approval of a plan that the coach made for another verdict, and its new answer.
     Replanned(Box<Answer>),
     /// For a command that has only words to give. On an issue, `heading` stands above them.
@@ -61,6 +62,7 @@ impl Reply {
     pub fn lines(&self) -> Vec<String> {
         match self {
             Self::Synced(report) => report.lines(),
+            Self::Said(said) => said.lines.clone(),
             Self::Previewed { plan, .. } | Self::Outdated { plan, .. } => plan.lines.clone(),
             Self::Proposed(Proposal::Previewed { preview: lines, .. })
             | Self::Done { lines, .. } => lines.clone(),
@@ -93,7 +95,7 @@ impl Reply {
                 reply["error"] = REPLANNED.into();
                 reply
             }
-            Self::Proposed(_) | Self::Done { .. } => {
+            Self::Proposed(_) | Self::Done { .. } | Self::Said(_) => {
                 json!({"success": self.exit_code() == 0, "report": self.lines()})
             }
         }
@@ -106,7 +108,9 @@ impl Reply {
                 ("done", comment::said("**There is nothing to approve.**", &plan.lines))
             }
             Self::Previewed { plan, .. } => (&plan.id, comment::preview(&plan.lines, &plan.id)),
-            Self::Proposed(_) => ("done", comment::said("**Preview.**", &self.lines())),
+            Self::Proposed(_) | Self::Said(_) => {
+                ("done", comment::said("**Preview.**", &self.lines()))
+            }
             Self::Outdated { plan, finished } => {
                 (&plan.id, comment::outdated(finished.as_deref(), &plan.lines, &plan.id))
             }

@@ -24,6 +24,7 @@ pub(super) struct Table {
     #[serde(rename = "loop")]
     runs: Option<Value>,
     cutoff: Option<Value>,
+    pub(super) issue: Option<bool>,
     goals: Vec<String>,
     phase: Option<String>,
     weekly_hours: Option<f64>,

@@ -5,7 +5,7 @@ use feedzone_render::anomalies::Kind;
 use serde::Deserialize;
 
 use super::sharing::ClubSharing;
-use super::{Extent, Member, Scope};
+use super::{Member, Scope};
 use crate::Failure;
 
 /// A mistyped key is an error: ignoring it would give wrong numbers in silence.
@@ -61,10 +61,6 @@ impl SettingsFile {
             .transpose()
     }
 
-    pub(crate) fn extent(&self) -> Extent {
-        Extent { files: self.share, text: self.shares_text() }
-    }
-
     pub(crate) fn shares_text(&self) -> bool {
         self.share_text == Some(true)
     }
@@ -73,6 +69,10 @@ impl SettingsFile {
     pub(crate) fn within(self, club: ClubSharing) -> Self {
         let share_text = self.share_text.into_iter().chain(club.text).min();
         Self { share: self.share.max(club.files), share_text, ..self }
+    }
+
+    pub(crate) fn wants_coach_issue(&self) -> bool {
+        self.coach.issue != Some(false)
     }
 
     pub(crate) fn has_thresholds(&self) -> bool {

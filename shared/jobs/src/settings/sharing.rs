@@ -24,25 +24,6 @@ impl Scope {
     }
 }
 
-/// How much is shared: the settings `share` and `share_text`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Extent {
-    pub(crate) files: Scope,
-    pub(crate) text: bool,
-}
-
-impl Extent {
-    /// The least that includes both.
-    pub(crate) fn with(self, other: Self) -> Self {
-        Self { files: self.files.min(other.files), text: self.text || other.text }
-    }
-
-    /// Whether `earlier` shared nothing that this does not. What is not known may have.
-    pub(crate) fn includes(self, earlier: Option<Self>) -> bool {
-        earlier.is_some_and(|earlier| self.with(earlier) == self)
-    }
-}
-
 /// `share` and `share_text` in a club's own settings, which reach every member.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct ClubSharing {

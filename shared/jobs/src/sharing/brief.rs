@@ -2,6 +2,7 @@
 
 use feedzone_model::SportSettings;
 use feedzone_render::brief::Sections;
+use feedzone_render::home::Home;
 use feedzone_render::readme::BRIEF;
 use feedzone_store::{ContentId, Files};
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,9 @@ pub struct BriefData {
     pub sections: Sections,
     /// For checking workout text. Empty unless `latest.json`, which lists them, is shared.
     pub sport_settings: Vec<SportSettings>,
+    /// For the app. `None` until the first sync of a version that has one.
+    #[serde(default)]
+    pub home: Option<Home>,
 }
 
 impl BriefData {
@@ -29,6 +33,7 @@ impl BriefData {
         Some(stored.unwrap_or_else(|| Self {
             sections: Sections::undivided(&text),
             sport_settings: Vec::new(),
+            home: None,
         }))
     }
 }

@@ -6,6 +6,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use feedzone_analysis::inputs::ftp::FtpLog;
 use feedzone_coaching::log::Log;
 use feedzone_model::Timezone;
+use feedzone_model::text::decode;
 use feedzone_render::reports::{self, Template};
 use feedzone_store::{ContentId, Store};
 use serde::Deserialize;
@@ -13,8 +14,8 @@ use serde::Deserialize;
 use super::accounts::Accounts;
 use super::paths::{self, FTP_HISTORY, LATEST};
 use super::{State, old_workflow};
-use crate::settings::{Scope, Settings, SettingsFile};
-use crate::{Failure, Job};
+use crate::settings::{Extent, Scope, Settings, SettingsFile};
+use crate::{Failure, Job, dossier};
 
 /// Documents go stale after 24 hours, so they get a new time well before, news or not.
 const HEARTBEAT: TimeDelta = TimeDelta::hours(6);
@@ -39,6 +40,8 @@ pub(crate) struct StoreContents {
     pub(crate) accounts: Accounts,
     pub(crate) ftp_log: FtpLog,
     pub(crate) readme: Vec<u8>,
+    /// The lines of the dossier that are marked for sharing.
+    pub(crate) shared_notes: Vec<String>,
     /// The files that a sync may write, and the workflows, by path.
     pub(crate) listed: BTreeMap<String, ContentId>,
     pub(crate) too_large: BTreeSet<String>,
@@ -58,6 +61,7 @@ impl StoreContents {
             paths::README,
             paths::COACH,
             paths::ACCOUNTS,
+            dossier::NAME,
         ];
         let mut folders =
             vec!["", paths::CACHE, paths::SHARED, paths::ISSUE_FORMS_FOLDER, old_workflow::FOLDER];
@@ -96,6 +100,7 @@ impl StoreContents {
             coach_file: coach_file.map(<[u8]>::to_vec),
             ftp_log: ftp_log.unwrap_or_default(),
             readme: file(paths::README).unwrap_or_default().to_vec(),
+            shared_notes: dossier::shared_lines(&decode(file(dossier::NAME).unwrap_or_default())),
             listed: view.listed,
             too_large: view.too_large,
             folders: view.folders,
@@ -163,6 +168,10 @@ impl StoreContents {
     /// The time zone that the last sync used.
     pub(crate) fn timezone(&self) -> Timezone {
         self.state.timezone()
+    }
+
+    pub(crate) fn extent(&self) -> Extent {
+        Extent::of(&self.settings, &self.shared_notes)
     }
 
     pub(crate) fn wants_gist(&self) -> bool {

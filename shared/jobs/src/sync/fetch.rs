@@ -246,7 +246,7 @@ fn digest(
         timezone,
         run.request.latest_name(),
         stored.public,
-        stored.settings.extent(),
+        stored.extent(),
         run.settings.forecast_from.is_some(),
     );
     let settings = (settings, templates::ids(stored), &run.settings.coach, &stored.coach_log);

@@ -9,6 +9,7 @@ use feedzone_coaching::{Situation, season};
 use feedzone_documents::saved_workouts::SavedWorkouts;
 use feedzone_documents::{Documents, json};
 use feedzone_render::brief::{self, Brief, Link, Sections};
+use feedzone_render::home::Home;
 use feedzone_render::readme::{self, BRIEF};
 use feedzone_render::summary::Summary;
 use feedzone_render::{anomalies, charts, ics, reports};
@@ -89,7 +90,7 @@ impl OutputBuilder<'_> {
         let season_chart = has_news.then(|| charts::season(&season)).flatten();
         let plans = super::plan_files::of(&situation, &season, season_chart.as_ref())?;
         charts.iter_mut().for_each(|charts| charts.extend(season_chart.clone()));
-        let (redacted, sections) = self.shareable(&situation, &library, plans)?;
+        let (redacted, sections, home) = self.shareable(&situation, &season, &library, plans)?;
         let dashboard = charts.as_deref().map(Dashboard::of).unwrap_or_default();
         let charts = charts.unwrap_or_default();
         // These exist only in the redacted form.
@@ -117,7 +118,8 @@ impl OutputBuilder<'_> {
             let is_shared = shared.contains_key(LATEST);
             let sport_settings =
                 if is_shared { open.athlete.profile.sport_settings.clone() } else { Vec::new() };
-            let data = serde_json::to_vec(&BriefData { sections, sport_settings })?;
+            let data =
+                serde_json::to_vec(&BriefData { sections, sport_settings, home: Some(home) })?;
             files.insert(paths::BRIEF_DATA.to_owned(), data);
         }
         files.extend(
@@ -130,9 +132,10 @@ impl OutputBuilder<'_> {
     fn shareable(
         &self,
         situation: &Situation,
+        season: &season::SeasonPlan,
         library: &SavedWorkouts,
         plans: Files,
-    ) -> Result<(Files, Sections), Failure> {
+    ) -> Result<(Files, Sections, Home), Failure> {
         let Situation { inputs, assessment, preferences, log } = *situation;
         let mut files = files_of(inputs, assessment, library)?;
         let Fetched { timezone, templates, .. } = self.fetched;
@@ -145,24 +148,20 @@ impl OutputBuilder<'_> {
         links.retain(|link| self.mirror.advertised().is_none() || link.url.is_some());
         // It is for calendars, and tells a chat nothing new.
         files.insert(ics::PLAN.to_owned(), ics::render(inputs, timezone).into_bytes());
-        let ask_at = self
-            .run
-            .repository_url
-            .as_ref()
-            .filter(|_| !self.stored.public)
-            .map(|url| format!("{url}/issues/new?template=change.yml"));
         let brief = Brief {
             inputs,
             assessment,
             timezone,
             links: &links,
-            ask_at: ask_at.as_deref(),
+            repository: self.run.repository_url.as_deref().filter(|_| !self.stored.public),
+            season: Some(season),
+            about: &self.stored.shared_notes,
             coach: Some((preferences, log)),
             last_change: self.fetched.last_change.as_deref(),
         };
         let sections = brief::render(&brief);
         files.insert(BRIEF.to_owned(), sections.text().into_bytes());
-        Ok((files, sections))
+        Ok((files, sections, Home::of(&brief)))
     }
 
     fn links(&self, files: &Files) -> Vec<Link> {

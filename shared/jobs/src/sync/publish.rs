@@ -76,8 +76,8 @@ fn announce_narrowing(before: &StoreContents, mirror: &Mirror) {
              chat the new address, from README.md or `feedzone share`"
         );
     }
-    let has_narrowed = !before.state.shared.is_empty()
-        && !before.settings.extent().includes(before.state.shared_extent);
+    let has_narrowed =
+        !before.state.shared.is_empty() && !before.extent().includes(before.state.shared_extent);
     if before.public && has_narrowed {
         tracing::warn!(
             "Less is shared than before, but this public repository's history still has the earlier \
@@ -142,7 +142,7 @@ impl OutputBuilder<'_> {
             memory: ids(&memory),
             shared,
             dashboard,
-            shared_extent: Some(stored.settings.extent()),
+            shared_extent: Some(stored.extent()),
             gist: mirror.gist.clone(),
             gist_extent: mirror.extent.filter(|_| mirror.gist.is_some()),
             gist_replaced_at: mirror

@@ -17,6 +17,7 @@ use feedzone_analysis::body::sleep::newest_sleep;
 use feedzone_analysis::{Assessment, Inputs};
 use feedzone_coaching::log::Log;
 use feedzone_coaching::preferences::Preferences;
+use feedzone_coaching::season::SeasonPlan;
 use feedzone_model::{Timezone, Window};
 
 use crate::{capabilities, summary, words};
@@ -34,8 +35,11 @@ pub struct Brief<'a> {
     pub assessment: &'a Assessment,
     pub timezone: &'a Timezone,
     pub links: &'a [Link],
-    /// The URL where a change request goes. `None` means `feedzone apply FILE`.
-    pub ask_at: Option<&'a str>,
+    /// The web address of the repository that takes requests. `None` means `feedzone apply FILE`.
+    pub repository: Option<&'a str>,
+    pub season: Option<&'a SeasonPlan>,
+    /// The lines of the dossier that the athlete has marked for sharing.
+    pub about: &'a [String],
     /// One line on how the last request ended.
     pub last_change: Option<&'a str>,
     pub coach: Option<(&'a Preferences, &'a Log)>,
@@ -53,7 +57,9 @@ impl<'a> Brief<'a> {
             assessment,
             timezone,
             links: &[],
-            ask_at: None,
+            repository: None,
+            season: None,
+            about: &[],
             last_change: None,
             coach: None,
         }

@@ -28,7 +28,7 @@ const CONTENTS: [(&str, &str); 18] = [
 
 pub(super) fn changes(brief: &Brief) -> Section {
     let mut section = Section::titled("CHANGES");
-    let send = match brief.ask_at {
+    let send = match brief.repository {
         Some(url) => format!("The athlete pastes it at {url} and approves the preview."),
         None => "The athlete saves it as FILE and runs: feedzone apply FILE".to_owned(),
     };

@@ -145,7 +145,9 @@ fn brief_of(seed: u64) -> String {
         assessment: &assess(&inputs),
         timezone: &Timezone::named("America/Argentina/Buenos_Aires").unwrap(),
         links: &(0..12).map(link).collect::<Vec<_>>(),
-        ask_at: Some(&url),
+        repository: Some(&url),
+        season: None,
+        about: &[],
         last_change: Some(&maker.name()),
     })
     .text()

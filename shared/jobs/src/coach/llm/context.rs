@@ -9,10 +9,10 @@ use feedzone_store::Store;
 
 use crate::Failure;
 use crate::athlete::Snapshot;
+use crate::dossier::NAME as DOSSIER;
 use crate::sharing::brief::BriefData;
 use crate::state::paths;
 
-const DOSSIER: &str = "DOSSIER.md";
 const MOST_OF_DOSSIER: usize = 24_000;
 
 pub(in crate::coach) struct PromptContext {
