@@ -67,4 +67,24 @@ jobs:
       - name: Create the release
         env:
           GH_TOKEN: ${{ github.token }}
-        run: gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --generate-notes
+        run: |
+          link=$(.github/scripts/template-link "$GITHUB_REPOSITORY")
+          gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --generate-notes \
+            --notes "**[Set up feedzone]($link)** in a private repository of your own."
+
+  # After the release, so that no copy names a release that does not exist.
+  template:
+    name: Publish the template repository
+    needs: publish
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - run: .github/scripts/publish-template "$GITHUB_REPOSITORY" "$GITHUB_REF_NAME"
+        env:
+          # The workflow's own token can write neither another repository nor a workflow file.
+          GH_TOKEN: ${{ secrets.TEMPLATE_TOKEN }}

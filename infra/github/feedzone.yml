@@ -4,68 +4,26 @@ name: feedzone
 
 on:
   schedule:
-    # Hourly from 05:17 to 22:17: about 560 billed minutes a month. GitHub often starts it late.
-    - cron: "17 5-22 * * *"
-      # Put your own here, such as Europe/Paris or America/Denver.
-      timezone: Etc/UTC
+    # Hourly, so that it is morning in time anywhere: 744 runs a month at most. GitHub often starts it late.
+    - cron: "17 * * * *"
   workflow_dispatch:
     inputs:
       command:
-        description: Leave everything as it is to sync. Or doctor, coach today, coach week --hours 6, connect SERVICE, disconnect SERVICE, report week, push, apply, list, move, delete, set-threshold, annotate, undo, discard
+        description: Leave it empty to sync. Or doctor, say I have 40 minutes, coach week, report week, connect SERVICE, apply, undo
         type: string
-      redirect:
-        description: "connect whoop, connect google: the address that the sign-in page ended on. Never a key"
+      details:
+        description: "apply: a chat's changes. connect: the address that the sign-in page ended on, or the last day of Garmin's key. Never a key"
         type: string
-      workouts:
-        description: "push: the workouts, as JSON. apply: any changes, as a chat writes them"
-        type: string
-      event_id:
-        description: "move, delete, annotate: the planned workout's id"
-        type: string
-      date:
-        description: "move: the new date (YYYY-MM-DD). connect garmin: the key's last day"
-        type: string
-      oldest:
-        description: "list: the first date"
-        type: string
-      newest:
-        description: "list: the last date"
-        type: string
-      sport:
-        description: "set-threshold: the sport"
-        type: string
-      ftp:
-        description: "set-threshold: FTP in watts"
-        type: string
-      indoor_ftp:
-        description: "set-threshold: indoor FTP in watts"
-        type: string
-      lthr:
-        description: "set-threshold: threshold heart rate"
-        type: string
-      max_hr:
-        description: "set-threshold: maximum heart rate"
-        type: string
-      activity_id:
-        description: "annotate: the completed activity's id"
-        type: string
-      message:
-        description: "annotate: the note"
-        type: string
-      chat:
-        description: "annotate: true posts the note to the activity's chat"
-        type: string
-        default: "false"
       confirm:
-        description: true makes the change; false only shows it
-        type: string
-        default: "false"
+        description: Make the change. Otherwise it is only shown
+        type: boolean
+        default: false
   repository_dispatch:
   issues:
     types: [opened, edited]
   # Nothing is checked out, and a comment's text reaches feedzone as data, never a shell.
   issue_comment: # zizmor: ignore[dangerous-triggers]
-    types: [created]
+    types: [created, edited] # a ticked box is an edit
 
 permissions: {}
 
@@ -75,8 +33,9 @@ jobs:
     name: feedzone
     # Other issues and comments start no job, so they cost no minute.
     if: >-
-      (github.event_name != 'issues' || startsWith(github.event.issue.title, 'feedzone:')) &&
-      (github.event_name != 'issue_comment' || startsWith(github.event.comment.body, '/'))
+      startsWith(github.event.issue.title, 'feedzone:') ||
+      startsWith(github.event.comment.body, '/') ||
+      (github.event_name != 'issues' && github.event_name != 'issue_comment')
     runs-on: ubuntu-slim
     timeout-minutes: 15
     permissions:

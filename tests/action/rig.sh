@@ -13,6 +13,7 @@ lay_out() {
   strip built/feedzone 2>/dev/null || true
   make_releases "site/$action/releases/download"
   make_cargo
+  make_gh
   make_cache_action restore "if [[ -d $work/cache/\$KEY ]]; then cp -a $work/cache/\$KEY/. \"\$FOLDER\"; echo cache-hit=true >>\"\$GITHUB_OUTPUT\"; fi"
   make_cache_action save "cp -a \"\$FOLDER\" $work/cache/\$KEY"
 }
@@ -41,6 +42,27 @@ install -D $work/built/feedzone "\${*: -1}/release/feedzone"
 END
   chmod +x bin/cargo
 }
+
+# Its one repository is a folder.
+make_gh() {
+  mkdir gh-bin
+  cat >gh-bin/gh <<END
+#!/bin/bash
+echo "\$*" >>$work/gh-calls
+case "\$1 \$2" in
+  "repo view") test -d $work/template.git ;;
+  "repo create") git init --quiet --bare $work/template.git ;;
+  "repo clone") git clone --quiet $work/template.git "\$4" ;;
+esac
+END
+  chmod +x gh-bin/gh
+}
+
+publish_template() {
+  PATH="$work/gh-bin:$PATH" GH_TOKEN=$token "$root/.github/scripts/publish-template" "$action" "$1" >act.log 2>&1
+}
+
+template_git() { git --git-dir template.git "$@"; }
 
 make_cache_action() {
   mkdir -p "cache-action/$1"

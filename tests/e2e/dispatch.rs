@@ -117,6 +117,23 @@ fn a_repository_dispatch_takes_lists_numbers_and_booleans() {
 }
 
 #[test]
+fn the_short_form_carries_a_request_in_its_details() {
+    let mut rig = Rig::with(crate::writes::account());
+    let _github = rig.in_actions();
+    let mut manual = |command: &str, details: &str, confirm: bool| {
+        let inputs = json!({"command": command, "details": details, "confirm": confirm});
+        rig.dispatch("workflow_dispatch", json!({"inputs": inputs})).0
+    };
+    let request = r#"[{"name": "Easy", "date": "2026-03-12"}]"#;
+    manual("", request, true).says(2, &["`details` is filled in", "Nothing was done"]);
+    assert_eq!(manual("Apply ", request, false).succeeded().json()["mode"], "preview");
+    assert_eq!(manual("apply", request, true).succeeded().json()["outcome"], "applied");
+    manual("move", "Easy", false).says(1, &["push-workout.yml"]);
+    manual("connect garmin", "soon", false).says(2, &["is not a date"]);
+    assert!(rig.calendar().contains(&"03-12 Easy".to_owned()));
+}
+
+#[test]
 fn doctor_can_be_run_from_a_phone() {
     let mut rig = Rig::with(bare_account());
     let github = rig.in_actions();

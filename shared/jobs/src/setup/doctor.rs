@@ -143,9 +143,10 @@ impl Doctor<'_> {
             service.profile(),
             service.activities(window),
             service.wellness(window),
-            service.events(window)
+            service.events(window),
+            service.delivery()
         );
-        let (profile, activities, wellness, _) =
+        let (profile, activities, wellness, _, delivery) =
             read.map_err(|error| Failure::intervals("the athlete", &error))?;
         let count = counted(activities.len(), "activity", "activities");
         self.ok(
@@ -157,6 +158,7 @@ impl Doctor<'_> {
             Some(zone) => self.ok("Time zone", format!("Your profile has {}", zone.name())),
             None => self.flag("Time zone", Status::Note, "Your profile names none that is known", "Set it in Intervals.icu's settings, or as `timezone` in feedzone.toml. Otherwise days follow UTC."),
         }
+        self.checks.extend(super::watch::examine(&delivery));
         let hidden = activities.iter().filter(|activity| activity.is_stub()).count();
         if hidden > 0 {
             self.flag(
@@ -318,7 +320,7 @@ impl Doctor<'_> {
             return Err(Failure::run(ABANDONED, STILL_THERE_REMEDY));
         }
         let Some(gist) = &stored.state.gist else {
-            let remedy = "For an address that a chat can read, set FEEDZONE_GIST_TOKEN and run `feedzone share`.";
+            let remedy = "For an address that a chat can read, set FEEDZONE_GIST_TOKEN: your front page has the links.";
             self.flag("Sharing", Status::Note, "There is no address for your chat", remedy);
             return Ok(());
         };

@@ -89,7 +89,7 @@ pub async fn plan(
     without: Option<Without>,
 ) -> Result<Plan, Failure> {
     job.show("Checking the key");
-    let timezone = check_source(job, without.as_ref()).await?.unwrap_or(Timezone::UTC);
+    let timezone = check_source(job, without.as_ref()).await?;
     assume_default_repository(job).await?;
     let Some(repository) = job.repository()? else { return Ok(Plan { target: None, without }) };
     let exists =
@@ -104,7 +104,7 @@ pub async fn plan(
                  release's tag, a branch or a commit of it.",
             )
         })?;
-        let text = workflow.text(action, timezone.name());
+        let text = workflow.text(action, timezone.as_ref());
         Ok((workflow, text))
     };
     let workflows =

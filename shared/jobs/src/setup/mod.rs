@@ -7,6 +7,7 @@ pub mod doctor;
 pub mod import;
 pub mod init;
 pub mod share;
+mod watch;
 mod workflows;
 
 use feedzone_render::capabilities::{self, Limit};

@@ -2,12 +2,14 @@
 
 use std::str::FromStr;
 
+use feedzone_model::Timezone;
 use feedzone_model::text::decode;
 use feedzone_store::{Files, Repository};
 
 use crate::state::old_workflow::{FOLDER, runs_script};
 
 const TEMPLATE: &str = include_str!("../../../../infra/github/feedzone.yml");
+const PUSH_TEMPLATE: &str = include_str!("../../../../infra/github/push-workout.yml");
 const PLACEHOLDER: &str = "OWNER/feedzone@REF";
 
 /// Where feedzone's action is published: `OWNER/REPO@REF`.
@@ -40,6 +42,7 @@ pub(super) struct Workflow {
     pub(super) path: String,
     /// The script that the file runs now, if there is such a file.
     pub(super) replaces: Option<&'static str>,
+    template: &'static str,
     left_out: Vec<&'static str>,
 }
 
@@ -73,23 +76,48 @@ pub(super) fn needed(existing: &Files) -> Vec<Workflow> {
             (true, false) => vec!["schedule"],
             (false, _) => by_hand_only.into(),
         };
-        workflows.push(Workflow { path: path.clone(), replaces: Some(script), left_out });
+        let template = if script == "push.py" { PUSH_TEMPLATE } else { TEMPLATE };
+        workflows.push(Workflow { path: path.clone(), replaces: Some(script), template, left_out });
     }
-    let path = format!("{FOLDER}/feedzone.yml");
-    if !has_main && !existing.contains_key(&path) {
-        workflows.push(Workflow { path, replaces: None, left_out: vec![] });
+    let has_push = workflows.iter().any(|workflow| workflow.replaces == Some("push.py"));
+    let is_first_time = !existing.values().any(|file| runs_feedzone(file));
+    for (name, template, is_wanted) in [
+        ("feedzone.yml", TEMPLATE, !has_main),
+        ("push-workout.yml", PUSH_TEMPLATE, is_first_time && !has_push),
+    ] {
+        let path = format!("{FOLDER}/{name}");
+        if is_wanted && !existing.contains_key(&path) {
+            workflows.push(Workflow { path, replaces: None, template, left_out: vec![] });
+        }
     }
     workflows
 }
 
 impl Workflow {
-    pub(super) fn text(&self, action: &ActionAddress, timezone: &str) -> String {
-        let text = TEMPLATE
+    pub(super) fn text(&self, action: &ActionAddress, timezone: Option<&Timezone>) -> String {
+        let text = self
+            .template
             .replace(".github/workflows/feedzone.yml", &self.path)
-            .replace(PLACEHOLDER, &action.0)
-            .replace("timezone: Etc/UTC", &format!("timezone: {timezone}"));
+            .replace(PLACEHOLDER, &action.0);
+        let text = timezone.map_or_else(|| text.clone(), |zone| by_day_only(&text, zone));
         self.left_out.iter().fold(text, |text, trigger| without_trigger(&text, trigger))
     }
+}
+
+/// Where the athlete's time zone is known, the night's runs can be saved.
+fn by_day_only(workflow: &str, timezone: &Timezone) -> String {
+    let line = |line: &str| {
+        match line {
+        _ if line.starts_with("    # Hourly") => {
+            "    # Hourly from 05:17 to 22:17: 558 runs a month at most. GitHub often starts it late.\n".into()
+        }
+        _ if line.starts_with("    - cron:") => {
+            format!("    - cron: \"17 5-22 * * *\"\n      timezone: {}\n", timezone.name())
+        }
+        _ => format!("{line}\n"),
+    }
+    };
+    workflow.lines().map(line).collect()
 }
 
 /// Drops the trigger's line, the lines indented under it and the comment above it.
@@ -101,4 +129,22 @@ fn without_trigger(workflow: &str, trigger: &str) -> String {
         lines.drain(at - above..=at + under);
     }
     lines.join("\n") + "\n"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_workflows_run_the_same_job_with_the_same_secrets() {
+        let job = |workflow: &'static str| workflow.split_once("    runs-on:").unwrap().1;
+        assert_eq!(job(TEMPLATE), job(PUSH_TEMPLATE));
+    }
+
+    #[test]
+    fn the_form_has_three_fields_and_the_schedule_no_time_zone() {
+        let fields = TEMPLATE.lines().filter(|line| line.starts_with("        type: "));
+        assert_eq!(fields.count(), 3);
+        assert!(TEMPLATE.contains("cron: \"17 * * * *\"") && !TEMPLATE.contains("timezone"));
+    }
 }

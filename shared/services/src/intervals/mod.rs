@@ -20,7 +20,7 @@ pub use calendar::ACTIVITY_TYPES;
 pub use curves::CurveRequest;
 pub use error::IntervalsError;
 pub use reads::StreamKinds;
-pub use wire::UnitSettings;
+pub use wire::{Delivery, UnitSettings};
 
 pub const DEFAULT_BASE_URL: &str = "https://intervals.icu/api/v1";
 

@@ -33,6 +33,10 @@ impl Intervals {
         self.get(self.of_athlete(&[], &[]), |body| records::one(body, "athlete profile")).await
     }
 
+    pub async fn delivery(&self) -> Result<wire::Delivery> {
+        self.get(self.of_athlete(&[], &[]), |body| records::one(body, "athlete profile")).await
+    }
+
     pub async fn activities(&self, window: Window) -> Result<Vec<Activity>> {
         let fields = wire::fields_of::<wire::ActivityRow>();
         let address = self.listing("activities", window, ("fields", &fields));

@@ -40,7 +40,10 @@ pub(super) fn sign_in(
         })?;
         let expires = inputs.text("date").map(|text| data::date(&text)).transpose();
         let expires = expires.map_err(|how| {
-            Failure::settings("The input `date` is not a date", format!("Please {how}."))
+            Failure::settings(
+                "The key's last day, in `details` or `date`, is not a date",
+                format!("Please {how}."),
+            )
         })?;
         Ok(SignIn { service, redirect: inputs.text("redirect"), expires, off })
     };
@@ -50,7 +53,8 @@ pub(super) fn sign_in(
 pub(super) async fn run(sign_in: SignIn, flags: Flags) -> Outcome {
     let again =
         format!("run this workflow again with the command `connect {}`", sign_in.service.word());
-    let with_address = format!("{again} and that address as `redirect`.");
+    let with_address =
+        format!("{again} and that address as `details` (in an older workflow, `redirect`).");
     let mut step = connect::act(&job(flags).await?, sign_in, false).await?;
     if let Step::Open { page } = &mut step {
         *page = ["client_id=", "redirect_uri="].into_iter().fold(page.clone(), respelled);

@@ -12,7 +12,7 @@ use crate::commands::calendar::{Call, Kind};
 const WHOLE_NUMBERS: [&str; 4] = ["ftp", "indoor_ftp", "lthr", "max_hr"];
 const SWITCHES: [&str; 2] = ["chat", "recalc_hr_zones"];
 /// The inputs that only a command reads, with the commands that do.
-const NEED_A_COMMAND: [(&[&str], &str); 7] = [
+const NEED_A_COMMAND: [(&[&str], &str); 8] = [
     (&["sport", "ftp", "indoor_ftp", "lthr", "max_hr", "threshold_pace"], "set-threshold"),
     (&["message", "activity_id"], "annotate"),
     (&["redirect"], "connect SERVICE"),
@@ -20,6 +20,7 @@ const NEED_A_COMMAND: [(&[&str], &str); 7] = [
     (&["date", "time"], "move"),
     (&["event_id"], "move, delete or annotate"),
     (&["workouts"], "push or apply"),
+    (&["details"], "apply, say or connect SERVICE"),
 ];
 
 /// A form sends only text, where a payload can hold any JSON.
@@ -67,7 +68,7 @@ impl Inputs {
             other => {
                 return Err(Failure::settings(
                     format!("`{other:.40}` is not a command that a workflow can ask for"),
-                    "Leave `command` empty to sync, or set it to doctor, coach, connect, disconnect, push, apply, list, move, delete, \
+                    "Leave `command` empty to sync, or set it to doctor, say WORDS, coach, connect, disconnect, push, apply, list, move, delete, \
                      set-threshold, annotate, undo, discard, or report with pre, post, week, block, season or race after it.",
                 ));
             }
@@ -110,8 +111,22 @@ impl Inputs {
         named.filter(|report| *report != Template::Activity)
     }
 
-    /// An empty input is not given.
+    /// The short form's `details` stands for the one input that its command reads.
     pub(super) fn text(&self, name: &str) -> Option<String> {
+        let command = self.given("command").unwrap_or_default().to_lowercase();
+        let words: Vec<&str> = command.trim_matches(['/', '.']).split_whitespace().collect();
+        match (name, &words[..], self.given("details")) {
+            ("command", ["say"], Some(details)) => Some(format!("say {details}")),
+            ("redirect", ["connect", "garmin"], _) => self.given(name),
+            ("workouts", ["push" | "apply"], details)
+            | ("date", ["connect", "garmin"], details)
+            | ("redirect", ["connect", _], details) => self.given(name).or(details),
+            _ => self.given(name),
+        }
+    }
+
+    /// An empty input is not given.
+    fn given(&self, name: &str) -> Option<String> {
         match self.0.get(name)? {
             Value::Null => None,
             Value::String(text) => Some(text.trim().to_owned()).filter(|text| !text.is_empty()),
@@ -121,7 +136,11 @@ impl Inputs {
 
     fn required(&self, name: &str) -> Result<String, Failure> {
         self.text(name).ok_or_else(|| {
-            Failure::run(format!("The input `{name}` is missing"), "Fill it in and run it again.")
+            let remedy = match name {
+                "workouts" => "Fill it in, or `details` in the short form, and run it again.",
+                _ => "Fill it in and run it again. The workflow push-workout.yml has every input.",
+            };
+            Failure::run(format!("The input `{name}` is missing"), remedy)
         })
     }
 

@@ -17,6 +17,7 @@ macro_rules! row {
 
 mod activity;
 mod athlete;
+mod delivery;
 pub(super) mod entry;
 mod event;
 mod streams;
@@ -27,6 +28,7 @@ use serde::{Deserialize, Deserializer};
 pub(super) use activity::{ActivityRow, Message, WithIntervals};
 pub(super) use athlete::Athlete;
 pub use athlete::UnitSettings;
+pub use delivery::Delivery;
 pub(super) use event::Event;
 pub(super) use streams::{Samples, Stream, collect_streams};
 pub(super) use wellness::WellnessRow;
