@@ -10,7 +10,10 @@ use serde::Deserialize;
 
 pub const DEFAULT_BASE_URL: &str = "https://api.open-meteo.com";
 const VARIABLES: &str = "temperature_2m,apparent_temperature,wind_speed_10m,wind_direction_10m,\
-    wind_gusts_10m,precipitation_probability,precipitation";
+    wind_gusts_10m,precipitation_probability,precipitation,weather_code";
+/// WMO weather codes.
+const THUNDER: [f64; 3] = [95.0, 96.0, 99.0];
+const FREEZING_RAIN: [f64; 4] = [56.0, 57.0, 66.0, 67.0];
 
 /// The service's own reason is left out: it may quote a place.
 #[derive(Debug, thiserror::Error)]
@@ -47,6 +50,7 @@ struct Hourly {
     wind_gusts_10m: Vec<Option<f64>>,
     precipitation_probability: Vec<Option<f64>>,
     precipitation: Vec<Option<f64>>,
+    weather_code: Vec<Option<f64>>,
 }
 
 /// The hours of each place, in the order of `places`.
@@ -59,19 +63,25 @@ pub async fn forecast(
     let listed = |text: fn(&Place) -> String| places.iter().map(text).collect::<Vec<_>>().join(",");
     let hour =
         |time: &DateTime<Utc>| format!("{}T{:.2}:00", time.date_naive(), time.time().to_string());
-    let query = [
-        ("latitude", &*listed(|place| format!("{:.4}", place.latitude))),
-        ("longitude", &listed(|place| format!("{:.4}", place.longitude))),
-        ("elevation", &listed(|place| format!("{:.0}", place.elevation))),
+    let latitudes = listed(|place| degrees(place.latitude));
+    let longitudes = listed(|place| degrees(place.longitude));
+    let elevations: Option<Vec<String>> =
+        places.iter().map(|place| Some(format!("{:.0}", place.elevation?))).collect();
+    let elevations = elevations.map(|all| all.join(","));
+    let (first, last) = (hour(hours.start()), hour(hours.end()));
+    let mut query = vec![
+        ("latitude", &*latitudes),
+        ("longitude", &longitudes),
         ("hourly", VARIABLES),
         ("timezone", "GMT"),
         ("timeformat", "unixtime"),
         ("wind_speed_unit", "ms"),
         ("temperature_unit", "celsius"),
         ("precipitation_unit", "mm"),
-        ("start_hour", &hour(hours.start())),
-        ("end_hour", &hour(hours.end())),
+        ("start_hour", &first),
+        ("end_hour", &last),
     ];
+    query.extend(elevations.as_deref().map(|all| ("elevation", all)));
     let request = http::Request::get(base.at(&["v1", "forecast"], &query).as_str())
         .body(Bytes::new())
         .map_err(|_| HttpError::Invalid("the address cannot be used"))?;
@@ -88,6 +98,11 @@ pub async fn forecast(
     if hours.len() == places.len() && has_any { Ok(hours) } else { Err(ForecastError::Shape) }
 }
 
+/// With four decimals at most.
+fn degrees(angle: f64) -> String {
+    ((angle * 1e4).round() / 1e4 + 0.0).to_string()
+}
+
 impl Hourly {
     /// A value that no weather has counts as missing.
     fn read(&self) -> Vec<WeatherHour> {
@@ -95,6 +110,7 @@ impl Hourly {
             let value = |values: &[Option<f64>], possible: RangeInclusive<f64>| {
                 values.get(at)?.filter(|value| possible.contains(value))
             };
+            let code = value(&self.weather_code, 0.0..=99.0);
             Some(WeatherHour {
                 time: DateTime::from_timestamp(*time, 0)?,
                 temperature: value(&self.temperature_2m, -100.0..=70.0),
@@ -104,6 +120,8 @@ impl Hourly {
                 gusts: value(&self.wind_gusts_10m, 0.0..=150.0),
                 precipitation_chance: value(&self.precipitation_probability, 0.0..=100.0),
                 precipitation: value(&self.precipitation, 0.0..=500.0),
+                thunder: code.is_some_and(|code| THUNDER.contains(&code)),
+                freezing_rain: code.is_some_and(|code| FREEZING_RAIN.contains(&code)),
             })
         };
         self.time.iter().enumerate().filter_map(hour).collect()

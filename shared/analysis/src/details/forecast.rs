@@ -1,10 +1,16 @@
-//! The weather along the routes of the next outdoor rides and races.
+//! The weather along the routes of the next outdoor rides and races, and at home for the rest.
 //!
 //! A forecast is worked out when it arrives, and kept without any coordinate.
 
+mod bad_day;
 mod conditions;
 mod document;
+mod home;
 mod legs;
+mod limits;
+mod session;
+#[cfg(test)]
+mod tests;
 mod timing;
 
 use std::ops::RangeInclusive;
@@ -14,9 +20,13 @@ use feedzone_model::{Athlete, DateExt, Event, Family, Place, Timezone, WeatherHo
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use bad_day::{BadDay, BetterDay};
 pub use conditions::{RideConditions, WindClass};
 pub use document::{ForecastDisplay, ForecastStatus, RouteWeather, RouteWeatherSummary, Tier};
+pub use home::HomeForecast;
 pub use legs::Section;
+pub use limits::{Hazard, Signs};
+pub use session::{Forecasts, SessionWeather};
 pub use timing::Eta;
 
 use crate::details::Details;
@@ -55,6 +65,8 @@ pub struct Forecast {
     failed: bool,
     fetched_at: Option<DateTime<Utc>>,
     conditions: RideConditions,
+    #[serde(default)]
+    signs: Signs,
     complete_distance_pct: f64,
     sections: Vec<Section>,
 }
@@ -144,6 +156,7 @@ pub fn outings(
             failed: true,
             fetched_at: None,
             conditions: RideConditions::default(),
+            signs: Signs::default(),
             complete_distance_pct: 0.0,
             sections: Vec::new(),
         };
@@ -181,10 +194,12 @@ impl Outing {
         let mut conditions =
             RideConditions::joined(sections.iter().map(|section| &section.weather));
         conditions.precipitation_intervals.clear();
+        let out = self.hours().into_inner().into();
         Forecast {
             failed: false,
             fetched_at: Some(now),
             conditions,
+            signs: Signs::joined(weather.iter().map(|hours| Signs::of(hours, out))),
             complete_distance_pct: round(complete * 100.0, 1),
             sections: if self.blank.is_outlook { Vec::new() } else { sections },
             ..self.blank.clone()

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use chrono::NaiveDate;
 use feedzone_analysis::VERSION;
-use feedzone_analysis::details::forecast::Forecast;
+use feedzone_analysis::details::forecast::{Forecast, HomeForecast};
 use feedzone_documents::saved_workouts::SavedWorkouts;
 use feedzone_model::{Activity, Athlete, Curves, DateExt, Event, Profile, Wellness, Window};
 use feedzone_store::{ContentId, Files, Store};
@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use super::connected::ConnectedData;
 use super::details::CachedDetails;
 use crate::Failure;
+use crate::settings::Home;
 use crate::state::FORMAT;
 use crate::state::contents::StoreContents;
 use crate::state::paths::{CACHE, CURRENT_CACHE, SAVED_WORKOUTS};
@@ -35,6 +36,9 @@ pub(crate) struct Current {
     pub(crate) curves: CachedCurves,
     pub(crate) details: CachedDetails,
     pub(crate) forecasts: Vec<Forecast>,
+    /// With the place that it was fetched for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) home: Option<(Home, HomeForecast)>,
     #[serde(skip_serializing_if = "ConnectedData::is_unused")]
     pub(crate) linked: ConnectedData,
 }

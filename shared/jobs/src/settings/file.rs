@@ -5,7 +5,7 @@ use feedzone_render::anomalies::Kind;
 use serde::Deserialize;
 
 use super::sharing::ClubSharing;
-use super::{Member, Scope};
+use super::{Home, Member, Scope};
 use crate::Failure;
 
 /// A mistyped key is an error: ignoring it would give wrong numbers in silence.
@@ -19,6 +19,7 @@ pub struct SettingsFile {
     new_device: Option<toml::Value>,
     pub(super) allow_public: bool,
     pub(super) route_weather: bool,
+    home: Option<toml::Value>,
     pub(super) report_main_sports: Vec<String>,
     pub(super) block: Option<super::block::Table>,
     pub(super) coach: super::coach::Table,
@@ -59,6 +60,12 @@ impl SettingsFile {
             .as_ref()
             .map(|value| super::values::date(value).ok_or_else(wrong))
             .transpose()
+    }
+
+    /// Empty text is no home.
+    pub(super) fn home(&self) -> Result<Option<Home>, Failure> {
+        let is_given = |value: &&toml::Value| value.as_str().is_none_or(|it| !it.trim().is_empty());
+        self.home.as_ref().filter(is_given).map(Home::read).transpose()
     }
 
     pub(crate) fn shares_text(&self) -> bool {

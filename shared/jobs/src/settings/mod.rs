@@ -7,6 +7,7 @@ mod coach_week;
 mod edit;
 mod extent;
 mod file;
+mod home;
 mod member;
 mod models;
 pub(crate) mod seal;
@@ -32,6 +33,7 @@ pub(crate) use edit::without_block;
 pub(crate) use extent::Extent;
 pub(crate) use file::CalendarChoice;
 pub use file::SettingsFile;
+pub(crate) use home::Home;
 pub(crate) use member::Member;
 pub(crate) use models::ModelName;
 pub use section11::Section11Config;
@@ -61,6 +63,8 @@ pub(crate) struct Settings {
     pub(crate) coach: Preferences,
     /// Set by `route_weather = true`.
     pub(crate) forecast_from: Option<Endpoint>,
+    /// Only while the forecast is on.
+    pub(crate) home: Option<Home>,
     /// From `timezone` and `[thresholds]`, for an athlete without Intervals.icu.
     pub(crate) own_profile: Profile,
     /// From `[[thresholds.earlier]]`, each with its last day. Oldest first.

@@ -264,6 +264,7 @@ impl ConfigSources {
             timezone,
             allow_public: file.allow_public,
             coach: file.coach.checked()?,
+            home: file.home()?.filter(|_| file.route_weather),
             forecast_from: (file.route_weather)
                 .then(|| self.endpoint("OPEN_METEO_BASE_URL", open_meteo::DEFAULT_BASE_URL))
                 .transpose()?,

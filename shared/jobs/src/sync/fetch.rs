@@ -248,6 +248,7 @@ fn digest(
         stored.public,
         stored.extent(),
         run.settings.forecast_from.is_some(),
+        run.settings.home,
     );
     let settings = (settings, templates::ids(stored), &run.settings.coach, &stored.coach_log);
     let calendar = calendars::chosen(run.job, &stored.settings, &stored.accounts).is_some();

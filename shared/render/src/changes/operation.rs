@@ -1,6 +1,6 @@
 //! One write in words.
 
-use feedzone_model::{ActivityName, Category, Fields, Operation, Profile, Record};
+use feedzone_model::{ActivityName, Category, Fields, Operation, Profile, Record, is_indoor};
 
 use super::{Change, Totals, day, hours, values};
 
@@ -15,10 +15,12 @@ pub fn headline(operation: &Operation, profile: &Profile) -> String {
         Operation::Put { before: None, fields, .. } => format!("Add {}", entry(fields)),
         Operation::Put { before: Some(before), fields, .. }
         | Operation::Update { before, fields, .. } => {
-            if before.fields.start == fields.start {
-                format!("Change {}", entry(fields))
-            } else {
-                format!("Move {} to {}", entry(&before.fields), when(fields))
+            let old = &before.fields;
+            match (old.start == fields.start, new_place(old, fields)) {
+                (true, None) => format!("Change {}", entry(fields)),
+                (true, Some(place)) => format!("Do {}, {place}", entry(fields)),
+                (false, None) => format!("Move {} to {}", entry(old), when(fields)),
+                (false, Some(place)) => format!("Move {} to {}, {place}", entry(old), when(fields)),
             }
         }
         Operation::Delete { before } => format!("Delete {}", entry(&before.fields)),
@@ -37,6 +39,13 @@ pub fn headline(operation: &Operation, profile: &Profile) -> String {
         }
         Operation::Post { activity, .. } => format!("Post in the chat of {}", named(activity)),
     }
+}
+
+/// Where the same session is done from now on, if that changes.
+fn new_place(old: &Fields, new: &Fields) -> Option<&'static str> {
+    let [was, is] = [old, new].map(|it| is_indoor(it.sport.as_deref(), it.indoor));
+    let is_same = (old.name(), old.description()) == (new.name(), new.description());
+    (is_same && was != is).then(|| crate::progression::place(is))
 }
 
 /// What stands under the headline in a preview.
@@ -81,8 +90,11 @@ fn entry_details(change: &Change) -> Vec<String> {
     }
     let earlier = Totals { seconds: old.moving_time, load: old.load };
     lines.extend(before_and_after(totals(earlier), totals(change.totals)));
-    if options(old) != options(&after) {
-        lines.extend(before_and_after(options(old), options(&after)));
+    // The headline tells of a new place.
+    let indoor = if new_place(old, &after).is_some() { after.indoor } else { old.indoor };
+    let old_options = options(&Fields { indoor, ..old.clone() });
+    if old_options != options(&after) {
+        lines.extend(before_and_after(old_options, options(&after)));
     }
     if change.operation.needs_steps() && !before.has_steps && !old.description().is_empty() {
         lines.push("It has no steps on Intervals.icu now".to_owned());

@@ -5,13 +5,13 @@ use feedzone_model::{Event, RainUnit, Units, WindUnit, labels};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::conditions::Extremes;
+use super::conditions::{Extremes, RideConditions};
 use super::{Departure, Eta, Forecast, Section};
 use crate::details::Details;
 use crate::display::{DisplayValue, temperature, wind_speed};
 
 /// As long as the files that hold it.
-const LIFETIME: TimeDelta = TimeDelta::hours(24);
+pub(super) const LIFETIME: TimeDelta = TimeDelta::hours(24);
 
 labels!(ForecastStatus {
     Ok = "ok",
@@ -89,7 +89,7 @@ fn highest(range: Extremes) -> Option<f64> {
     range.map(|[_, high]| high)
 }
 
-fn held<'a>(details: &'a Details, event: &Event) -> Option<&'a Forecast> {
+pub(super) fn held<'a>(details: &'a Details, event: &Event) -> Option<&'a Forecast> {
     details.forecasts.iter().find(|held| Some(held.event_id) == event.id)
 }
 
@@ -148,19 +148,6 @@ impl ForecastExtremes {
     fn of(held: &Forecast, units: Units) -> Self {
         let found = &held.conditions;
         let wettest = highest(found.hourly_precipitation_range_mm);
-        let degrees = |end: usize| {
-            let label = units.temp.symbol();
-            let celsius = found.temperature_range_c.map(|range| range[end]);
-            Some(DisplayValue::new(temperature(celsius, units.temp)?, 0, label))
-        };
-        let speed = |range: Extremes| {
-            let label = match units.wind {
-                WindUnit::MetresPerSecond => "m/s",
-                WindUnit::KilometresPerHour => "km/h",
-                WindUnit::MilesPerHour => "mph",
-            };
-            Some(DisplayValue::new(wind_speed(highest(range), units.wind)?, 0, label))
-        };
         Self {
             temperature_range_c: found.temperature_range_c,
             wind_speed_range_mps: found.wind_speed_range_mps,
@@ -172,16 +159,44 @@ impl ForecastExtremes {
                 WettestHour::Forecast { hourly_precipitation_max_mm: wettest }
             },
             complete_distance_pct: held.complete_distance_pct,
-            display: ForecastDisplay {
-                temperature_min: degrees(0),
-                temperature_max: degrees(1),
-                wind_max: speed(found.wind_speed_range_mps),
-                gust_max: speed(found.gust_range_mps),
-                precipitation_max: wettest.map(|mm| match units.rain {
-                    RainUnit::Millimetres => DisplayValue::new(mm, 1, "mm"),
-                    RainUnit::Inches => DisplayValue::new(mm / 25.4, 2, "in"),
-                }),
-            },
+            display: ForecastDisplay::of(found, units),
+        }
+    }
+}
+
+impl ForecastDisplay {
+    pub fn of(found: &RideConditions, units: Units) -> Self {
+        let degrees = |end: usize| Some(Self::degrees(found.temperature_range_c?[end], units));
+        let speed = |range: Extremes| Some(Self::speed(highest(range)?, units));
+        Self {
+            temperature_min: degrees(0),
+            temperature_max: degrees(1),
+            wind_max: speed(found.wind_speed_range_mps),
+            gust_max: speed(found.gust_range_mps),
+            precipitation_max: highest(found.hourly_precipitation_range_mm)
+                .map(|mm| Self::rain(mm, units)),
+        }
+    }
+
+    pub fn degrees(celsius: f64, units: Units) -> DisplayValue {
+        let value = temperature(Some(celsius), units.temp).unwrap_or(celsius);
+        DisplayValue::new(value, 0, units.temp.symbol())
+    }
+
+    pub fn speed(metres_per_second: f64, units: Units) -> DisplayValue {
+        let label = match units.wind {
+            WindUnit::MetresPerSecond => "m/s",
+            WindUnit::KilometresPerHour => "km/h",
+            WindUnit::MilesPerHour => "mph",
+        };
+        let value = wind_speed(Some(metres_per_second), units.wind).unwrap_or(metres_per_second);
+        DisplayValue::new(value, 0, label)
+    }
+
+    pub fn rain(mm: f64, units: Units) -> DisplayValue {
+        match units.rain {
+            RainUnit::Millimetres => DisplayValue::new(mm, 1, "mm"),
+            RainUnit::Inches => DisplayValue::new(mm / 25.4, 2, "in"),
         }
     }
 }

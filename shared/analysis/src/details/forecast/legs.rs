@@ -121,8 +121,11 @@ impl Course {
     }
 
     pub(super) fn places(&self) -> Vec<Place> {
-        let place =
-            |&[_, latitude, longitude, elevation]: &Point| Place { latitude, longitude, elevation };
+        let place = |&[_, latitude, longitude, elevation]: &Point| Place {
+            latitude,
+            longitude,
+            elevation: Some(elevation),
+        };
         self.stations.iter().map(place).collect()
     }
 

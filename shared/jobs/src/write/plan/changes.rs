@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use chrono::{NaiveDate, NaiveTime};
 use feedzone_coaching::calendar::is_the_coachs;
 use feedzone_model::{
-    Category, DateExt, Datum, Entry, Field, Fields, LocalTime, Operation, Record, Values, Window,
+    Category, DateExt, Datum, Entry, Family, Field, Fields, LocalTime, Operation, Record, Values,
+    Window, is_indoor,
 };
 use feedzone_render::changes::{day, headline, title};
 
@@ -100,7 +101,7 @@ impl<'a> Planner<'a> {
     fn plan(&mut self, change: &Change) -> Planned {
         match change {
             Change::Push { fields, needs_steps } => self.push(fields, *needs_steps),
-            Change::Move { pick, to, time } => self.shift(pick, *to, *time),
+            Change::Move { pick, to, time, indoor } => self.shift(pick, *to, *time, *indoor),
             Change::Delete(pick) => self.delete(pick),
             Change::Replace { days, own } => Ok((self.replace(*days, *own), None)),
             Change::AnnotateEntry { pick, message } => self.annotate_entry(pick, message),
@@ -200,7 +201,13 @@ impl<'a> Planner<'a> {
         }
     }
 
-    fn shift(&mut self, pick: &Pick, to: NaiveDate, time: Option<NaiveTime>) -> Planned {
+    fn shift(
+        &mut self,
+        pick: &Pick,
+        to: NaiveDate,
+        time: Option<NaiveTime>,
+        indoor: Option<bool>,
+    ) -> Planned {
         let entries = &self.snapshot.entries;
         let entry = match (self.take(self.matching(pick, entries)?)?, pick) {
             // A repeat finds it where it was to go.
@@ -218,7 +225,15 @@ impl<'a> Planner<'a> {
             end: old.end.as_ref().map(|end| end.on(end.date().plus(days))),
             ..old.clone()
         };
-        self.update(entry, fields, "is there")
+        match indoor {
+            None => self.update(entry, fields, "is there"),
+            Some(_) if !old.is_training() => {
+                Err("only a workout or a race is indoors or outdoors, so remove `indoor`"
+                    .to_owned())
+            }
+            Some(true) => self.update(entry, placed(fields, true), "is indoors"),
+            Some(false) => self.update(entry, placed(fields, false), "is outdoors"),
+        }
     }
 
     fn update(&mut self, entry: &Entry, fields: Fields, otherwise: &str) -> Planned {
@@ -343,6 +358,20 @@ impl<'a> Planner<'a> {
 
     fn claim(&mut self, record: String) -> Result<(), &'static str> {
         self.records.insert(record).then_some(()).ok_or(TWICE)
+    }
+}
+
+/// A virtual type would keep a session indoors, so it gives way to its sport's own.
+fn placed(fields: Fields, indoor: bool) -> Fields {
+    let sport = fields.sport.as_deref();
+    if is_indoor(sport, fields.indoor) == indoor {
+        return fields;
+    }
+    let outdoor_type = Family::of(sport).main_type().filter(|_| is_indoor(sport, None));
+    Fields {
+        indoor: Some(indoor),
+        sport: outdoor_type.map(str::to_owned).or(fields.sport),
+        ..fields
     }
 }
 

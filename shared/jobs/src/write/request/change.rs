@@ -23,6 +23,8 @@ pub enum Change {
         pick: Pick,
         to: NaiveDate,
         time: Option<NaiveTime>,
+        /// Without it, a session stays indoors or outdoors.
+        indoor: Option<bool>,
     },
     Delete(Pick),
     /// Removes the workouts of these days that the request does not itself put there.
@@ -190,7 +192,8 @@ fn moved(item: &Item<'_>, today: NaiveDate) -> Checked<Change> {
     let pick = pick(item)?;
     let by_id = matches!(pick, Pick::Id { .. });
     let key = if by_id && item.get("to").is_none() { "date" } else { "to" };
-    Ok(Change::Move { pick, to: item.coming_date(key, today)?, time: item.time()? })
+    let to = item.coming_date(key, today)?;
+    Ok(Change::Move { pick, to, time: item.time()?, indoor: item.flag("indoor")? })
 }
 
 /// The days from today on, as what is past is a record.
