@@ -54,7 +54,7 @@ fn both_revisions_are_served_without_a_session() {
     let tools = tools["tools"].as_array().unwrap();
     let not_read_only = tools.iter().filter(|tool| tool["annotations"]["readOnlyHint"] != true);
     assert_eq!(not_read_only.map(|tool| &tool["name"]).collect::<Vec<_>>(), ["propose_changes"]);
-    assert!(tools.len() <= 12);
+    assert!(tools.len() <= 14);
 
     let meta = json!({"io.modelcontextprotocol/protocolVersion": NEWEST, "io.modelcontextprotocol/clientCapabilities": {}});
     let headers = |method| vec![("mcp-protocol-version", NEWEST), ("mcp-method", method)];
@@ -68,7 +68,7 @@ fn both_revisions_are_served_without_a_session() {
 }
 
 #[test]
-fn only_the_sites_own_hosts_and_origins_pass() {
+fn only_the_sites_own_hosts_and_its_own_and_the_chats_origins_pass() {
     const FUNCTION: &str = "abc123.lambda-url.eu-west-1.on.aws";
     let mut rig = Rig::with(account()).with_tokens().synced();
     let site = rig.serve();
@@ -76,6 +76,11 @@ fn only_the_sites_own_hosts_and_origins_pass() {
         (("host", "localhost:8787"), 200),
         (("host", FUNCTION), 200),
         (("origin", &site.url), 200),
+        (("origin", "https://claude.ai"), 200),
+        (("origin", "https://chatgpt.com"), 200),
+        (("origin", "https://gemini.google.com"), 200),
+        (("origin", "http://claude.ai"), 403),
+        (("origin", "https://claude.ai.feed.example"), 403),
         (("host", "feed.example"), 403),
         (("host", "abc123.lambda-url.eu-west-1.on.aws.feed.example"), 403),
         (("origin", "https://feed.example"), 403),
@@ -128,6 +133,10 @@ fn the_tools_answer_briefly_from_the_shared_files() {
         ("report", json!({"name": "week"}), "# Last week, Mon 2 Mar to Sun 8 Mar", "error"),
         ("report", json!({"name": "block"}), "Projected for the end of Sun 15 Mar", "error"),
         ("report", json!({"name": "../latest"}), "error: There is no such report", "As of"),
+        ("season", json!({}), "## The weeks", "!["),
+        ("race_sheet", json!({}), "### Fuel", "error: "),
+        ("chart", json!({}), "Fitness, fatigue and form. On 10 Mar", "<svg"),
+        ("chart", json!({"name": "../brief"}), "Try: fitness, recovery", "As of"),
         // The demo athlete's FTP is 265 W, and 255 W indoors.
         ("lint", json!({"text": "- 60m 100%"}), "265 W", "error"),
         ("lint", json!({"text": "- 60m 100%", "sport": "virtualride"}), "255 W", "error"),
@@ -142,6 +151,44 @@ fn the_tools_answer_briefly_from_the_shared_files() {
     assert!(rig.service.take_requests().is_empty());
     rig.write("store/feedzone.toml", "share = \"brief\"");
     assert!(site.call("calendar", json!({})).starts_with("error: latest.json is not shared"));
+    assert!(site.call("chart", json!({})).starts_with("error: That chart is not shared"));
+}
+
+#[test]
+fn each_prompt_names_only_tools_that_exist() {
+    let rig = Rig::with(account()).with_tokens();
+    let site = rig.serve();
+    let tools = site.result(&[], "tools/list", json!({}))["tools"].take();
+    let prompts = site.result(&[], "prompts/list", json!({}))["prompts"].take();
+    let names: Vec<_> = prompts.as_array().unwrap().iter().map(|it| &it["name"]).collect();
+    assert_eq!(names, ["today", "week", "race_day", "interview"]);
+    for name in names {
+        let prompt = site.result(&[], "prompts/get", json!({"name": name}));
+        let text = prompt["messages"][0]["content"]["text"].as_str().unwrap();
+        for named in text.split('`').skip(1).step_by(2) {
+            assert!(tools.as_array().unwrap().iter().any(|it| it["name"] == named), "{named}");
+        }
+    }
+    assert!(site.send(&[], "prompts/get", json!({"name": "other"})).body().contains("-32602"));
+}
+
+#[test]
+fn a_link_to_changes_is_checked_and_stores_nothing() {
+    let rig = Rig::with(account()).with_tokens().synced();
+    let (site, before) = (rig.serve(), rig.stored());
+    let long = RIDE.replace("- 30m 70%", &"- 1m 70%\\n".repeat(420));
+    for (arguments, has) in [
+        (json!({"request": RIDE}), "175 W".to_owned()),
+        (json!({"request": RIDE}), site.at("propose#W3siZGF0ZSI6")),
+        (json!({"request": "", "words": "plan my week"}), site.at("say#cGxhbiBteSB3ZWVr")),
+        (json!({"request": long}), "too long for a link".to_owned()),
+        (json!({"request": [{"name": "No date"}]}), "error: Nothing was proposed".to_owned()),
+        (json!({}), "error: Give".to_owned()),
+    ] {
+        let text = site.call("link_to_changes", arguments);
+        assert!(text.contains(&has), "{has} is not in {text}");
+    }
+    assert!(rig.stored() == before && rig.calendar().len() == 3);
 }
 
 #[test]
@@ -185,7 +232,9 @@ fn a_proposal_tells_nothing_private_and_its_approval_loses_nothing() {
         let text = propose(&items);
         let pages = link_in(&text).map(|link| [get(&link), post_form(&link, "token", "wrong")]);
         let pasted = post_form(&site.at("propose"), "request", &items.to_string());
-        let told = format!("{text} {pages:?} {pasted:?}");
+        let linked = site.call("link_to_changes", json!({"request": items}));
+        let linked = linked.split('#').next();
+        let told = format!("{text} {pages:?} {pasted:?} {linked:?}");
         assert!(!told.to_lowercase().contains("zq"), "{told}");
     }
     let guess = |name| {

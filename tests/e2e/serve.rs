@@ -202,18 +202,110 @@ fn the_status_page_has_today_and_a_prompt_whose_address_works() {
     assert!(
         page.headers()["content-security-policy"].to_str().unwrap().contains("script-src 'self';")
     );
-    let address = page.body().split_once("Read ").unwrap().1.split(' ').next().unwrap();
-    check(get(address), 200, &["TRAINING BRIEF"]);
+    let address = |page: &Reply| {
+        page.body()
+            .split_once(">Read ")
+            .unwrap()
+            .1
+            .split(' ')
+            .next()
+            .unwrap()
+            .replace("&#x2f;", "/")
+    };
+    check(get(&address(&page)), 200, &["TRAINING BRIEF"]);
     let foreign = request("GET", &site.at(""), &[("host", "other.example")], "");
     assert!(!check(foreign, 200, &["FEEDZONE_PUBLIC_URL"]).body().contains("other.example"));
 
     rig.wait_minutes(25 * 60);
     rig.set("FEEDZONE_PUBLIC_URL", "https://feed.example/me/");
-    check(
-        get(&rig.serve().at("")),
-        200,
-        &["more than a day old", &format!("Read https://feed.example/me/t/{READ}/at/")],
+    let page = check(get(&rig.serve().at("")), 200, &["more than a day old"]);
+    assert!(address(&page).starts_with(&format!("https://feed.example/me/t/{READ}/at/")));
+}
+
+const FORM: (&str, &str) = ("content-type", "application/x-www-form-urlencoded");
+
+/// Approves `RIDE` in a browser that is to be remembered. Gives its cookie, as set, and its forms' proof.
+fn signed_in(site: &Served) -> (String, String) {
+    let typed = format!("token={WRITE}&remember=on");
+    let page = check(request("POST", &site.propose(RIDE), &[FORM], &typed), 200, &["Written"]);
+    assert!(!page.body().contains("type=\"password\"") && !page.body().contains("feedzone undo"));
+    let proof = page.body().split_once("name=\"proof\" value=\"").unwrap().1.split('"').next();
+    (page.headers()["set-cookie"].to_str().unwrap().to_owned(), proof.unwrap().to_owned())
+}
+
+#[test]
+fn a_device_writes_only_with_its_cookie_and_its_own_forms() {
+    let mut rig = rig();
+    let (site, before) = (rig.serve(), rig.calendar());
+    let (set, proof) = signed_in(&site);
+    let (cookie, attributes) = set.split_once("; ").unwrap();
+    assert_eq!(attributes, format!("Path=/t/{READ}; Max-Age=34560000; HttpOnly; SameSite=Lax"));
+    assert!(!cookie.contains(WRITE));
+    check(site.bearer("/sync", cookie.split_once('=').unwrap().1, ""), 401, &[]);
+
+    let own = ("cookie", cookie);
+    let page = check(request("GET", &site.at(""), &[own], ""), 200, &["Add &quot;Easy &lt;b&gt;"]);
+    let receipt = &page.body().split_once("name=\"receipt\" value=\"").unwrap().1[..12];
+    let public = get(&site.at("")).into_body();
+    assert!(["Recent changes", receipt, &proof].iter().all(|private| !public.contains(private)));
+
+    let undo = |headers: &[(&str, &str)], proof: &str| {
+        let body = format!("receipt={receipt}&proof={proof}");
+        request("POST", &site.at("take-back"), &[&[FORM], headers].concat(), &body)
+    };
+    let forged = format!("feedzone_device={}", "A".repeat(54));
+    for (headers, proof, status) in [
+        (vec![own], "", 401),
+        (vec![own], "wrong", 401),
+        (vec![], &proof, 401),
+        (vec![("cookie", &forged)], &proof, 401),
+        (vec![own, ("origin", "https://claude.ai")], &proof, 403),
+        (vec![own, ("origin", "null"), ("sec-fetch-site", "same-site")], &proof, 403),
+    ] {
+        check(undo(&headers, proof), status, &[]);
+    }
+    for route in ["say", "check-in", "sync", "sign-in"] {
+        check(request("POST", &site.at(route), &[FORM, own], "words=undo&mood=1"), 401, &[]);
+    }
+    assert_eq!(rig.calendar().len(), before.len() + 1);
+    check(undo(&[own, ("origin", "null")], &proof), 200, &["Undone"]);
+    assert_eq!(rig.calendar(), before);
+    check(request("GET", &site.at(""), &[own], ""), 200, &[", undone"]);
+
+    rig.set("FEEDZONE_WRITE_TOKEN", "replaced-0123456789abcdef");
+    rig.set("FEEDZONE_PUBLIC_URL", "https://feed.example/me");
+    let site = rig.serve();
+    check(request("GET", &site.at(""), &[own], ""), 200, &["Sign in once"]);
+    let again = request(
+        "POST",
+        &site.at("sign-in"),
+        &[FORM],
+        "token=replaced-0123456789abcdef&remember=on",
     );
+    let set = check(again, 303, &[]).headers()["set-cookie"].to_str().unwrap().to_owned();
+    assert!(set.contains(&format!("Path=/me/t/{READ};")) && set.ends_with("; Secure"), "{set}");
+}
+
+#[test]
+fn a_browser_gets_a_page_for_each_failure_and_its_cause_only_when_signed_in() {
+    let rig = rig();
+    let (site, html) = (rig.serve(), ("accept", "text/html,*/*"));
+    let (cookie, _) = signed_in(&site);
+    let long = format!("words={}", "a".repeat(256 * 1024));
+    for (method, url, body, status, remedy) in [
+        ("GET", format!("{}/nothing", site.url), "", 404, "whole link"),
+        ("GET", site.at("").replace(READ, WRITE), "", 404, "whole link"),
+        ("GET", site.at("mcp"), "", 405, "as a connector"),
+        ("POST", site.at("check-in"), "mood=great", 422, "Open the page again"),
+        ("POST", site.at("say"), &long, 413, "in parts"),
+    ] {
+        check(request(method, &url, &[html, FORM], body), status, &["<h1", remedy]);
+    }
+    rig.write("store/.feedzone/state.json", "damaged");
+    let page = check(request("GET", &site.at(""), &[html], ""), 503, &["<h1", "Try again"]);
+    assert!(!page.body().contains("state.json"));
+    let own = [html, ("cookie", cookie.split(';').next().unwrap())];
+    check(request("GET", &site.at(""), &own, ""), 503, &["state.json is damaged", "Restore it"]);
 }
 
 #[test]

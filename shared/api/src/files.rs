@@ -10,17 +10,19 @@ use feedzone_store::ContentId;
 
 use crate::address::FRESH;
 use crate::brief::{self, Place};
+use crate::pages::{Visitor, today};
 use crate::reader::{NOT_FOUND, Reader, Refusal, unavailable};
 
 pub(crate) async fn get(
-    reader: Reader,
+    visitor: Visitor,
     Path((_, path)): Path<(String, String)>,
     headers: HeaderMap,
 ) -> Result<Response, Refusal> {
     let (stamp, name) = split(&path);
     if name.is_empty() && !stamp.is_empty() {
-        return crate::pages::status::page(&reader, &format!("/t/-/{path}")).await;
+        return Ok(today::get(visitor).await);
     }
+    let reader = visitor.reader;
     let id = reader.shared.id(name).ok_or(NOT_FOUND)?;
     // What is served of some files depends on more than what is stored.
     if !PastMidnight::concerns(name) && has_already(&headers, id) {

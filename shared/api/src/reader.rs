@@ -24,7 +24,7 @@ pub(crate) struct Reader {
     pub(crate) shared: SharedFiles,
     /// `/t/<read token>` as a whole address, where the site's own is known.
     pub(crate) home: Option<String>,
-    pub(crate) is_own_site: bool,
+    pub(crate) address: Address,
     pub(crate) write_token: Option<Secret>,
 }
 
@@ -50,18 +50,31 @@ impl FromRequestParts<Arc<dyn Site>> for Reader {
         request: &mut Parts,
         site: &Arc<dyn Site>,
     ) -> Result<Self, Refusal> {
-        let token = request.uri.path().split('/').nth(2).unwrap_or_default();
-        let job = site.job().await.map_err(unavailable)?;
-        let holder = Tokens::holder(job, READ_TOKEN, token).await.map_err(unavailable)?;
-        let Holder { job, write_token } = holder.ok_or(NOT_FOUND)?;
-        let shared = SharedFiles::open(&job).await.map_err(unavailable)?.ok_or(NOT_FOUND)?;
-        let address = Address::of(request, job.config().public_url().map_err(unavailable)?);
-        let home = address.base.map(|base| format!("{base}/t/{token}"));
-        Ok(Self { job: Arc::new(job), shared, home, is_own_site: address.is_own, write_token })
+        let holder = Self::holder(request, site.as_ref()).await?;
+        Self::open(request, holder).await.map_err(unavailable)?.ok_or(NOT_FOUND)
     }
 }
 
+/// `path` starts with `/t/`.
+pub(crate) fn token_in(path: &str) -> &str {
+    path.split('/').nth(2).unwrap_or_default()
+}
+
 impl Reader {
+    pub(crate) async fn holder(request: &Parts, site: &dyn Site) -> Result<Holder, Refusal> {
+        let (job, token) = (site.job().await.map_err(unavailable)?, token_in(request.uri.path()));
+        Tokens::holder(job, READ_TOKEN, token).await.map_err(unavailable)?.ok_or(NOT_FOUND)
+    }
+
+    /// `None` if sharing is off.
+    pub(crate) async fn open(request: &Parts, holder: Holder) -> Result<Option<Self>, Failure> {
+        let address = Address::of(request, holder.job.config().public_url()?);
+        let token = token_in(request.uri.path());
+        let home = address.base.as_ref().map(|base| format!("{base}/t/{token}"));
+        let reader = Self::local(holder.job).await?;
+        Ok(reader.map(|reader| Self { home, address, write_token: holder.write_token, ..reader }))
+    }
+
     /// A program on the athlete's own machine. `None` if sharing is off.
     pub(crate) async fn local(job: Job) -> Result<Option<Self>, Failure> {
         let shared = SharedFiles::open(&job).await?;
@@ -69,7 +82,7 @@ impl Reader {
             job: Arc::new(job),
             shared,
             home: None,
-            is_own_site: true,
+            address: Address::default(),
             write_token: None,
         }))
     }
@@ -83,9 +96,9 @@ impl Reader {
         Ok(self.shared.brief().await.map_err(unavailable)?.map(|brief| brief.sections))
     }
 
-    /// The plan is stored only if it can be approved here.
-    pub(crate) async fn propose(&self, request: String) -> Result<Proposal, Refusal> {
-        let (job, keep) = (self.job.clone(), self.write_token.is_some());
+    /// With `keep`, the plan is stored if it can be approved here.
+    pub(crate) async fn propose(&self, request: String, keep: bool) -> Result<Proposal, Refusal> {
+        let (job, keep) = (self.job.clone(), keep && self.write_token.is_some());
         worker::run(async move || link::propose(&job, &request, keep).await)
             .await
             .map_err(unavailable)

@@ -132,7 +132,11 @@ fn every_way_in_shows_the_same_warnings_and_a_new_one_needs_a_new_approval() {
         preview.lines().filter(|line| line.contains("Against the week")).map(str::trim).collect();
     assert!(!warnings.is_empty(), "{preview}");
     assert_says(site.call("propose_changes", json!({"request": hard})), &warnings);
-    let page = paste(&site, &hard).into_body().replace("&#x27;", "'").replace("&quot;", "\"");
+    let page = paste(&site, &hard)
+        .into_body()
+        .replace("&#x27;", "'")
+        .replace("&quot;", "\"")
+        .replace("&#x2f;", "/");
     assert_says(page, &warnings);
     assert!(rig.writes().is_empty());
 }
@@ -147,14 +151,14 @@ fn the_link_of_an_undone_write_says_so() {
         &|receipt| {
             let undo = form(&site, receipt, "Undo");
             check(post_form(&undo, "token", "wrong"), 401, &["not your write token"]);
-            check(post_form(&undo, "token", WRITE), 200, &["<h1>Undone"]);
+            check(post_form(&undo, "token", WRITE), 200, &["Undone</h1>"]);
         },
     ];
     for undo in ways {
         let link = site.propose(&ride("2026-03-12", "Easy").to_string());
-        undo(&check(post_form(&link, "token", WRITE), 200, &["<h1>Done"]));
-        check(get(&link), 200, &["<h1>Undone"]);
-        check(post_form(&link, "token", WRITE), 200, &["<h1>Undone"]);
+        undo(&check(post_form(&link, "token", WRITE), 200, &["Done</h1>"]));
+        check(get(&link), 200, &["Undone</h1>"]);
+        check(post_form(&link, "token", WRITE), 200, &["Undone</h1>"]);
         assert_eq!(rig.calendar(), before);
     }
 }

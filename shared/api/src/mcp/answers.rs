@@ -1,10 +1,10 @@
 //! What the tools say, from the shared files alone.
 
 use chrono::NaiveDate;
-use feedzone_jobs::ErrorKind;
 use feedzone_jobs::command::text::{self, Typed};
 use feedzone_jobs::command::{self, Caller, Way};
 use feedzone_jobs::write::remote::{self, Proposal, Standing};
+use feedzone_jobs::{ErrorKind, Failure};
 use feedzone_model::{DateExt, Window, format};
 use feedzone_render::readme::BRIEF;
 use feedzone_render::reports::{self, Template};
@@ -37,7 +37,7 @@ fn missing(name: &str) -> String {
     )
 }
 
-async fn text_of(reader: &Reader, name: &str) -> Answer {
+pub(super) async fn text_of(reader: &Reader, name: &str) -> Answer {
     let bytes = reader.shared.read(name).await.map_err(unavailable).map_err(said)?;
     Ok(String::from_utf8_lossy(&bytes.ok_or_else(|| missing(name))?).into_owned())
 }
@@ -51,7 +51,7 @@ async fn latest(reader: &Reader) -> Result<Value, String> {
 }
 
 /// Says how old the data is.
-fn dated(reader: &Reader, text: &str) -> String {
+pub(super) fn dated(reader: &Reader, text: &str) -> String {
     let moment = reader.shared.published_at.map(|at| {
         format!("As of {} {} UTC.\n", at.date_naive(), format::time_of_day(at.naive_utc()))
     });
@@ -213,6 +213,14 @@ pub(super) async fn report(reader: &Reader, name: &str) -> Answer {
     Ok(dated(reader, &text_of(reader, &reports::path(report)).await?))
 }
 
+pub(super) async fn season(reader: &Reader) -> Answer {
+    let lines: Vec<String> = (text_of(reader, "plan/season.md").await?.lines())
+        .filter(|line| !line.starts_with("!["))
+        .map(str::to_owned)
+        .collect();
+    Ok(dated(reader, &fitted(&lines, "plan/season.md has every week.")))
+}
+
 /// `typed` is what follows `coach` on the command line.
 pub(super) async fn coach(reader: &Reader, typed: &str) -> Answer {
     const NEXT: &str = "Nothing is written. This preview knows only what is shared, so not the \
@@ -243,15 +251,14 @@ pub(super) async fn discard(reader: &Reader, link: &str) -> Answer {
     }
 }
 
+pub(super) fn refused(failure: &Failure) -> String {
+    format!("Nothing was proposed. {:.4000}\n{}", failure.cause, failure.remedy)
+}
+
 pub(super) async fn propose(reader: &Reader, request: String) -> Answer {
-    let (ticket, preview, open_write) = match reader.propose(request).await.map_err(said)? {
+    let (ticket, preview, open_write) = match reader.propose(request, true).await.map_err(said)? {
         Proposal::Previewed { ticket, preview, open_write } => (ticket, preview, open_write),
-        Proposal::Refused(failure) => {
-            return Err(format!(
-                "Nothing was proposed. {:.4000}\n{}",
-                failure.cause, failure.remedy
-            ));
-        }
+        Proposal::Refused(failure) => return Err(refused(&failure)),
     };
     let next = match (ticket, &reader.home, &reader.write_token) {
         (Some(ticket), Some(home), _) => format!("Nothing is written yet. Show the athlete this preview and this link, where they approve it within 24 hours:\n{home}/approve/{ticket}"),

@@ -1,86 +1,78 @@
 //! A proposal's preview, and the athlete's approval, discarding or undoing of it.
 
-use axum::Form;
 use axum::extract::Path;
-use axum::http::{StatusCode, Uri};
+use axum::http::StatusCode;
 use axum::response::Response;
-use feedzone_jobs::Failure;
 use feedzone_jobs::command::link::{self, Decision};
-use feedzone_jobs::command::{self, Caller, Command, Reply, Way};
-use feedzone_jobs::settings::WRITE_TOKEN;
+use feedzone_jobs::command::{Command, Reply};
 use feedzone_jobs::write::remote::{self, Proposal, Standing};
 use feedzone_jobs::write::{Report, Withdrawal};
 use feedzone_model::format;
 use feedzone_render::changes::{OpenWrite, outdated_notice};
-use serde::Deserialize;
 
-use super::{Block, Page, alert, paragraphs};
-use crate::reader::{Reader, Refusal, unavailable};
-use crate::{tokens, worker};
-
-const WRONG_TOKEN: &str = "That is not your write token. Nothing was written.";
-
-#[derive(Deserialize)]
-pub(crate) struct Pasted {
-    request: String,
-}
-
-#[derive(Deserialize)]
-pub(crate) struct Typed {
-    #[serde(default)]
-    token: String,
-}
+use super::blocks::{Block, alert, paragraphs};
+use super::problem::{explained, without_web_pages};
+use super::sign_in::NO_WRITE_TOKEN;
+use super::visitor::{Submitted, Visitor};
+use crate::reader::{Refusal, unavailable};
+use crate::worker;
 
 /// One reply of the approval page.
 struct View<'a> {
-    reader: &'a Reader,
-    page: Page,
+    visitor: &'a Visitor,
+    /// The proposal that a reload shows.
+    ticket: Option<&'a str>,
 }
 
-pub(crate) async fn propose(
-    reader: Reader,
-    uri: Uri,
-    Form(pasted): Form<Pasted>,
-) -> Result<Response, Refusal> {
-    let view = View { reader: &reader, page: Page::at(uri.path()) };
+/// Where a chat's link leads. The request is in the link's fragment, which only the page's script sees.
+pub(crate) async fn request_form(visitor: Visitor) -> Response {
+    let form = Block::RequestForm { text: String::new() };
+    visitor.page("propose").reply(StatusCode::OK, "Changes from your chat", &[form])
+}
+
+pub(crate) async fn propose(submitted: Submitted) -> Response {
+    let Submitted { visitor, fields, .. } = &submitted;
+    let view = View { visitor, ticket: None };
     // A browser sends a text area's line ends as CR LF.
-    let request = pasted.request.replace("\r\n", "\n");
-    Ok(match reader.propose(request.clone()).await? {
-        Proposal::Previewed { ticket, preview, open_write } => view.preview(
+    let request = fields.request.replace("\r\n", "\n");
+    let (job, text) = (visitor.reader.job.clone(), request.clone());
+    let keep = visitor.reader.write_token.is_some();
+    let form = Block::RequestForm { text: request };
+    match worker::run(async move || link::propose(&job, &text, keep).await).await {
+        Ok(Proposal::Previewed { ticket, preview, open_write }) => view.preview(
             StatusCode::OK,
             Vec::new(),
             ticket.as_deref(),
             &preview,
             open_write.as_ref(),
         ),
-        Proposal::Refused(failure) => {
-            let body = problem(&failure).chain([Block::RequestForm { text: request }]);
+        Ok(Proposal::Refused(failure)) => {
+            let body = explained(&failure).chain([form]);
             view.reply(StatusCode::UNPROCESSABLE_ENTITY, "This cannot be done", body)
         }
-    })
+        Err(failure) => {
+            let body = visitor.told(failure).into_iter().chain([form]);
+            view.reply(StatusCode::SERVICE_UNAVAILABLE, "No preview", body)
+        }
+    }
 }
 
 pub(crate) async fn get(
-    reader: Reader,
-    uri: Uri,
+    visitor: Visitor,
     Path((_, ticket)): Path<(String, String)>,
 ) -> Result<Response, Refusal> {
-    View { reader: &reader, page: Page::at(uri.path()) }
-        .standing(&ticket, StatusCode::OK, None)
-        .await
+    View { visitor: &visitor, ticket: Some(&ticket) }.standing(&ticket, StatusCode::OK, None).await
 }
 
 pub(crate) async fn post(
-    reader: Reader,
-    uri: Uri,
     Path((_, ticket)): Path<(String, String)>,
-    Form(typed): Form<Typed>,
+    submitted: Submitted,
 ) -> Result<Response, Refusal> {
-    let view = View { reader: &reader, page: Page::at(uri.path()) };
-    if !view.is_write_token(&typed) {
-        return view.standing(&ticket, StatusCode::UNAUTHORIZED, Some(WRONG_TOKEN)).await;
+    let view = View { visitor: &submitted.visitor, ticket: Some(&ticket) };
+    if let Some(denial) = submitted.denial {
+        return view.standing(&ticket, StatusCode::UNAUTHORIZED, Some(denial)).await;
     }
-    let (job, approved) = (reader.job.clone(), ticket.clone());
+    let (job, approved) = (view.visitor.reader.job.clone(), ticket.clone());
     Ok(match worker::run(async move || link::approve(&job, &approved).await).await {
         Ok(Decision::Applied(report)) => view.receipt(&report, &ticket),
         Ok(Decision::Outdated { proposal, finished }) => {
@@ -97,74 +89,64 @@ pub(crate) async fn post(
                 Proposal::Refused(failure) => view.reply(
                     StatusCode::CONFLICT,
                     "Not applied",
-                    earlier.into_iter().chain(problem(&failure)),
+                    earlier.into_iter().chain(explained(&failure)),
                 ),
             }
         }
         Ok(Decision::Closed) => view.standing(&ticket, StatusCode::GONE, None).await?,
-        Err(failure) => view.reply(StatusCode::CONFLICT, "Not applied", problem(&failure)),
+        Err(failure) => view.reply(StatusCode::CONFLICT, "Not applied", explained(&failure)),
     })
 }
 
 /// Whoever may propose may discard a preview. An open write was approved, so it takes the write token.
 pub(crate) async fn discard(
-    reader: Reader,
-    uri: Uri,
     Path((_, id)): Path<(String, String)>,
-    Form(typed): Form<Typed>,
+    submitted: Submitted,
 ) -> Result<Response, Refusal> {
-    let view = View { reader: &reader, page: Page::at(uri.path()) };
-    if typed.token.is_empty() {
-        return Ok(match remote::discard(&reader.job, &id).await.map_err(unavailable)? {
+    let Submitted { visitor, fields, denial } = &submitted;
+    if fields.token.is_empty() && fields.proof.is_empty() {
+        let view = View { visitor, ticket: Some(&id) };
+        return Ok(match remote::discard(&visitor.reader.job, &id).await.map_err(unavailable)? {
             Standing::Withdrawn(why) => view.withdrawn(StatusCode::OK, why),
             other => view.show(other, &id, StatusCode::CONFLICT, Vec::new()),
         });
     }
-    if !view.is_write_token(&typed) {
-        let body = [alert(WRONG_TOKEN), discard_write_form(&id)];
+    let view = View { visitor, ticket: None };
+    if let Some(denial) = denial {
+        let body = [alert(*denial), discard_write_form(&id)];
         return Ok(view.reply(StatusCode::UNAUTHORIZED, "Not discarded", body));
     }
-    let job = reader.job.clone();
-    let discarding = async move || {
-        command::run(&job, Command::Discard(Some(id)), &Caller::new(Way::Http, true)).await
-    };
-    Ok(match worker::run(discarding).await {
+    Ok(match submitted.run(Command::Discard(Some(id)), true).await {
         Ok(reply) => view.reply(StatusCode::OK, "Discarded", [card(&reply.lines())]),
-        Err(failure) => view.reply(StatusCode::CONFLICT, "Not discarded", problem(&failure)),
+        Err(failure) => view.reply(StatusCode::CONFLICT, "Not discarded", explained(&failure)),
     })
 }
 
 pub(crate) async fn undo(
-    reader: Reader,
-    uri: Uri,
     Path((_, ticket)): Path<(String, String)>,
-    Form(typed): Form<Typed>,
+    submitted: Submitted,
 ) -> Result<Response, Refusal> {
-    let view = View { reader: &reader, page: Page::at(uri.path()) };
-    if !view.is_write_token(&typed) {
-        return view.standing(&ticket, StatusCode::UNAUTHORIZED, Some(WRONG_TOKEN)).await;
+    let view = View { visitor: &submitted.visitor, ticket: Some(&ticket) };
+    if let Some(denial) = submitted.denial {
+        return view.standing(&ticket, StatusCode::UNAUTHORIZED, Some(denial)).await;
     }
-    let (job, undone) = (reader.job.clone(), ticket.clone());
+    let (job, undone) = (view.visitor.reader.job.clone(), ticket.clone());
     Ok(match worker::run(async move || link::undo(&job, &undone).await).await {
         Ok(Reply::Applied(report)) => view.receipt(&report, &ticket),
         Ok(other) => view.reply(StatusCode::OK, "Undone", [card(&other.lines())]),
-        Err(failure) => view.reply(StatusCode::CONFLICT, "Not undone", problem(&failure)),
+        Err(failure) => view.reply(StatusCode::CONFLICT, "Not undone", explained(&failure)),
     })
 }
 
 impl View<'_> {
-    fn is_write_token(&self, typed: &Typed) -> bool {
-        let token = self.reader.write_token.as_ref();
-        token.is_some_and(|token| tokens::is_same(token, typed.token.trim()))
-    }
-
     async fn standing(
         &self,
         ticket: &str,
         status: StatusCode,
         notice: Option<&str>,
     ) -> Result<Response, Refusal> {
-        let standing = remote::standing(&self.reader.job, ticket).await.map_err(unavailable)?;
+        let job = &self.visitor.reader.job;
+        let standing = remote::standing(job, ticket).await.map_err(unavailable)?;
         Ok(self.show(standing, ticket, status, Vec::from_iter(notice.map(alert))))
     }
 
@@ -191,8 +173,8 @@ impl View<'_> {
                 } else {
                     "Only part of it was carried out, so ask your chat for it again."
                 };
-                let when = format::moment(at.naive_utc());
-                body.extend(paragraphs([format!("This was approved on {when} UTC. {rest}")]));
+                let when = format::moment(self.visitor.reader.shared.timezone.wall_clock(at));
+                body.extend(paragraphs([format!("This was approved on {when}. {rest}")]));
                 body.push(undo_form(ticket));
                 self.reply(status, "Already approved", body)
             }
@@ -217,19 +199,20 @@ impl View<'_> {
         lines: &[String],
         open_write: Option<&OpenWrite>,
     ) -> Response {
+        let view = View { visitor: self.visitor, ticket };
         body.push(card(lines));
         body.extend(open_write.map(|write| card(&write.lines())));
-        if self.reader.write_token.is_none() {
-            body.push(alert(format!("Nothing can be approved here until {WRITE_TOKEN} is set.")));
-            return self.reply(status, "Preview", body);
+        if self.visitor.reader.write_token.is_none() {
+            body.push(alert(NO_WRITE_TOKEN));
+            return view.reply(status, "Preview", body);
         }
         if let Some(ticket) = ticket {
-            let hint = "This is written only if you approve. A preview lasts 24 hours. Never give this token to a chat.";
+            let hint = "This is written only if you approve. A preview lasts 24 hours.";
             body.push(token_form("approve", ticket, "Approve", hint));
             body.push(Block::DiscardForm { ticket: ticket.to_owned() });
         }
         body.extend(open_write.map(|write| discard_write_form(&write.id)));
-        self.reply(
+        view.reply(
             status,
             if ticket.is_some() { "Approve these changes?" } else { "Preview" },
             body,
@@ -243,12 +226,11 @@ impl View<'_> {
         let title = if is_repeat && !is_taken_back { "Already approved" } else { report.title() };
         let next = match (&report.receipt, &report.open_write) {
             (_, Some(write)) => vec![discard_write_form(write)],
-            (Some(id), None) if !is_taken_back => {
-                vec![undo_form(ticket), Block::UndoCommand { receipt: id.clone() }]
-            }
+            (Some(_), None) if !is_taken_back => vec![undo_form(ticket)],
             _ => Vec::new(),
         };
-        self.reply(status, title, [card(&report.lines())].into_iter().chain(next))
+        let lines: Vec<_> = report.lines().iter().map(|line| without_web_pages(line)).collect();
+        self.reply(status, title, [card(&lines)].into_iter().chain(next))
     }
 
     fn withdrawn(&self, status: StatusCode, why: Withdrawal) -> Response {
@@ -263,9 +245,9 @@ impl View<'_> {
         title: &str,
         body: impl IntoIterator<Item = Block>,
     ) -> Response {
-        let home =
-            Block::Link { address: self.page.home.clone(), text: "Training status".to_owned() };
-        self.page.reply(status, title, &Vec::from_iter(body.into_iter().chain([home])))
+        let address =
+            self.ticket.map_or_else(|| "propose".to_owned(), |it| format!("approve/{it}"));
+        self.visitor.page(&address).reply(status, title, &Vec::from_iter(body))
     }
 }
 
@@ -273,7 +255,7 @@ fn token_form(route: &'static str, id: &str, button: &'static str, hint: &'stati
     Block::TokenForm { route, id: id.to_owned(), button, hint }
 }
 
-fn discard_write_form(id: &str) -> Block {
+pub(super) fn discard_write_form(id: &str) -> Block {
     token_form("discard", id, "Discard the open write", "Nothing more of it is then sent.")
 }
 
@@ -283,8 +265,4 @@ fn undo_form(ticket: &str) -> Block {
 
 fn card(lines: &[String]) -> Block {
     Block::Changes { blocks: paragraphs(lines) }
-}
-
-fn problem(failure: &Failure) -> impl Iterator<Item = Block> + use<> {
-    [alert(&failure.cause)].into_iter().chain(paragraphs([&failure.remedy]))
 }

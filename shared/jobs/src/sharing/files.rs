@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
+use feedzone_model::Timezone;
 use feedzone_render::past_midnight::PastMidnight;
 use feedzone_render::readme::BRIEF;
 use feedzone_store::{ContentId, Store};
@@ -22,6 +23,7 @@ pub struct SharedFiles {
     brief_data: Option<ContentId>,
     pub dashboard: Dashboard,
     pub now: DateTime<Utc>,
+    pub timezone: Timezone,
     /// `None` before the first sync.
     pub published_at: Option<DateTime<Utc>>,
     /// Set once the athlete's day has ended on which the files were written.
@@ -44,7 +46,7 @@ impl SharedFiles {
         let settings = settings.transpose()?.unwrap_or_default().within(club);
         let state = found.get(paths::STATE).map(|bytes| State::parse(bytes));
         let state = state.transpose()?.unwrap_or_default();
-        let past_midnight = state.past_midnight(now);
+        let (past_midnight, timezone) = (state.past_midnight(now), state.timezone());
         let State {
             mut shared, shared_extent, sharing_off, published_at, dashboard, files, ..
         } = state;
@@ -71,6 +73,7 @@ impl SharedFiles {
             brief_data,
             dashboard,
             now,
+            timezone,
             published_at,
             past_midnight,
         }))

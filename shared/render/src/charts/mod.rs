@@ -7,6 +7,7 @@ mod fitness;
 mod pace_curve;
 mod panel;
 mod power_curve;
+mod profile;
 mod recovery;
 mod season;
 mod sheet;
@@ -47,9 +48,10 @@ pub struct Chart {
     pub svg: String,
 }
 
-struct Drawing {
-    description: String,
-    svg: String,
+/// A chart that is no file.
+pub struct Drawing {
+    pub description: String,
+    pub svg: String,
 }
 
 /// Every chart for which there is data.
@@ -66,6 +68,11 @@ pub fn draw(inputs: &Inputs, assessment: &Assessment) -> Vec<Chart> {
 
 pub fn season(plan: &SeasonPlan) -> Option<Chart> {
     season::draw(plan).map(|Drawing { description, svg }| Chart { path: SEASON, description, svg })
+}
+
+/// `steps` are a [`Workout`](crate::home::Workout)'s `profile`.
+pub fn workout_profile(steps: &[(f64, Option<f64>)]) -> Option<Drawing> {
+    profile::draw(steps)
 }
 
 /// Other files in the folder are the athlete's.

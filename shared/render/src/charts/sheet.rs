@@ -43,6 +43,7 @@ pub(super) enum Mark {
 pub(super) struct Sheet {
     shapes: Vec<Box<dyn Node>>,
     title: String,
+    height: f64,
     /// What is still free for the plot.
     pub(super) top: f64,
     pub(super) bottom: f64,
@@ -78,11 +79,15 @@ pub(super) fn fitted(text: &str, room: f64) -> String {
 
 impl Sheet {
     pub(super) fn new(title: &str, subtitle: &str) -> Self {
-        let mut sheet =
-            Self { shapes: Vec::new(), title: plain(title), top: 46.0, bottom: HEIGHT - 8.0 };
+        let mut sheet = Self { top: 46.0, ..Self::strip(title, HEIGHT) };
         sheet.text((MARGIN, 24.0), "start", "title", title);
         sheet.text((MARGIN, 41.0), "start", "grey", subtitle);
         sheet
+    }
+
+    /// With no heading, for a page that has its own.
+    pub(super) fn strip(title: &str, height: f64) -> Self {
+        Self { shapes: Vec::new(), title: plain(title), height, top: MARGIN, bottom: height - 8.0 }
     }
 
     /// Under the subtitle, in as many rows as it needs.
@@ -149,15 +154,15 @@ impl Sheet {
     pub(super) fn finish(self, summary: &str) -> Drawing {
         let summary = plain(summary);
         let page = Document::new()
-            .set("viewBox", (0.0, 0.0, WIDTH, HEIGHT))
+            .set("viewBox", (0.0, 0.0, WIDTH, self.height))
             .set("width", pixels(WIDTH * 1.1))
-            .set("height", pixels(HEIGHT * 1.1))
+            .set("height", pixels(self.height * 1.1))
             .set("role", "img")
             .add(Title::new(&*self.title))
             .add(Description::new().add(svg::node::Text::new(&*summary)))
             .add(Style::new(STYLE))
             .add(
-                rectangle((0.5, 0.5), (WIDTH - 0.5, HEIGHT - 0.5))
+                rectangle((0.5, 0.5), (WIDTH - 0.5, self.height - 0.5))
                     .set("rx", 8)
                     .set("class", "page"),
             );
