@@ -44,8 +44,7 @@ for (const scheme of /** @type {const} */ (["light", "dark"])) {
     await page.goBack();
     await sees("07-today", TODAY, thursday, "Recent changes");
     assert.equal(site.gateway.writes, writes);
-    const profile = page.getByRole("img", { name: "Workout profile" }).first();
-    assert.ok(await profile.evaluate((it) => it instanceof HTMLImageElement && it.naturalWidth));
+    assert.ok(await page.getByRole("img", { name: "Workout profile" }).count());
     assert.ok(await page.locator(".steps li").count());
 
     await say("move Thursday to Friday");
@@ -69,6 +68,9 @@ for (const scheme of /** @type {const} */ (["light", "dark"])) {
     await sees("13-checked-in", "Your coach", /energy/i);
     await say("I'm ill");
     await sees("14-ill", /\bill/i, "Approve");
+    await page.goBack();
+    await sees("14-today-ill", "Skip", "Instead: rest");
+    await page.goForward();
     await tap("Approve");
     await sees("15-ill-approved", "Undo");
     assert.notDeepEqual(await site.calendar(), planned);
@@ -135,8 +137,10 @@ for (const scheme of /** @type {const} */ (["light", "dark"])) {
     await page.getByRole("link", { name: "Today" }).tap();
     site.gateway.isDown = true;
     await tap("Sync now");
-    await sees("27-service-down", TODAY, /Intervals\.icu/);
+    await sees("27-service-down", TODAY, "Intervals.icu: HTTP 502");
     assert.ok(await page.locator(".alert + p").count());
+    await phone.say("move today to Friday");
+    await sees("27-service-down-words", /Intervals\.icu/);
     await site.stop();
     await phone.say("plan my week");
     await sees("28-offline", "cannot be reached", "Check your connection");

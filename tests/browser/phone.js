@@ -67,13 +67,20 @@ export async function startPhone(test, colorScheme) {
       await page.waitForLoadState();
       const folder = process.env.SCREENSHOTS;
       const path = folder && join(folder, `${colorScheme}-${name}.png`);
+      for (const image of await page.locator("img").all()) {
+        await image.evaluate((/** @type {HTMLImageElement} */ it) =>
+          Object.assign(it, { loading: "eager" }).decode(),
+        );
+      }
       if (path) await page.screenshot({ path, fullPage: true });
       const shown = await main.innerText();
       for (const text of texts) {
         const isThere = typeof text === "string" ? shown.includes(text) : text.test(shown);
         assert.ok(isThere, `${name} lacks ${text}:\n${shown}`);
       }
-      assert.doesNotMatch(shown, /the athlete|<html|<!doctype|feedzone undo/i, `${name}: ${shown}`);
+      // With what is folded away.
+      const all = (await main.textContent()) ?? "";
+      assert.doesNotMatch(all, /the athlete|<html|<!doctype|feedzone undo|###/i, `${name}: ${all}`);
       const { width, background } = await page.evaluate(() => ({
         width: document.documentElement.scrollWidth,
         background: getComputedStyle(document.body).backgroundColor,

@@ -27,8 +27,8 @@ async function startGateway(target) {
   const state = { isDown: false, writes: 0 };
   const server = createServer((incoming, outgoing) => {
     if (state.isDown) {
-      outgoing.writeHead(403, { "content-type": "text/html" });
-      outgoing.end("<!DOCTYPE html><html><head><title>Blocked</title></head></html>");
+      outgoing.writeHead(502, { "content-type": "text/html" });
+      outgoing.end("<!DOCTYPE html><html><head><title>Bad gateway</title></head></html>");
       return;
     }
     if (incoming.method !== "GET") state.writes += 1;

@@ -3,6 +3,7 @@
 use axum::extract::Path;
 use axum::http::StatusCode;
 use axum::response::Response;
+use feedzone_jobs::Failure;
 use feedzone_jobs::command::link::{self, Decision};
 use feedzone_jobs::command::{Command, Reply};
 use feedzone_jobs::write::remote::{self, Proposal, Standing};
@@ -11,10 +12,9 @@ use feedzone_model::format;
 use feedzone_render::changes::{OpenWrite, outdated_notice};
 
 use super::blocks::{Block, alert, paragraphs};
-use super::problem::{explained, without_web_pages};
+use super::problem::{FAILED, explained, readable};
 use super::sign_in::NO_WRITE_TOKEN;
 use super::visitor::{Submitted, Visitor};
-use crate::reader::{Refusal, unavailable};
 use crate::worker;
 
 /// One reply of the approval page.
@@ -57,23 +57,20 @@ pub(crate) async fn propose(submitted: Submitted) -> Response {
     }
 }
 
-pub(crate) async fn get(
-    visitor: Visitor,
-    Path((_, ticket)): Path<(String, String)>,
-) -> Result<Response, Refusal> {
+pub(crate) async fn get(visitor: Visitor, Path((_, ticket)): Path<(String, String)>) -> Response {
     View { visitor: &visitor, ticket: Some(&ticket) }.standing(&ticket, StatusCode::OK, None).await
 }
 
 pub(crate) async fn post(
     Path((_, ticket)): Path<(String, String)>,
     submitted: Submitted,
-) -> Result<Response, Refusal> {
+) -> Response {
     let view = View { visitor: &submitted.visitor, ticket: Some(&ticket) };
     if let Some(denial) = submitted.denial {
         return view.standing(&ticket, StatusCode::UNAUTHORIZED, Some(denial)).await;
     }
     let (job, approved) = (view.visitor.reader.job.clone(), ticket.clone());
-    Ok(match worker::run(async move || link::approve(&job, &approved).await).await {
+    match worker::run(async move || link::approve(&job, &approved).await).await {
         Ok(Decision::Applied(report)) => view.receipt(&report, &ticket),
         Ok(Decision::Outdated { proposal, finished }) => {
             let earlier = finished.as_deref().map(alert);
@@ -93,61 +90,63 @@ pub(crate) async fn post(
                 ),
             }
         }
-        Ok(Decision::Closed) => view.standing(&ticket, StatusCode::GONE, None).await?,
+        Ok(Decision::Closed) => view.standing(&ticket, StatusCode::GONE, None).await,
         Err(failure) => view.reply(StatusCode::CONFLICT, "Not applied", explained(&failure)),
-    })
+    }
 }
 
 /// Whoever may propose may discard a preview. An open write was approved, so it takes the write token.
 pub(crate) async fn discard(
     Path((_, id)): Path<(String, String)>,
     submitted: Submitted,
-) -> Result<Response, Refusal> {
+) -> Response {
     let Submitted { visitor, fields, denial } = &submitted;
     if fields.token.is_empty() && fields.proof.is_empty() {
         let view = View { visitor, ticket: Some(&id) };
-        return Ok(match remote::discard(&visitor.reader.job, &id).await.map_err(unavailable)? {
-            Standing::Withdrawn(why) => view.withdrawn(StatusCode::OK, why),
-            other => view.show(other, &id, StatusCode::CONFLICT, Vec::new()),
-        });
+        return match remote::discard(&visitor.reader.job, &id).await {
+            Ok(Standing::Withdrawn(why)) => view.withdrawn(StatusCode::OK, why),
+            Ok(other) => view.show(other, &id, StatusCode::CONFLICT, Vec::new()),
+            Err(failure) => view.unavailable(failure),
+        };
     }
     let view = View { visitor, ticket: None };
     if let Some(denial) = denial {
         let body = [alert(*denial), discard_write_form(&id)];
-        return Ok(view.reply(StatusCode::UNAUTHORIZED, "Not discarded", body));
+        return view.reply(StatusCode::UNAUTHORIZED, "Not discarded", body);
     }
-    Ok(match submitted.run(Command::Discard(Some(id)), true).await {
+    match submitted.run(Command::Discard(Some(id)), true).await {
         Ok(reply) => view.reply(StatusCode::OK, "Discarded", [card(&reply.lines())]),
         Err(failure) => view.reply(StatusCode::CONFLICT, "Not discarded", explained(&failure)),
-    })
+    }
 }
 
 pub(crate) async fn undo(
     Path((_, ticket)): Path<(String, String)>,
     submitted: Submitted,
-) -> Result<Response, Refusal> {
+) -> Response {
     let view = View { visitor: &submitted.visitor, ticket: Some(&ticket) };
     if let Some(denial) = submitted.denial {
         return view.standing(&ticket, StatusCode::UNAUTHORIZED, Some(denial)).await;
     }
     let (job, undone) = (view.visitor.reader.job.clone(), ticket.clone());
-    Ok(match worker::run(async move || link::undo(&job, &undone).await).await {
+    match worker::run(async move || link::undo(&job, &undone).await).await {
         Ok(Reply::Applied(report)) => view.receipt(&report, &ticket),
         Ok(other) => view.reply(StatusCode::OK, "Undone", [card(&other.lines())]),
         Err(failure) => view.reply(StatusCode::CONFLICT, "Not undone", explained(&failure)),
-    })
+    }
 }
 
 impl View<'_> {
-    async fn standing(
-        &self,
-        ticket: &str,
-        status: StatusCode,
-        notice: Option<&str>,
-    ) -> Result<Response, Refusal> {
+    async fn standing(&self, ticket: &str, status: StatusCode, notice: Option<&str>) -> Response {
         let job = &self.visitor.reader.job;
-        let standing = remote::standing(job, ticket).await.map_err(unavailable)?;
-        Ok(self.show(standing, ticket, status, Vec::from_iter(notice.map(alert))))
+        match remote::standing(job, ticket).await {
+            Ok(standing) => self.show(standing, ticket, status, Vec::from_iter(notice.map(alert))),
+            Err(failure) => self.unavailable(failure),
+        }
+    }
+
+    fn unavailable(&self, failure: Failure) -> Response {
+        self.reply(StatusCode::SERVICE_UNAVAILABLE, FAILED, self.visitor.told(failure))
     }
 
     /// `body` starts with any notice.
@@ -229,7 +228,7 @@ impl View<'_> {
             (Some(_), None) if !is_taken_back => vec![undo_form(ticket)],
             _ => Vec::new(),
         };
-        let lines: Vec<_> = report.lines().iter().map(|line| without_web_pages(line)).collect();
+        let lines: Vec<_> = report.lines().iter().map(|line| readable(line)).collect();
         self.reply(status, title, [card(&lines)].into_iter().chain(next))
     }
 

@@ -125,7 +125,7 @@ pub(super) fn paragraphs(texts: impl IntoIterator<Item = impl AsRef<str>>) -> Ve
         blocks.extend(text.as_ref().lines().filter(|line| !line.is_empty()).map(|line| {
             Block::Paragraph {
                 text: line.trim_start().to_owned(),
-                is_indented: line.starts_with(' '),
+                is_indented: line.starts_with("  "),
             }
         }));
     }

@@ -10,6 +10,18 @@ use super::visitor::Visitor;
 use crate::address::FRESH;
 use crate::reader::Reader;
 
+/// The brief speaks to a chat, and the app to the athlete.
+const REWORDED: [(&str, &str); 8] = [
+    ("The athlete noted", "You noted"),
+    ("In the athlete's words", "In your words"),
+    ("until they rate it again: ask how it is", "until you rate it again"),
+    ("Ask how recovery is going before advising full training", "Ease back in"),
+    ("ask about illness and injury", "illness or injury may be missing here"),
+    ("Ask what time is available", "Tell your coach how much time you have"),
+    ("Ask how the athlete feels", "Say how you feel"),
+    ("the athlete feels", "you feel"),
+];
+
 pub(super) fn of(visitor: &Visitor, brief: &Sections) -> Vec<Block> {
     let reader = &visitor.reader;
     let folded = |title: &str, blocks| Block::Folded { title: title.to_owned(), blocks };
@@ -58,11 +70,15 @@ fn lines(part: &Part) -> Vec<Block> {
     let shown = |line: &Line| match &line.role {
         Some(Role::Verdict { answer, reason }) => {
             let word = verdict(answer.map(|answer| answer.to_string()));
-            [word].into_iter().chain(paragraphs([reason])).collect()
+            [word].into_iter().chain(paragraphs([to_the_athlete(reason)])).collect()
         }
-        _ => paragraphs([&line.text]),
+        _ => paragraphs([to_the_athlete(&line.text)]),
     };
     part.lines.iter().flat_map(shown).collect()
+}
+
+pub(super) fn to_the_athlete(text: &str) -> String {
+    REWORDED.iter().fold(text.to_owned(), |text, (old, new)| text.replace(old, new))
 }
 
 fn for_the_chat(reader: &Reader) -> Block {

@@ -67,13 +67,19 @@ pub(super) fn of_status(status: StatusCode) -> (&'static str, Failure) {
 }
 
 pub(super) fn explained(failure: &Failure) -> impl Iterator<Item = Block> + use<> {
-    let cause = without_web_pages(&failure.cause);
+    let cause = readable(&failure.cause);
     let stop = if cause.ends_with(['.', '?', '!']) { "" } else { "." };
-    [alert(cause + stop)].into_iter().chain(paragraphs([without_web_pages(&failure.remedy)]))
+    [alert(cause + stop)].into_iter().chain(paragraphs([readable(&failure.remedy)]))
+}
+
+/// For a text that may tell of a service's error.
+pub(super) fn readable(text: &str) -> String {
+    let text = without_web_pages(text).replace("read the athlete from", "read your profile from");
+    text.replace(": http_", ": HTTP ")
 }
 
 /// A service's error may quote the start of its gateway's error page.
-pub(super) fn without_web_pages(text: &str) -> String {
+fn without_web_pages(text: &str) -> String {
     const END: &str = "</html>";
     let lower = text.to_ascii_lowercase();
     let starts = ["<!doctype", "<html", "<head", "<body", "<?xml"].map(|tag| lower.find(tag));

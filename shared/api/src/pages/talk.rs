@@ -9,7 +9,7 @@ use feedzone_jobs::{ErrorKind, Failure};
 
 use super::approval::discard_write_form;
 use super::blocks::{Block, Button, paragraphs};
-use super::problem::{FAILED, explained, without_web_pages};
+use super::problem::{FAILED, explained, readable};
 use super::sign_in;
 use super::visitor::{Fields, Submitted, Visitor};
 
@@ -57,7 +57,7 @@ async fn answer(submitted: &Submitted, command: Command, confirm: bool, text: St
             let status =
                 if reply.exit_code() == 0 { StatusCode::OK } else { StatusCode::BAD_GATEWAY };
             let (title, body) = shown(&reply);
-            (status, title, body, String::new())
+            (status, title, body, if status.is_success() { String::new() } else { text })
         }
         Err(failure) => (status_of(&failure), FAILED, explained(&failure).collect(), text),
     };
@@ -88,23 +88,22 @@ fn shown(reply: &Reply) -> (&'static str, Vec<Block>) {
 
 fn said_blocks(said: &Said) -> Vec<Block> {
     let button = |label, words: &str, is_main| Button { label, words: words.to_owned(), is_main };
-    let (text, buttons) = match &said.approval {
+    let (text, mut buttons) = match &said.approval {
         // Nothing of a preview is ever left out.
         Some(id) => (
             Some(Block::Card { title: None, blocks: paragraphs(&said.lines) }),
             vec![button("Approve", &format!("approve {id}"), true), button("No", "no", false)],
         ),
-        None => (
-            outcome(&said.lines),
-            Vec::from_iter(said.can_be_undone.then(|| button("Undo", "undo", false))),
-        ),
+        None => (outcome(&said.lines), Vec::new()),
     };
+    let undo = if said.approval.is_some() { "Take back what I said" } else { "Undo" };
+    buttons.extend(said.can_be_undone.then(|| button(undo, "undo", false)));
     let understood = Some(said.understood.clone()).filter(|text| !text.is_empty());
     let buttons = (!buttons.is_empty()).then_some(Block::Replies { buttons });
     [understood.map(|text| Block::Notice { text }), text, buttons].into_iter().flatten().collect()
 }
 
 fn outcome(lines: &[String]) -> Option<Block> {
-    let blocks = paragraphs(lines.iter().map(|line| without_web_pages(line)));
+    let blocks = paragraphs(lines.iter().map(|line| readable(line)));
     (!blocks.is_empty()).then_some(Block::Card { title: None, blocks })
 }

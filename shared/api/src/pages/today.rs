@@ -17,7 +17,7 @@ use feedzone_render::home::{Home, Workout};
 use feedzone_render::words;
 
 use super::blocks::{Block, Day, alert, card, heading, paragraphs, quiet};
-use super::problem::{explained, without_web_pages};
+use super::problem::{explained, readable};
 use super::visitor::{Submitted, Visitor};
 use super::{details, sign_in, talk};
 
@@ -77,7 +77,7 @@ async fn page(visitor: &Visitor, mut status: StatusCode, mut blocks: Vec<Block>)
     let synced = shared.published_at.map(|at| format!("Last sync: {}", when(shared, at)));
     blocks.insert(0, Block::Sync { text: synced.unwrap_or_else(|| "No sync yet".to_owned()) });
     blocks.extend(reader.is_stale().then(|| alert(STALE)));
-    blocks.extend(marked(&brief, &Role::FailedSources).map(|it| alert(without_web_pages(it))));
+    blocks.extend(marked(&brief, &Role::FailedSources).map(|it| alert(readable(it))));
 
     let today = shared.timezone.date(shared.now);
     match (&home, shared.past_midnight) {
@@ -85,7 +85,7 @@ async fn page(visitor: &Visitor, mut status: StatusCode, mut blocks: Vec<Block>)
         (Some(_), Some(past)) => {
             let mut lines = vec![details::verdict(None)];
             lines.extend(paragraphs([past.notice() + " Sync to see today's workout."]));
-            lines.extend(paragraphs(marked(&brief, &Role::Health)));
+            lines.extend(paragraphs(marked(&brief, &Role::Health).map(details::to_the_athlete)));
             blocks.push(Block::Card { title: None, blocks: lines });
         }
         (None, _) => blocks.extend(details::today_in_the_brief(&brief)),
@@ -121,9 +121,10 @@ fn marked<'a>(brief: &'a Sections, role: &'a Role) -> impl Iterator<Item = &'a s
 fn day(home: &Home, brief: &Sections) -> Vec<Block> {
     let mut lines = vec![details::verdict(Some(home.verdict.to_string()))];
     lines.extend(paragraphs([&home.reason]));
-    let health = marked(brief, &Role::Health).map(|line| line.replace("The athlete ", "You "));
+    let health = marked(brief, &Role::Health).map(details::to_the_athlete);
     lines.extend(paragraphs(health));
-    lines.extend(home.workouts.iter().flat_map(workout));
+    let is_changed = matches!(home.verdict.to_string().as_str(), "modify" | "skip");
+    lines.extend(home.workouts.iter().flat_map(|each| workout(each, is_changed)));
     if home.workouts.is_empty() {
         lines.push(Block::Subheading { text: "Nothing is planned for today".to_owned() });
     }
@@ -133,18 +134,29 @@ fn day(home: &Home, brief: &Sections) -> Vec<Block> {
     [Block::Card { title: None, blocks: lines }].into_iter().chain(warnings).collect()
 }
 
-fn workout(workout: &Workout) -> Vec<Block> {
-    let Workout { title, is_done, steps, profile, instead, forecast } = workout;
+/// With `is_changed`, the verdict is against it, so what to do instead comes first.
+fn workout(workout: &Workout, is_changed: bool) -> Vec<Block> {
+    let Workout { title, is_done, steps, profile, instead, forecast, .. } = workout;
     if *is_done {
         return vec![Block::Subheading { text: format!("Done: {title}") }];
     }
-    let mut blocks = vec![Block::Subheading { text: title.clone() }];
-    blocks.extend(workout_profile(profile).map(|Drawing { description, svg }| Block::Drawing {
+    let chart = workout_profile(profile).map(|Drawing { description, svg }| Block::Drawing {
         data: BASE64_STANDARD.encode(svg),
         description,
-    }));
-    blocks.extend((!steps.is_empty()).then(|| Block::Steps { steps: steps.clone() }));
-    blocks.extend(paragraphs(instead.iter().chain(forecast)));
+    });
+    let steps = (!steps.is_empty()).then(|| Block::Steps { steps: steps.clone() });
+    let planned: Vec<Block> = chart.into_iter().chain(steps).collect();
+    let mut blocks = vec![Block::Subheading { text: title.clone() }];
+    match instead {
+        Some(text) if is_changed => {
+            blocks.push(Block::Notice { text: text.clone() });
+            let title = "As it was planned".to_owned();
+            blocks
+                .extend((!planned.is_empty()).then_some(Block::Folded { title, blocks: planned }));
+        }
+        _ => blocks.extend(planned.into_iter().chain(paragraphs(instead))),
+    }
+    blocks.extend(paragraphs(forecast));
     blocks
 }
 
