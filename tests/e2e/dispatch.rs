@@ -128,7 +128,7 @@ fn the_short_form_carries_a_request_in_its_details() {
     manual("", request, true).says(2, &["`details` is filled in", "Nothing was done"]);
     assert_eq!(manual("Apply ", request, false).succeeded().json()["mode"], "preview");
     assert_eq!(manual("apply", request, true).succeeded().json()["outcome"], "applied");
-    manual("move", "Easy", false).says(1, &["push-workout.yml"]);
+    assert!(manual("move", "Easy", false).says(1, &[]).stdout.contains("push-workout.yml"));
     manual("connect garmin", "soon", false).says(2, &["is not a date"]);
     assert!(rig.calendar().contains(&"03-12 Easy".to_owned()));
 }

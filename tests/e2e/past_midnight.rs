@@ -38,7 +38,7 @@ fn nothing_presents_yesterdays_verdict_as_todays() {
         site.call("calendar", json!({})),
         rig.run(&["report", "pre"]).succeeded().stdout,
     ] {
-        let is_old = ["Verdict: go", "Train as planned"].iter().any(|old| text.contains(old));
+        let is_old = ["Verdict: go", "signs allow training"].iter().any(|old| text.contains(old));
         assert!(text.contains(NOTICE) && !is_old, "{text}");
     }
 

@@ -207,8 +207,17 @@ fn every_athlete_of_the_kit_fits_the_limits_with_addresses() {
         let files = github.gists().remove(0).files;
         let brief = &files["brief.txt"];
         assert!(brief.len() <= 8000 && brief.lines().count() <= 150, "{file:?}");
+        for answer in ["Goal: ", "Season, by week: ", "Missed since ", "Next test: ", "To replan"] {
+            has_line(brief, &[answer]);
+        }
+        let loses_a_day =
+            |line: &str| line.starts_with("Left out") && line.contains(char::is_numeric);
+        assert!(!brief.lines().any(loses_a_day), "{brief}");
         for name in REPORTS {
-            has_line(brief, &[" kB: http", &format!("reports-{name}.md")]);
+            // A full brief keeps its answers and the first addresses.
+            if ["post", "week"].contains(&name) || !brief.contains(" to history.json.\n") {
+                has_line(brief, &[" kB: http", &format!("reports-{name}.md")]);
+            }
             let report = &files[&format!("reports-{name}.md")];
             let flaw = ["could not be written", "The rest is left out", "None", ": .", " ,", "()"]
                 .into_iter()

@@ -177,7 +177,7 @@ fn the_first_run_furnishes_the_repository_and_keeps_the_athletes_text() {
     );
     assert!(
         text("README.md")
-            .contains("https://github.com/athlete/data/issues/new?title=feedzone%3A+sync")
+            .contains("https://github.com/athlete/data/issues?q=")
     );
     assert!(text(".github/ISSUE_TEMPLATE/sync.yml").contains("/sync"));
 

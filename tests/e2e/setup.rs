@@ -44,6 +44,8 @@ fn one_command_goes_from_nothing_to_an_address_and_can_be_repeated() {
         "{text}"
     );
 
+    assert!(workflow(&github, "push-workout.yml").contains("uses: owner/fork@v1"));
+
     github.commit_from_outside(
         ".github/workflows/feedzone.yml",
         Some((text + "# Edited\n").as_bytes()),
@@ -94,6 +96,9 @@ fn a_section_11_repository_is_adopted_after_the_change_is_shown() {
     };
     assert_eq!(triggers("auto-sync.yml"), [true; 6]);
     assert_eq!(triggers("push-workout.yml"), [false, true, false, false, false, true]);
+    for input in ["workouts", "event_id", "date", "sport", "ftp", "message", "chat", "confirm"] {
+        assert!(workflow(&github, "push-workout.yml").contains(&format!("\n      {input}:\n")));
+    }
     assert_eq!(
         (workflow(&github, "other.yml").as_str(), github.file(".github/workflows/feedzone.yml")),
         ("run: echo\n", None)
@@ -148,7 +153,7 @@ fn doctor_names_every_fault_with_its_remedy_and_changes_nothing() {
         with("problem"),
         ["Settings", "Workflow", "Secrets", "Last sync", "Gist token", "Sharing"]
     );
-    assert_eq!(with("note"), ["Strava", "Recovery"]);
+    assert_eq!(with("note"), ["Watch", "Strava", "Recovery"]);
     assert!(github.take_requests().iter().all(|request| !request.is_write));
 
     rig.set("INTERVALS_KEY", "");
@@ -158,6 +163,40 @@ fn doctor_names_every_fault_with_its_remedy_and_changes_nothing() {
         ran.stdout.contains("INTERVALS_KEY is not set") && ran.stdout.contains("GITHUB_TOKEN"),
         "{ran:?}"
     );
+}
+
+#[test]
+fn doctor_says_whether_workouts_can_reach_the_watch() {
+    let rig = Rig::with(bare_account());
+    let finds = |code: i32, text: &str| {
+        let ran = rig.run(&["doctor"]).says(code, &[]);
+        assert!(ran.stdout.contains(text), "{ran:?}");
+    };
+    finds(0, "tick \"Upload planned workouts\"");
+    rig.service.account(|account| {
+        account.athlete["icu_garmin_upload_workouts"] = json!(true);
+        account.athlete["wahoo_upload_workouts"] = json!(false);
+        account.athlete["zwift_upload_workouts"] = json!(true);
+    });
+    finds(0, "is on for Garmin, Zwift");
+    rig.service.account(|account| account.athlete["status"] = json!("DORMANT"));
+    finds(1, "marked it dormant");
+}
+
+#[test]
+fn the_first_sync_puts_the_coach_in_the_place_of_the_templates_steps() {
+    let (rig, github) = world(Options::default());
+    github.commit_from_outside(
+        "README.md",
+        Some(include_bytes!("../../infra/github/template/README.md")),
+    );
+    rig.sync();
+    let page = String::from_utf8(github.file("README.md").unwrap()).unwrap();
+    let mut shown = page.lines().filter(|line| !line.is_empty() && !line.starts_with(['<', '#']));
+    let coach = format!("**[Talk to your coach](https://github.com/{REPOSITORY}/issues?q=");
+    assert!(shown.next().unwrap().starts_with(&coach), "{page}");
+    assert!(page.contains("**Planned on Tue 10 Mar:** nothing"), "{page}");
+    assert!(!page.contains("INTERVALS_KEY") && !page.contains("template="), "{page}");
 }
 
 #[test]

@@ -187,7 +187,7 @@ fn the_brief_tells_how_the_last_request_ended_without_naming_it() {
     );
     assert!(
         github.file(".github/ISSUE_TEMPLATE/change.yml").is_some()
-            && brief.contains("/issues/new?template=change.yml")
+            && brief.contains("/issues/new?title=feedzone%3A+change&body=")
     );
 }
 

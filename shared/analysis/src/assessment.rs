@@ -129,6 +129,7 @@ pub fn assess(inputs: &Inputs) -> Assessment {
     let does_intervals = key_workouts.iter().any(|workout| workout.is_regular(inputs.today));
     let season = Season::new(inputs, events, detected_phase.phase, does_intervals);
     let stage = season.stage(inputs, inputs.today);
+    let verdict = Verdict { has_warnings: !alerts.printed().is_empty(), ..verdict };
     Assessment {
         executions: memory::recent(inputs, &fitness),
         weight: Weight::of(inputs, &thresholds, &ftp_log),

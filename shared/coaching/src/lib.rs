@@ -24,6 +24,7 @@ mod seal;
 pub mod season;
 mod session;
 mod situation;
+pub mod step;
 #[cfg(test)]
 mod testing;
 pub mod today;

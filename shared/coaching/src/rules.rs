@@ -404,17 +404,44 @@ impl Limits {
     }
 }
 
+/// The rules that the workouts still to do in this week break, whoever planned them.
+pub fn broken(situation: &Situation, week: Window) -> Vec<Breach> {
+    let limits = limits_of_calendar(situation, week, &[]);
+    let mut sessions = situation.sessions(limits.reach());
+    // As new sessions, they are blamed for what they have a part in, and for nothing that is past.
+    for session in sessions.iter_mut().filter(|each| each.source != Source::Done) {
+        session.source = Source::New;
+    }
+    let has_guess = limits.training(&sessions).iter().any(|each| each.estimated && each.is_new());
+    let of_totals = limits.of_the_week(&sessions);
+    let explained = |mut breach: Breach| {
+        let is_of_time = matches!(breach.rule, Rule::Hours | Rule::Growth | Rule::RaceWeek);
+        // Its total is then more than the calendar's.
+        if has_guess && is_of_time && of_totals.contains(&breach) {
+            breach.text += ", counting a guess where no length is planned";
+        }
+        breach
+    };
+    limits.check(&sessions).into_iter().filter(|breach| breach.is_new).map(explained).collect()
+}
+
+/// For a week that the coach may not have planned.
+fn limits_of_calendar(situation: &Situation, week: Window, new: &[Session]) -> Limits {
+    let mut limits = Limits::standing(situation, week, new);
+    // The rest of the week may not be planned yet.
+    limits.expected_minutes = limits.ceiling() * 8 / 10;
+    if situation.hours_asked(week.first).or(situation.preferences.weekly_hours).is_none() {
+        limits.most_minutes = u32::MAX;
+    }
+    limits
+}
+
 /// The rules that new sessions would break, week by week, in the place of these calendar entries.
 pub fn judge(situation: &Situation, replaced: &[i64], new: &[Session]) -> Vec<Breach> {
     let starts: BTreeSet<NaiveDate> =
         new.iter().map(|each| situation.week_of(each.date).first).collect();
     let of_week = |start: NaiveDate| {
-        let mut limits = Limits::standing(situation, situation.week_of(start), new);
-        // The rest of the week may not be planned yet.
-        limits.expected_minutes = limits.ceiling() * 8 / 10;
-        if situation.hours_asked(start).or(situation.preferences.weekly_hours).is_none() {
-            limits.most_minutes = u32::MAX;
-        }
+        let limits = limits_of_calendar(situation, situation.week_of(start), new);
         let mut sessions = situation.sessions(limits.reach());
         sessions.retain(|session| session.event.is_none_or(|id| !replaced.contains(&id)));
         sessions.extend(new.iter().filter(|each| limits.reach().contains(each.date)).cloned());

@@ -1,13 +1,17 @@
 //! feedzone's part of the data repository's README. The rest of that file is the athlete's.
 
+mod chats;
+
 use chrono::{DateTime, Utc};
 use feedzone_model::{Timezone, format};
 
 use crate::brief::Link;
 use crate::charts::{self, Chart};
 use crate::summary::{self, Summary};
-use crate::text::{code_block, markdown_text};
+use crate::text::markdown_text;
 use crate::words;
+use chats::Chats;
+pub use chats::prompt;
 
 const BEGIN: &str = "<!-- feedzone:begin -->";
 const END: &str = "<!-- feedzone:end -->";
@@ -26,30 +30,21 @@ pub struct Block<'a> {
     pub repository: Option<&'a str>,
 }
 
-/// What the athlete pastes into a chat.
-pub fn prompt(brief_url: &str) -> String {
-    format!(
-        "Read {brief_url} now, before you answer. It is my training brief. Quote the time on its first line and \
-         its END line. If you cannot open it, or it is stale or cut, say so and stop. Use no number that you have \
-         not read. Then tell me: should I train today, and what?"
-    )
-}
-
 impl Block<'_> {
     pub fn render(&self) -> String {
         let clock = format::moment(self.timezone.wall_clock(self.now));
-        let mut text =
-            format!("## Training status\n\nLast sync: {clock} ({})", self.timezone.name());
-        if let Some(repository) = self.repository {
-            text += &format!(
-                " · **[Sync now]({repository}/issues/new?title=feedzone%3A+sync&body=%2Fsync)** · \
-                 [Ask for a change]({repository}/issues/new?template=change.yml)"
-            );
-        }
-        text += "\n\n";
+        let mut text = "## Your training\n\n".to_owned();
+        text.extend(self.repository.map(|repository| {
+            format!(
+                "**[Talk to your coach]({repository}/issues?q=is%3Aissue+is%3Aopen+in%3Atitle+%22feedzone%3A+coach%22)**, \
+                 in the issue `feedzone: coach`. Tick a box there to sync or to plan your week, or write \
+                 \"I have 40 minutes\".\n\n"
+            )
+        }));
         for (label, value) in &self.summary.rows {
             // The page is read on later days too, until the next sync.
-            let day = (*label == summary::READINESS)
+            let day = summary::OF_THE_DAY
+                .contains(label)
                 .then(|| format!(" on {}", words::day(self.summary.today)));
             text +=
                 &format!("- **{label}{}:** {}\n", day.unwrap_or_default(), markdown_text(value));
@@ -57,31 +52,20 @@ impl Block<'_> {
         text.extend(
             summary::stale(&self.summary.stale).map(|line| format!("- **Stale:** {line}\n")),
         );
-        text + &self.for_the_chat()
+        text += &format!("\nLast sync: {clock} ({})\n", self.timezone.name());
+        text + &self.chats().render()
             + "\n### Charts\n\n"
             + &charts::markdown(self.charts)
             + &self.files()
     }
 
-    fn for_the_chat(&self) -> String {
-        let url =
-            self.links.iter().find(|link| link.path == BRIEF).and_then(|link| link.url.as_deref());
-        let text = match url {
-            Some(url) => format!(
-                "Paste this into ChatGPT, Gemini or Claude. Anyone who has the address can read it.\n\n{}",
-                code_block(&prompt(url))
-            ),
-            None if self.has_abandoned_gist => format!(
-                "Upload or paste [{BRIEF}]({BRIEF}). **Your gist still exists and can still be read**, but the last \
-                 sync had no `FEEDZONE_GIST_TOKEN` and did not update it. Delete \"feedzone training data\" among \
-                 your gists on GitHub, or add that secret again.\n"
-            ),
-            None => format!(
-                "Upload or paste [{BRIEF}]({BRIEF}). For an address that a chat can read by itself, add the secret \
-                 `FEEDZONE_GIST_TOKEN`: a GitHub token that may write gists.\n"
-            ),
-        };
-        format!("\n### For your chat\n\n{text}")
+    fn chats(&self) -> Chats<'_> {
+        let brief = self.links.iter().find(|link| link.path == BRIEF);
+        Chats {
+            address: brief.and_then(|link| link.url.as_deref()),
+            repository: self.repository,
+            has_abandoned_gist: self.has_abandoned_gist,
+        }
     }
 
     fn files(&self) -> String {

@@ -3,13 +3,18 @@
 use chrono::NaiveDate;
 use feedzone_analysis::today::alerts::Severity;
 use feedzone_analysis::today::{Recommendation, Verdict};
-use feedzone_analysis::training::agenda::Period;
+use feedzone_analysis::training::agenda::{AgendaDay, Period, Progress};
 use feedzone_analysis::{Assessment, Inputs, Source, StaleSource};
 
 use crate::text::counted;
-use crate::words::{day, number, signed};
+use crate::words::{day, duration, listed, number, signed};
+use crate::workouts::Planned;
 
-pub(crate) const READINESS: &str = "Readiness";
+const READINESS: &str = "Readiness";
+const PLANNED: &str = "Planned";
+/// The rows that hold only on the day of the sync.
+pub(crate) const OF_THE_DAY: [&str; 2] = [READINESS, PLANNED];
+const MOST_WORKOUTS: usize = 3;
 
 /// Where the athlete stands, in the rows that the terminal and the front page share.
 #[derive(Clone, Debug)]
@@ -36,6 +41,7 @@ fn rows(inputs: &Inputs, assessment: &Assessment) -> Vec<(&'static str, String)>
     let week = Period::of(inputs, inputs.last(7)).all.done;
     let rows = [
         (READINESS, Some(readiness(&assessment.verdict))),
+        (PLANNED, Some(planned(inputs))),
         ("Fitness", fitness(assessment)),
         (
             "Last 7 days",
@@ -97,6 +103,23 @@ fn readiness(verdict: &Verdict) -> String {
         }
         Recommendation::Modify => format!("modify: train, but more easily ({causes})"),
         Recommendation::Skip => format!("skip: rest ({causes})"),
+    }
+}
+
+/// Today's workouts.
+fn planned(inputs: &Inputs) -> String {
+    let planned = AgendaDay::on(inputs, inputs.today).planned;
+    let each = planned.iter().take(MOST_WORKOUTS).map(|(event, progress)| {
+        let workout = Planned::of(event, &inputs.athlete.profile);
+        let rest =
+            if *progress == Progress::Done { Some("done".into()) } else { workout.main_part() };
+        listed([Some(workout.title()), event.moving_time.map(duration), rest])
+    });
+    let more = (planned.len() > MOST_WORKOUTS).then(|| "and more".to_owned());
+    if planned.is_empty() {
+        "nothing".into()
+    } else {
+        each.chain(more).collect::<Vec<_>>().join("; ")
     }
 }
 

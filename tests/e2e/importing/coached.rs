@@ -94,12 +94,12 @@ fn no_file_says_go_after_a_red_check_in_or_an_illness() {
         assert!(ours.contains(brief) && front.contains(readme), "{words:?}\n{ours}\n{front}");
         assert!(pre.contains(brief.split_once(". ").unwrap().1), "{pre}");
     };
-    after("checkin --energy 4", "Verdict: go. Train as planned", "** go\n");
+    after("checkin --energy 4", "Verdict: go. This morning's signs allow", "** go\n");
     after("adjust ill --days 2", "Verdict: skip. Rest: illness or injury", "skip: rest (illness");
     let marker = &rig.latest()["health_context"]["current"][0];
     assert_eq!([&marker["source"], &marker["end_date"]], ["coach", "2026-03-11"]);
     after("checkin", "Verdict: skip. Rest: illness or injury", "skip: rest (illness");
-    after("adjust well", "Verdict: go. Train as planned", "** go\n");
+    after("adjust well", "Verdict: go. This morning's signs allow", "** go\n");
     after(
         "checkin --soreness 4",
         "Verdict: modify. Train, but more easily: you are sore.",

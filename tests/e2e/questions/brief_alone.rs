@@ -37,7 +37,7 @@ fn q01_is_this_current_and_is_last_nights_sleep_in_it() {
 #[test]
 fn q02_should_i_train_today_and_why() {
     // Only the runner's HRV is far under its baseline: 45 ms against 61 ms.
-    let go = "Verdict: go. Train as planned: nothing measured speaks against it.";
+    let go = "Verdict: go. This morning's signs allow training.";
     // The triathlete has rated their soreness 3 of 4.
     let (low, sore) =
         ("more easily: HRV is low.", "Verdict: modify. Train, but more easily: you are sore.");

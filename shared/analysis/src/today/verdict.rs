@@ -64,6 +64,8 @@ pub struct Verdict {
     /// Some device has reported on last night.
     pub is_measured: bool,
     pub is_race_day: bool,
+    /// An alert is printed beside it. The alerts rest on the verdict, so this is set after them.
+    pub has_warnings: bool,
 }
 
 /// What one source of evidence asks for. `Go` only notes its concerns.
@@ -134,6 +136,7 @@ impl Verdict {
             form,
             is_measured,
             is_race_day,
+            has_warnings: false,
         }
     }
 
@@ -162,10 +165,9 @@ impl Verdict {
     pub fn reason(&self) -> String {
         let (causes, notes) = (list(&self.causes), list(&self.notes));
         let finding = match self.recommendation {
-            Go if self.notes.is_empty() => {
-                "Train as planned: nothing measured speaks against it.".into()
-            }
-            Go => format!("Train as planned, but note: {notes}."),
+            // The morning's signs say nothing of whether the plan is a good one.
+            Go if self.notes.is_empty() => "This morning's signs allow training.".into(),
+            Go => format!("This morning's signs allow training, but note: {notes}."),
             Modify if self.is_race_day => {
                 format!("Start only if you feel well, and hold back: {causes}.")
             }
@@ -176,6 +178,10 @@ impl Verdict {
         };
         let additions = [
             (self.is_unwell(), "Illness or injury outranks the numbers. No training with a fever."),
+            (
+                self.recommendation == Go && self.has_warnings && !self.is_race_day,
+                "The warnings still apply.",
+            ),
             (self.recommendation == Unknown, "There is no recovery data to judge by."),
             (
                 self.recommendation == Go && !self.is_measured,

@@ -9,14 +9,23 @@ use super::{Brief, Section};
 use crate::words::{self, Wording, number};
 use crate::workouts::Planned;
 
+/// How much is said of a workout to come.
+#[derive(Clone, Copy, PartialEq)]
+enum Detail {
+    Steps,
+    Time,
+    Name,
+}
+
 pub(super) fn past(brief: &Brief) -> Section {
     let dates = brief.inputs.last(7);
-    let mut section = Section::titled(format!("LAST 7 DAYS, {}, newest first", words::days(dates)));
+    let mut section =
+        Section::of_days(format!("LAST 7 DAYS, {}, newest first", words::days(dates)));
     for date in dates.dates().rev() {
         let day = AgendaDay::on(brief.inputs, date);
         let [full, short] =
             [true, false].map(|in_full| dated_lines(date, &past_day(brief, &day, in_full)));
-        section.add_with_shorter(words::day(date), full, Some(short));
+        section.add_with_shorter(words::day(date), full, [short]);
     }
     section
 }
@@ -85,19 +94,23 @@ fn activity(done: &Activity, was_planned: bool, profile: &Profile, in_full: bool
         detail(done.rpe.and_then(words::effort)),
         detail(done.feel.and_then(words::feel).map(str::to_owned)),
     ]);
-    format!(
-        "{} ({}, {}): done {facts}",
-        words::quoted(done.name.as_deref()),
-        words::sport(done.sport.as_deref(), done.is_indoor_cycling()),
-        if was_planned { "planned" } else { "extra" },
-    )
+    let name = words::quoted(done.name.as_deref());
+    let sport = words::sport(done.sport.as_deref(), done.is_indoor_cycling());
+    let sport = Some(sport).filter(|sport| in_full || !names_sport(&name, sport));
+    let origin = if was_planned { "planned" } else { "extra" };
+    format!("{name} ({}): done {facts}", words::listed([sport, Some(origin.to_owned())]))
+}
+
+/// As "Easy run" does.
+fn names_sport(name: &str, sport: &str) -> bool {
+    name.to_lowercase().split(|each: char| !each.is_alphabetic()).any(|word| word == sport)
 }
 
 pub(super) fn to_come(brief: &Brief) -> Section {
     let next = Period::week(brief.inputs, 1);
     let dates = Window::new(brief.inputs.today.plus(1), next.dates.last);
-    let mut section = Section::titled(format!("TO COME, {}, as planned", words::days(dates)));
-    if dates.dates().all(|date| coming_day(brief, date, false).is_empty()) {
+    let mut section = Section::of_days(format!("TO COME, {}, as planned", words::days(dates)));
+    if dates.dates().all(|date| coming_day(brief, date, Detail::Name).is_empty()) {
         section.keep("Nothing is planned.".to_owned());
         return section;
     }
@@ -107,28 +120,28 @@ pub(super) fn to_come(brief: &Brief) -> Section {
         words::totals(next.all.planned)
     ));
     for date in dates.dates() {
-        let [full, short] = [true, false].map(|in_full| {
+        let [full, shorter @ ..] = [Detail::Steps, Detail::Time, Detail::Name].map(|detail| {
             let entries =
-                Some(coming_day(brief, date, in_full)).filter(|entries| !entries.is_empty());
+                Some(coming_day(brief, date, detail)).filter(|entries| !entries.is_empty());
             format!(
                 "{} {}",
                 words::day(date),
                 entries.map_or("nothing planned".to_owned(), |entries| entries.join("; "))
             )
         });
-        section.add_with_shorter(words::day(date), full, Some(short));
+        section.add_with_shorter(words::day(date), full, shorter);
     }
     section
 }
 
-fn coming_day(brief: &Brief, date: NaiveDate, in_full: bool) -> Vec<String> {
+fn coming_day(brief: &Brief, date: NaiveDate, detail: Detail) -> Vec<String> {
     let athlete = brief.inputs.athlete;
     let entry = |event: &Event| {
         let until =
             (event.last_day() > date).then(|| format!(" to {}", words::day(event.last_day())));
         let marker = match &event.category {
             _ if event.is_training() => {
-                return Some(session(event, &athlete.profile, in_full));
+                return Some(session(event, &athlete.profile, detail));
             }
             Some(Category::Sick) => "illness is marked",
             Some(Category::Injured) => "injury is marked",
@@ -140,10 +153,17 @@ fn coming_day(brief: &Brief, date: NaiveDate, in_full: bool) -> Vec<String> {
     athlete.events_in(Window::new(date, date)).iter().filter_map(entry).collect()
 }
 
-fn session(event: &Event, profile: &Profile, in_full: bool) -> String {
+fn session(event: &Event, profile: &Profile, detail: Detail) -> String {
     let planned = Planned::of(event, profile);
-    let size = if in_full { planned.size() } else { event.moving_time.map(words::duration) };
-    let size = size.map(|size| format!(" {size}")).unwrap_or_default();
-    let main = planned.main_part().filter(|_| in_full).map(|main| format!(", {main}"));
-    format!("{}{size}{}", planned.title(), main.unwrap_or_default())
+    let name = words::quoted(event.name.as_deref());
+    let is_plain = !event.is_race()
+        && names_sport(&name, &words::sport(event.sport.as_deref(), event.indoor == Some(true)));
+    let (title, size, main) = match detail {
+        Detail::Steps => (planned.title(), planned.size(), planned.main_part()),
+        Detail::Time if is_plain => (name, event.moving_time.map(words::duration), None),
+        Detail::Name if !event.is_race() && event.name.is_some() => (name, None, None),
+        _ => (planned.title(), event.moving_time.map(words::duration), None),
+    };
+    let [size, main] = [size.map(|it| format!(" {it}")), main.map(|it| format!(", {it}"))];
+    format!("{title}{}{}", size.unwrap_or_default(), main.unwrap_or_default())
 }

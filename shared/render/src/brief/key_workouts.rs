@@ -2,14 +2,14 @@
 
 use feedzone_analysis::prescription::targets::Measure;
 use feedzone_analysis::workouts::execution::Outcome;
-use feedzone_analysis::workouts::key_workouts::{KeyWorkout, Session};
+use feedzone_analysis::workouts::key_workouts::{Decision, KeyWorkout, Session};
 use feedzone_model::Family;
 
 use super::{Brief, Section};
 use crate::progression::{changes, place, target};
 use crate::words::{self, Wording};
 
-const MOST_KINDS: usize = 3;
+pub(super) const MOST_KINDS: usize = 3;
 /// So many more kinds have their next target alone.
 const MOST_OTHERS: usize = 4;
 /// Of more reps than this, only the range is given.
@@ -36,7 +36,13 @@ pub(super) fn section(brief: &Brief) -> Section {
     for (workout, last) in workouts.by_ref().take(MOST_KINDS) {
         let name = format!("{}, {} reps", kind(workout), wording(last).rep_length(&last.work.set));
         let text = format!("{name}:\n{}", in_full(brief, workout, last, wording(last)));
-        section.add(name, text);
+        let short = format!(
+            "{name}: last {}, {}. {}.",
+            words::dated(last.execution.date, brief.inputs.today),
+            last.execution.outcome,
+            next_target(workout, wording(last))
+        );
+        section.add_with_shorter(name, text, [short]);
     }
     let others: Vec<String> = workouts
         .map(|(workout, last)| {
@@ -62,6 +68,10 @@ fn kind(workout: &KeyWorkout) -> String {
     format!("{} {}", words::family(workout.family), workout.system)
 }
 
+fn next_target(workout: &KeyWorkout, wording: Wording) -> String {
+    format!("Next target: {}; {}", target(&workout.next, wording), workout.next.decision)
+}
+
 fn in_full(brief: &Brief, workout: &KeyWorkout, last: Session, wording: Wording) -> String {
     let (before, next) = (workout.history().nth(1), &workout.next);
     let session = |which| session(brief, which, workout.measure, wording);
@@ -71,10 +81,10 @@ fn in_full(brief: &Brief, workout: &KeyWorkout, last: Session, wording: Wording)
         before.and_then(|before| {
             Some(format!("Last against previous: {}", changes(last, before, wording)?))
         }),
-        Some(format!("Next target: {}; {}: {}", target(next, wording), next.decision, next.rule)),
-        workout.plateau.then(|| {
-            "Plateau: no lasting gain on an earlier one, two or more weeks back".to_owned()
-        }),
+        Some(format!("{}: {}", next_target(workout, wording), next.rule)),
+        // A step up is the way off a plateau, so only one of the two is news.
+        (workout.plateau && next.decision != Decision::Progress)
+            .then(|| "Plateau: no better than two or more weeks before".to_owned()),
     ];
     lines.into_iter().flatten().map(|line| format!("  {line}.")).collect::<Vec<_>>().join("\n")
 }

@@ -1,9 +1,9 @@
-//! Fitness, and this week's and last week's training by sport.
+//! Fitness, this week's training by sport, and weight.
 
 use feedzone_analysis::training::agenda::{Period, Tally};
 use feedzone_analysis::training::fitness::FitnessChange;
 
-use super::{Brief, Section};
+use super::{Brief, Section, last_week};
 use crate::words::{self, number, signed, totals};
 
 pub(super) fn section(brief: &Brief) -> Section {
@@ -11,26 +11,13 @@ pub(super) fn section(brief: &Brief) -> Section {
     section.keep(fitness(brief));
 
     let week = Period::week(brief.inputs, 0);
-    let mut text = format!("This week, {}: {}.", words::days(week.dates), tally(&week.all));
-    for (family, sport) in &week.sports {
-        text += &format!("\n  {}: {}.", words::family(*family), tally(sport));
-    }
-    section.add("this week", text);
+    section.add("this week", this_week(&week));
     let hidden = week.hidden;
 
     let week = Period::week(brief.inputs, -1);
-    let sports = week.sports.iter().filter(|(_, sport)| sport.done.count > 0);
-    let sports: Vec<String> = sports
-        .map(|(family, sport)| format!("{} {}", words::family(*family), totals(sport.done)))
-        .collect();
-    let by_sport =
-        if sports.is_empty() { String::new() } else { format!(" ({})", sports.join("; ")) };
-    let text = format!(
-        "Last week, {}: done {}{by_sport}.",
-        words::days(week.dates),
-        totals(week.all.done)
-    );
-    section.add("last week", text);
+    section.add("last week", last_week::done(brief, &week));
+    section.add("what was missed", last_week::missed(brief, &week));
+    section.add("weight", weight(brief));
     if week.hidden + hidden > 0 {
         let note =
             "Activities that Strava hides count in a week's load, but in no time and no sport.";
@@ -61,13 +48,57 @@ fn fitness(brief: &Brief) -> String {
     )
 }
 
-fn tally(tally: &Tally) -> String {
-    let done = format!("done so far {}", totals(tally.done));
-    let others =
-        [("missed", tally.missed), ("left", tally.left), ("planned in all", tally.planned)];
-    let others = others
-        .into_iter()
-        .filter(|(_, sum)| sum.count > 0)
-        .map(|(name, sum)| format!("{name} {}", totals(sum)));
-    [done].into_iter().chain(others).collect::<Vec<_>>().join("; ")
+fn this_week(week: &Period) -> String {
+    let dates = words::days(week.dates);
+    let is_all = |(_, sport): &(_, &Tally)| week.sports.len() == 1 && **sport == week.all;
+    if let Some((family, _)) = week.sports.iter().find(is_all) {
+        return format!(
+            "This week, {dates}: all {}: {}.",
+            words::family(*family),
+            tally(&week.all, true)
+        );
+    }
+    let mut text = format!("This week, {dates}: {}.", tally(&week.all, true));
+    for (family, sport) in &week.sports {
+        text += &format!("\n  {}: {}.", words::family(*family), tally(sport, false));
+    }
+    text
+}
+
+fn tally(tally: &Tally, is_whole: bool) -> String {
+    let parts = [
+        (is_whole || tally.done.count > 0).then(|| format!("done so far {}", totals(tally.done))),
+        (tally.missed.count > 0).then(|| format!("missed {}", totals(tally.missed))),
+        (tally.left.count > 0).then(|| format!("left {}", totals(tally.left))),
+        (is_whole && tally.planned.count > 0)
+            .then(|| format!("planned in all {}", totals(tally.planned))),
+    ];
+    match parts.into_iter().flatten().collect::<Vec<_>>() {
+        parts if parts.is_empty() => "nothing left".to_owned(),
+        parts => parts.join("; "),
+    }
+}
+
+fn weight(brief: &Brief) -> String {
+    let known = brief.assessment.weight.as_ref().and_then(|weight| {
+        let shown = weight.display.as_ref()?;
+        Some((shown.weight_latest.as_ref()?, weight.weight_latest_date?, shown))
+    });
+    let Some((latest, date, shown)) = known else {
+        return "Weight: no weigh-in in two weeks.".to_owned();
+    };
+    let trend = shown.weight_28d_slope_per_week.as_ref().map(|slope| {
+        match (words::decimal(slope.value.abs(), 1), slope.value < 0.0) {
+            (change, _) if change == "0" => "4-week trend steady".to_owned(),
+            (change, true) => format!("4-week trend down {change} {} a week", latest.unit),
+            (change, false) => format!("4-week trend up {change} {} a week", latest.unit),
+        }
+    });
+    format!(
+        "Weight {} {} on {}; {}.",
+        words::decimal(latest.value, 1),
+        latest.unit,
+        words::day(date),
+        trend.as_deref().unwrap_or("too few weigh-ins for a trend")
+    )
 }

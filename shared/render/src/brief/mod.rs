@@ -1,7 +1,9 @@
 //! `brief.txt`: what a chat reads first, and often all that it reads.
 
 mod days;
+mod goal;
 mod key_workouts;
+mod last_week;
 mod layout;
 mod load;
 mod more;
@@ -15,6 +17,7 @@ pub(crate) mod warnings;
 use chrono::TimeDelta;
 use feedzone_analysis::body::sleep::newest_sleep;
 use feedzone_analysis::{Assessment, Inputs};
+use feedzone_coaching::Situation;
 use feedzone_coaching::log::Log;
 use feedzone_coaching::preferences::Preferences;
 use feedzone_coaching::season::SeasonPlan;
@@ -24,6 +27,7 @@ use crate::{capabilities, summary, words};
 use layout::{Layout, Section};
 
 pub use layout::{MOST_BYTES, MOST_LINES};
+pub use more::HOW_TO_ASK;
 pub use sections::{Line, Part, Role, Sections, Topic, verdict_word};
 
 const STALE_AFTER: TimeDelta = TimeDelta::hours(24);
@@ -64,6 +68,11 @@ impl<'a> Brief<'a> {
             coach: None,
         }
     }
+
+    fn situation(&self) -> Option<Situation<'a>> {
+        let (preferences, log) = self.coach?;
+        Some(Situation { inputs: self.inputs, assessment: self.assessment, preferences, log })
+    }
 }
 
 /// Another file that the reader may open.
@@ -84,6 +93,7 @@ pub fn render(brief: &Brief) -> Sections {
         header: header(brief, &written),
         today: today::section(brief),
         warnings: warnings::section(brief),
+        goal: goal::section(brief),
         outlook: outlook::section(brief),
         load: load::section(brief),
         past: days::past(brief),

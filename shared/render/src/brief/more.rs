@@ -1,8 +1,14 @@
 //! How to ask for a change, and the other files.
 
 use super::{Brief, Link, Role, Section};
-use crate::changes::HOW_TO_ASK;
 use crate::words::clipped;
+
+/// Teaches a chat the request format. The brief quotes it, so every byte counts.
+pub const HOW_TO_ASK: &str = r#"Give changes as one JSON list in a code block:
+[{"date":"YYYY-MM-DD","name":"Tempo","type":"Ride","description":"- 10m 55%\n- 30m 85%"}]
+Steps are Intervals.icu text (400mtr, 4:30/km Pace). Other items add "action": delete (date, name), move (date, name, to), replace_week (date of its first day)."#;
+
+const EXAMPLES: &str = r#"("I have 40 minutes", "move Thursday to Friday")"#;
 
 /// By how a path starts. Those that a chat can use best come first.
 const CONTENTS: [(&str, &str); 18] = [
@@ -29,10 +35,17 @@ const CONTENTS: [(&str, &str); 18] = [
 pub(super) fn changes(brief: &Brief) -> Section {
     let mut section = Section::titled("CHANGES");
     let send = match brief.repository {
-        Some(url) => format!("The athlete pastes it at {url} and approves the preview."),
-        None => "The athlete saves it as FILE and runs: feedzone apply FILE".to_owned(),
+        Some(url) => format!(
+            "To replan, the athlete opens the issue \"feedzone: coach\" and ticks a box (sync, plan my week, \
+             less time today, I am ill), or comments there with your JSON or plain words {EXAMPLES}, then \
+             approves the preview.\nYou may add a link: {url}/issues/new?title=feedzone%3A+change&body= plus \
+             that text, URL-encoded, under 5,500 characters. Always give the text too."
+        ),
+        None => format!(
+            "To replan, the athlete runs: feedzone say WORDS {EXAMPLES}, or for your JSON: feedzone apply FILE"
+        ),
     };
-    section.add_as(Role::HowToAsk, "how to ask", format!("{HOW_TO_ASK}\n{send}"));
+    section.add_as(Role::HowToAsk, "how to ask", format!("{HOW_TO_ASK}\n{send}"), None);
     if let Some(outcome) = brief.last_change {
         section.add("the last request", format!("Last request: {}", clipped(outcome, (200, 300))));
     }
@@ -52,7 +65,12 @@ pub(super) fn links(brief: &Brief) -> Section {
         let address = link.url.as_ref().unwrap_or(&link.path);
         let label = format!("{contents}, {} kB", link.bytes.div_ceil(1000));
         let text = format!("{label}: {address}");
-        section.add_as(Role::Link { path: link.path.clone(), label }, name, text);
+        section.add_as(
+            Role::Link { path: link.path.clone(), label },
+            name.clone(),
+            text,
+            link.url.is_none().then_some(name),
+        );
     }
     section
 }

@@ -26,7 +26,8 @@ pub(super) fn section(brief: &Brief) -> Section {
             .into_iter()
             .for_each(|found| section.add(label, format!("{label}: {}", race(brief, found))));
     }
-    section.keep(crate::race::gist(brief.inputs, assessment));
+    let told = super::goal::plan(brief).map(|plan| plan.race.date);
+    section.keep(crate::race::gist(brief.inputs, assessment, told));
     let plan_ends = assessment.projection.plan_ends;
     section.keep(
         plan_ends.map(|last| format!("The plan ends {}.", words::dated(last, brief.inputs.today))),

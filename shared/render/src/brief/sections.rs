@@ -28,6 +28,7 @@ pub enum Topic {
     Header,
     Today,
     Warnings,
+    Goal,
     Outlook,
     Load,
     Past,

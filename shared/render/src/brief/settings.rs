@@ -1,8 +1,10 @@
-//! Thresholds and easy ranges of the sports that the athlete does, and their usual week.
+//! Thresholds and easy ranges of the sports that the athlete does, their usual week, next test and bests.
 
 use feedzone_analysis::inputs::ftp::Series;
 use feedzone_analysis::prescription::targets::{Measure, Scale};
 use feedzone_analysis::training::agenda::{Period, UsualWeek};
+use feedzone_coaching::Source;
+use feedzone_coaching::season::SeasonPlan;
 use feedzone_model::{DateExt, Family, Window};
 
 use super::{Brief, Section};
@@ -21,17 +23,30 @@ pub(super) fn section(brief: &Brief) -> Section {
                 .for_each(|line| section.add(words::family(*family), line));
         }
     }
-    let available = brief
-        .coach
-        .and_then(|(preferences, _)| crate::coach::availability(preferences, inputs.today));
-    let ask = if available.is_some() { "" } else { " Ask what time is available." };
-    section.keep(available);
     section.keep(UsualWeek::of(inputs).map(|week| {
         let (dates, time, days) =
             (words::days(week.dates), total_duration(week.seconds), number(week.days));
-        format!("Usual week (mean of {dates}): {time} on {days} days.{ask}")
+        format!("Usual week (mean of {dates}): {time} on {days} days.")
     }));
+    if let Some(season) = brief.season {
+        section.add("the next test", next_test(brief, season));
+    }
+    section.add("bests", crate::race::bests_line(&brief.assessment.ability));
     section
+}
+
+fn next_test(brief: &Brief, season: &SeasonPlan) -> String {
+    let found = season.weeks.iter().find_map(|week| Some((week.start, week.test.as_ref()?)));
+    let Some((start, test)) = found else {
+        return "Next test: none in the season as it stands.".to_owned();
+    };
+    let dated = |date| words::dated(date, brief.inputs.today);
+    let when = match test.source {
+        Source::New => format!("in the week from {}, once the coach plans it", dated(start)),
+        _ => format!("on {}", dated(test.date)),
+    };
+    let sport = words::sport(Some(&test.sport), test.indoor);
+    format!("Next test: {} ({sport}) {when}.", words::quoted(Some(&test.name)))
 }
 
 fn sport(brief: &Brief, family: Family) -> Option<String> {

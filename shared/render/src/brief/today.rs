@@ -3,7 +3,6 @@
 use feedzone_analysis::body::health::{INJURED, Marker, MarkerCategory, SourceStatus};
 use feedzone_analysis::today::{Easier, Recommendation};
 use feedzone_analysis::training::agenda::{AgendaDay, Progress};
-use feedzone_coaching::Situation;
 use feedzone_coaching::hard::is_hard_plan;
 use feedzone_coaching::today::{self, Advice};
 use feedzone_model::{Event, Family, Window};
@@ -32,10 +31,7 @@ pub(super) fn section(brief: &Brief) -> Section {
         0 => Some("No workout is planned.".to_owned()),
         count => (count > NAMED).then(|| format!("More workouts, not listed: {}.", count - NAMED)),
     });
-    let Brief { inputs, assessment, coach, .. } = *brief;
-    section.keep(coach.and_then(|(preferences, log)| {
-        crate::coach::in_brief(&Situation { inputs, assessment, preferences, log })
-    }));
+    section.keep(brief.situation().and_then(|situation| crate::coach::in_brief(&situation)));
     section
 }
 
@@ -128,9 +124,8 @@ pub(crate) fn instead(brief: &Brief, event: &Event) -> String {
 /// What the coach's plan for today offers in the workout's place. It may know more than the verdict,
 /// such as the time that the athlete has, and the brief must not name a second easier workout.
 fn coachs_choice(brief: &Brief, event: &Event) -> Option<String> {
-    let Brief { inputs, assessment, coach, .. } = *brief;
-    let (preferences, log) = coach?;
-    let situation = Situation { inputs, assessment, preferences, log };
+    let Brief { inputs, assessment, .. } = *brief;
+    let situation = brief.situation()?;
     let plan = today::current(&situation).filter(|plan| plan.date == inputs.today)?;
     match (plan.advice, &plan.options[..]) {
         (Advice::Ease, [planned, easier]) if planned.stands_for(event) => {

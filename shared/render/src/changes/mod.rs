@@ -9,13 +9,9 @@ use chrono::NaiveDate;
 pub use feedzone_model::format::{day_with_year as day, hours_and_minutes as hours};
 use feedzone_model::{Operation, Profile};
 
+pub use crate::brief::HOW_TO_ASK;
 use crate::text::counted;
 pub use operation::{headline, title};
-
-/// Teaches a chat the request format. The brief quotes it, so every byte counts.
-pub const HOW_TO_ASK: &str = r#"Give changes as one JSON list in a code block:
-[{"date":"YYYY-MM-DD","name":"Tempo","type":"Ride","description":"- 10m 55%\n- 30m 85%"}]
-Steps are Intervals.icu text (400mtr, 4:30/km Pace). Other items add "action": delete (date, name), move (date, name, to), replace_week (date of its first day)."#;
 
 /// A longer line is cut, and says so.
 const LONGEST_LINE: usize = 600;

@@ -10,7 +10,7 @@ use feedzone_model::{BestEffort, Family};
 use serde::Serialize;
 
 use super::{predicted, wording};
-use crate::words::dated;
+use crate::words::{dated, listed};
 
 pub(super) const TOO_LITTLE: &str = "A running time needs running in the last eight weeks, and a race of the last \
     half year. Three runs with a threshold pace, or with a hard one of 3 km, can stand in for the race.";
@@ -71,6 +71,38 @@ pub fn runner_basis(inputs: &Inputs, runner: Runner) -> String {
 fn run_time(metres: f64, run: BestEffort) -> String {
     let bound = if run.value * run.seconds > metres * 1.03 { " or less" } else { "" };
     race_time(metres / run.value) + bound
+}
+
+/// The best ever from 5 km on foot, and from a minute on the bike.
+pub(crate) fn bests_line(ability: &Ability) -> String {
+    let runs = ability.runs.iter().filter(|best| best.over >= RUN_METRES[1]).map(|best| {
+        Some(format!(
+            "{} {}",
+            distance_name(best.over).to_lowercase(),
+            run_time(best.over, best.ever)
+        ))
+    });
+    let rides = (ability.rides.iter().filter(|best| best.over >= 60.0))
+        .map(|best| Some(format!("{} {} W", span(best.over), number(best.ever.value))));
+    let sports = [("run", listed(runs)), ("bike", listed(rides))].into_iter();
+    let sports: Vec<String> = (sports.filter(|(_, bests)| !bests.is_empty()))
+        .map(|(sport, bests)| format!("{sport} {bests}"))
+        .collect();
+    format!(
+        "Bests, training included: {}.",
+        if sports.is_empty() { "none yet".into() } else { sports.join("; ") }
+    )
+}
+
+/// The usual distances, for an athlete without a race.
+pub(crate) fn distances_line(inputs: &Inputs, ability: &Ability) -> String {
+    let rows = Bests::of(inputs, ability).predictions.into_iter();
+    match listed(rows.map(|row| Some(format!("{} {}", row.distance.to_lowercase(), row.time)))) {
+        times if times.is_empty() => {
+            "No predicted time, race pacing or fuel without a race.".to_owned()
+        }
+        times => format!("Predicted running times: {times}. Pacing and fuel need a race."),
+    }
 }
 
 impl Bests {

@@ -52,7 +52,7 @@ struct LegView {
 }
 
 /// Without the target, and in the athlete's units.
-pub(super) fn title(inputs: &Inputs, race: &Race) -> String {
+pub(crate) fn title(inputs: &Inputs, race: &Race) -> String {
     let name = Race { target: None, ..*race }.title();
     let length = race.metres.filter(|_| inputs.units().distance == DistanceUnit::Imperial);
     match length.filter(|_| !race.kind.is_standard_run() && !race.kind.is_triathlon()) {
@@ -164,6 +164,21 @@ pub(super) fn gaps(inputs: &Inputs, plan: &RacePlan) -> Vec<String> {
     }
     };
     plan.gaps.iter().enumerate().map(sentence).collect()
+}
+
+/// In brackets, for a plan without a prediction. [`gaps`] has the remedies.
+pub(super) fn why_no_time(plan: &RacePlan) -> String {
+    let why = |gap: &Gap| match gap {
+        Gap::UnknownKind => Some("its sport and distance are not known"),
+        Gap::Unpredictable | Gap::OffRoad => Some("no formula fits such a race"),
+        Gap::NoRoute(_) if plan.race.kind == RaceKind::GranFondo => Some("it needs the route"),
+        Gap::NoWeight => Some("no weight is known"),
+        Gap::NoFtp => Some("no FTP is set"),
+        Gap::NoRuns => Some("too little running is on record"),
+        Gap::NoSwimPace => Some("no swim threshold is set"),
+        _ => None,
+    };
+    plan.gaps.iter().find_map(why).map(|why| format!(" ({why})")).unwrap_or_default()
 }
 
 pub(super) fn is_paced_for_goal(plan: &RacePlan) -> bool {

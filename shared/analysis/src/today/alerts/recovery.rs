@@ -3,6 +3,7 @@
 use super::{Alert, Check, Evidence, Severity};
 use crate::Source;
 use crate::body::mornings::{FAR_OFF, Level, Reading};
+use crate::today::verdict::Concern;
 use crate::wording::{day, number};
 
 pub(super) fn check(evidence: &Evidence) -> Check {
@@ -11,7 +12,15 @@ pub(super) fn check(evidence: &Evidence) -> Check {
         let is_back = morning.level == Level::Normal && morning.is_complete();
         return if is_back { evidence.outcome(&[Source::Wellness], None) } else { Check::Unknown };
     }
-    let signals = [("HRV", morning.hrv, "ms"), ("resting HR", morning.resting_hr, "bpm")];
+    // A normal reading is no evidence for it.
+    let blamed = |reading: Option<Reading>, concern| {
+        let causes = &evidence.verdict.causes;
+        reading.filter(|_| causes.contains(&concern) || causes.contains(&Concern::Recovery))
+    };
+    let signals = [
+        ("HRV", blamed(morning.hrv, Concern::Hrv), "ms"),
+        ("resting HR", blamed(morning.resting_hr, Concern::RestingHr), "bpm"),
+    ];
     let each = |describe: &dyn Fn(Reading, &str) -> Option<String>| {
         let parts = signals.iter().filter_map(|(name, reading, unit)| {
             Some(format!("{name} {}", describe((*reading)?, unit)?))
