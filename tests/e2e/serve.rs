@@ -498,7 +498,7 @@ fn the_brief_is_served_without_its_data_and_never_from_altered_data() {
     rig.write("store/.feedzone/state.json", state.to_string());
     let site = rig.serve();
     assert_eq!(get(&site.at("brief.txt")).body(), &stored);
-    check(get(&site.at("")), 200, &[verdict, "Copy the prompt"]);
+    check(get(&site.at("")), 200, &["Verdict: unknown. Say how you feel.", "Copy the prompt"]);
     assert_eq!(site.call("today", json!({})), stored);
 
     rig.wait_minutes(14 * 60);

@@ -5,7 +5,7 @@ use feedzone_render::changes::HOW_TO_ASK;
 
 /// Where the reader is.
 pub(crate) struct Place<'a> {
-    /// The address of the status page, under which the files are.
+    /// The address of the app, under which the files are.
     pub(crate) home: Option<&'a str>,
     pub(crate) shared: Vec<&'a str>,
     /// The line that says where a request goes.

@@ -18,7 +18,7 @@ pub struct SharedFiles {
     store: Arc<dyn Store>,
     club: ClubSharing,
     files: SharedSet,
-    /// For the status page. They show what only `share = "all"` lets out.
+    /// For the app. They show what only `share = "all"` lets out.
     charts: SharedSet,
     brief_data: Option<ContentId>,
     pub dashboard: Dashboard,
