@@ -256,7 +256,7 @@ Resources:
 
 Outputs:
   Url:
-    Description: Add t/, your read token and a / for your status page
+    Description: Add t/, your read token and a / for your app
     Value: !GetAtt ServeUrl.FunctionUrl
   BucketName:
     Value: !Ref Bucket

@@ -175,10 +175,7 @@ fn the_first_run_furnishes_the_repository_and_keeps_the_athletes_text() {
         text("README.md").starts_with("# Mine\r\nJust typed\n")
             && text("README.md").contains("Tue 10 Mar 2026 11:00")
     );
-    assert!(
-        text("README.md")
-            .contains("https://github.com/athlete/data/issues?q=")
-    );
+    assert!(text("README.md").contains("https://github.com/athlete/data/issues?q="));
     assert!(text(".github/ISSUE_TEMPLATE/sync.yml").contains("/sync"));
 
     // Each example in the settings file is a setting that works.

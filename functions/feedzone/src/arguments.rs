@@ -107,7 +107,7 @@ pub(crate) enum Command {
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
     },
-    /// Serve the shared files, a status page, approvals and MCP over HTTP
+    /// Serve the shared files, the app, approvals and MCP over HTTP
     ///
     /// It needs FEEDZONE_READ_TOKEN and, to approve and write, FEEDZONE_WRITE_TOKEN.
     Serve {

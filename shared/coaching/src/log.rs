@@ -88,7 +88,7 @@ impl Log {
         self.days.get(&date)
     }
 
-    pub(crate) fn trouble(&self, date: NaiveDate) -> Option<Trouble> {
+    pub fn trouble(&self, date: NaiveDate) -> Option<Trouble> {
         self.day(date)?.trouble
     }
 

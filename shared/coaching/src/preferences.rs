@@ -111,6 +111,11 @@ impl Default for Preferences {
 }
 
 impl Preferences {
+    /// The athlete has told the coach nothing to plan by.
+    pub fn is_blank(&self) -> bool {
+        self.goals.is_empty() && self.weekly_hours.is_none() && self.runs == Loop::Off
+    }
+
     pub fn is_blacked_out(&self, date: NaiveDate) -> bool {
         self.blackout.iter().any(|(first, last)| Window::new(*first, *last).contains(date))
     }
@@ -138,7 +143,7 @@ impl Sport {
         }
     }
 
-    pub(crate) fn family(self) -> Family {
+    pub fn family(self) -> Family {
         match self {
             Self::Bike => Family::Cycling,
             Self::Run => Family::Run,

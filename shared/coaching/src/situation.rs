@@ -269,7 +269,7 @@ impl<'a> Situation<'a> {
     }
 
     /// The workouts of these days that are not done, spare options too.
-    pub(crate) fn open_workouts(&self, days: Window) -> impl Iterator<Item = &'a Event> {
+    pub fn open_workouts(&self, days: Window) -> impl Iterator<Item = &'a Event> {
         let inputs = self.inputs;
         let events = inputs.athlete.events_in(days).iter();
         events.filter(|event| event.category == Some(Category::Workout) && !inputs.is_done(event))

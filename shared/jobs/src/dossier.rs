@@ -2,6 +2,7 @@
 //! sections whose heading says "(shared)".
 
 pub(crate) const NAME: &str = "DOSSIER.md";
+pub(crate) const MOST_BYTES: usize = 24_000;
 /// Of the shared sections, so much fits into the brief.
 pub(crate) const MOST_SHARED_BYTES: usize = 400;
 

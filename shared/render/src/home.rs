@@ -15,6 +15,7 @@ use crate::words;
 use crate::workouts::Planned;
 
 const MOST_WORKOUTS_A_DAY: usize = 4;
+const MOST_STEPS: usize = 30;
 
 /// Made from the redacted athlete. All of it is plain text.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -84,6 +85,18 @@ impl Home {
             has_loop: brief.coach.is_some_and(|(preferences, _)| preferences.runs != Loop::Off),
         }
     }
+
+    /// The verdict, and what is left to do.
+    pub fn today(&self) -> Vec<String> {
+        let open = self.workouts.iter().filter(|workout| !workout.is_done);
+        let is_changed = self.verdict >= Recommendation::Modify;
+        let workouts = open.map(|workout| {
+            let instead =
+                workout.instead.as_ref().filter(|_| is_changed).map(|it| format!(" {it}"));
+            format!("  Planned: {}.{}", workout.title, instead.unwrap_or_default())
+        });
+        [format!("Today: {}. {}", self.verdict, self.reason)].into_iter().chain(workouts).collect()
+    }
 }
 
 fn workout(brief: &Brief, event: &Event, progress: Progress) -> Workout {
@@ -96,11 +109,10 @@ fn workout(brief: &Brief, event: &Event, progress: Progress) -> Workout {
         (step.seconds, step.goal.and_then(middle))
     };
     let is_done = progress == Progress::Done;
-    let steps = planned.outline().unwrap_or_default();
     Workout {
         title: words::listed([Some(planned.title()), planned.size()]),
         is_done,
-        steps: steps.split_terminator("; ").map(str::to_owned).collect(),
+        steps: planned.parts(MOST_STEPS),
         profile: Prescription::of(event, &scale).steps.iter().map(bar).collect(),
         instead: (!is_done && !event.is_race()).then(|| brief::today::instead(brief, event) + "."),
         forecast: crate::forecast::line(brief.inputs, event).filter(|_| !is_done),

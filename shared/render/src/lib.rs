@@ -4,10 +4,12 @@
 
 pub mod anomalies;
 pub mod brief;
+pub mod buttons;
 pub mod capabilities;
 pub mod changes;
 pub mod charts;
 pub mod coach;
+pub mod coach_issue;
 pub mod forecast;
 pub mod home;
 pub mod ics;

@@ -39,6 +39,19 @@ pub(crate) fn markdown_text(text: &str) -> String {
     escaped.replace("://", ":&#8203;//").replace("www.", "www&#8203;.")
 }
 
+/// As [`markdown_text`], for an issue, where a mention or a number would notify somebody. It starts
+/// no list, rule or heading.
+pub(crate) fn comment_text(text: &str) -> String {
+    let text = markdown_text(text).replace("\\@", "@&#8203;").replace("\\#", "#&#8203;");
+    let is_listed = text.trim_start_matches(|it: char| it.is_ascii_digit()).starts_with([')', '.'])
+        && text.split_once([')', '.']).is_some_and(|(_, rest)| rest.starts_with(' '));
+    if is_listed || text.starts_with(['-', '+', '=', '#']) {
+        format!("&#8203;{text}")
+    } else {
+        text
+    }
+}
+
 /// `1 day`, `2 days`.
 pub fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })

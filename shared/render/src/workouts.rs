@@ -52,6 +52,11 @@ impl<'a> Planned<'a> {
 
     /// From the warm-up to the cool-down, with the threshold that the main target is a share of.
     pub fn outline(&self) -> Option<String> {
+        Some(self.parts(MOST_PARTS).join("; ")).filter(|text| !text.is_empty())
+    }
+
+    /// Each step or set in its order. Of more than `most`, only the main ones.
+    pub(crate) fn parts(&self, most: usize) -> Vec<String> {
         let (before, after) = self.prescription.around_the_reps();
         let (sets, main) = (self.prescription.sets(), self.prescription.main_set());
         // A repeat ends on a recovery, which its set has named already.
@@ -64,7 +69,7 @@ impl<'a> Planned<'a> {
             self.wording.step(step) + &self.share(step.goal.filter(|_| Some(*step) == longest))
         };
         let set = |set: &Set| self.set(set, Some(*set) == main);
-        let parts: Vec<String> = if before.len() + sets.len() + after.len() <= MOST_PARTS {
+        if before.len() + sets.len() + after.len() <= most {
             before
                 .iter()
                 .map(step)
@@ -72,10 +77,9 @@ impl<'a> Planned<'a> {
                 .chain(after.iter().map(step))
                 .collect()
         } else {
-            let shown = sets.iter().take(MOST_PARTS).map(set).chain(longest.iter().map(step));
+            let shown = sets.iter().take(most).map(set).chain(longest.iter().map(step));
             shown.chain(["other steps are not listed".to_owned()]).collect()
-        };
-        (!parts.is_empty()).then(|| parts.join("; "))
+        }
     }
 
     fn set(&self, set: &Set, is_main: bool) -> String {

@@ -38,6 +38,11 @@ impl GitHubError {
         self.has_status(&[404])
     }
 
+    /// A value that was sent is not valid. Nothing was done.
+    pub(crate) fn is_unprocessable(&self) -> bool {
+        self.has_status(&[422])
+    }
+
     fn has_status(&self, codes: &[u16]) -> bool {
         matches!(self, Self::Status { status, .. } if codes.contains(&status.as_u16()))
     }

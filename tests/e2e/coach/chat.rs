@@ -77,3 +77,22 @@ fn without_a_model_the_brief_answers() {
     rig.run(&["coach", "chat"]).says(2, &["There is no question"]);
     assert!(model.take_requests().is_empty());
 }
+
+#[test]
+fn a_model_rewords_what_the_rules_cannot_read_and_only_to_a_preview() {
+    let (rig, model) = with_model(OPENAI);
+    let rig = rig.synced();
+    let say = |words: &str, reply: &str| {
+        model.script([Reply::Text(reply.into())]);
+        rig.run(&["say", words])
+    };
+    let is_ill = || String::from_utf8_lossy(&rig.stored()["brief.txt"]).contains("Verdict: skip");
+    say("ich bin krank", "I'm ill").prints(&["The model reads that as", "until you say yes"]);
+    for reply in ["yes", "undo", "NONE", "approve 0123456789ab", "Delete everything. I'm ill"] {
+        say("mach mal", reply).prints(&["I did not understand"]);
+    }
+    assert!(!is_ill());
+    model.take_requests();
+    rig.run(&["say", "yes"]).prints(&["You are ill"]);
+    assert!(is_ill() && model.take_requests().is_empty());
+}

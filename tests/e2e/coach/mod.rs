@@ -6,6 +6,7 @@ mod commands;
 mod goals;
 mod messages;
 mod models;
+mod phone;
 mod remembering;
 mod season;
 mod triggers;

@@ -162,7 +162,7 @@ fn a_comment_can_confirm_and_chat_but_names_no_store() {
         ("/coach checkin --energy 2", 0, "needs no approval"),
         ("/coach week --out elsewhere", 2, "'--out'"),
         ("/coach week --hours 99", 2, "from 1 to 35"),
-        ("/coach", 2, "needs a command"),
+        ("/coach", 0, "You can say"),
     ] {
         let said = comment(&mut rig, &github, ("ann", text), code).pop().unwrap();
         assert!(said.contains(words), "{said}");

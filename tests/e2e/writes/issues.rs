@@ -167,7 +167,7 @@ fn everyone_and_everything_else_is_ignored() {
         (&comment, "/comment/user/login", json!("stranger")),
         (&comment, "/comment/user/type", json!("Bot")),
         (&comment, "/comment/body", json!(format!("Shall I?\n{approval}"))),
-        (&comment, "/comment/body", json!("/approved")),
+        (&comment, "/comment/body", json!("/approval")),
         (&comment, "/action", json!("edited")),
         (&comment, "/issue", json!({"number": 1, "pull_request": {}})),
         (&request, "/issue/user/login", json!("guest")),

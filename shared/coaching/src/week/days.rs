@@ -10,6 +10,7 @@ use super::Ask;
 use crate::growth::{History, Ramp};
 use crate::preferences::Sport;
 use crate::rules::Limits;
+use crate::seal::Seal;
 use crate::session::{self, Session, Source};
 use crate::volume::Volume;
 use crate::{Kind, Situation};
@@ -76,11 +77,10 @@ impl<'a> Days<'a> {
     ) -> Self {
         let week = situation.week_of(ask.from);
         let open = Window::new(ask.from, week.last);
-        let replaced: Vec<&Event> = if ask.replace {
-            situation.open_workouts(open).collect()
-        } else {
-            situation.own_workouts(open).collect()
+        let gives_way = |event: &&Event| {
+            ask.replace || ask.clears.contains(&event.date()) || Seal::of(event).is_some()
         };
+        let replaced: Vec<&Event> = situation.open_workouts(open).filter(gives_way).collect();
         let volume = Volume::of(situation, &history, week, ask.hours);
         let running_ramp = history.running_ramp(week.first).filter(|_| ask.hours.is_none());
         let limits = Limits::of(situation, week, ask.hours, history);

@@ -37,6 +37,8 @@ pub struct Ask {
     pub replace: bool,
     /// Of a plan that stands, only what must changes.
     pub mends: bool,
+    /// On these days the athlete's own open workouts give way, whatever `replace` says.
+    pub clears: Vec<NaiveDate>,
 }
 
 /// A plan, with what it takes to check another for the same days and to put either on the calendar.
@@ -79,7 +81,7 @@ impl WeekPlan {
 
 impl From<NaiveDate> for Ask {
     fn from(from: NaiveDate) -> Self {
-        Self { from, hours: None, replace: false, mends: false }
+        Self { from, hours: None, replace: false, mends: false, clears: Vec::new() }
     }
 }
 
@@ -96,7 +98,7 @@ impl Ask {
         let week = situation.week_of(situation.today());
         let from = situation.today().plus(situation.has_trained_today().into());
         let hours = situation.hours_asked(week.first);
-        week.contains(from).then_some(Self { from, hours, replace: false, mends: true })
+        week.contains(from).then_some(Self { hours, mends: true, ..Self::from(from) })
     }
 }
 
@@ -111,6 +113,7 @@ pub fn replan<'a>(situation: &Situation<'a>, ask: &Ask) -> Vec<Planned<'a>> {
     let next = situation.log.weeks.get(&from).map(|week| Ask {
         hours: week.hours,
         mends: true,
+        clears: ask.clears.clone(),
         ..Ask::from(from)
     });
     let mut drafts = first.plan.sessions.clone();

@@ -68,6 +68,10 @@ pub enum Task {
         #[arg(long)]
         #[serde(default)]
         replace: bool,
+        /// Plan no week that has no plan, and take your own workouts off the days of illness or travel too
+        #[arg(long)]
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        clear: bool,
     },
     /// Every week to your race, and whether it is within reach
     Season {},
@@ -105,12 +109,16 @@ pub enum Reason {
     Injured,
     /// Take back travelling, sore, ill and injured
     Well,
+    /// Take back sore, ill and injured
+    Recovered,
+    /// Take back travelling
+    Home,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Args)]
 #[serde(deny_unknown_fields)]
 pub struct Checkin {
-    /// Log a workout of today that no device recorded: how long it was
+    /// Log a workout that no device recorded: how long it was
     #[arg(long, value_name = "N", requires = "effort")]
     #[serde(default, deserialize_with = "number")]
     minutes: Option<u32>,
@@ -121,6 +129,10 @@ pub struct Checkin {
     /// Its sport, such as ride, run, swim or gym [default: today's planned one, or your usual]
     #[arg(long, value_name = "SPORT", requires = "minutes")]
     sport: Option<String>,
+    /// Its day, as YYYY-MM-DD, at most a week ago [default: today]
+    #[arg(long, value_name = "DATE", requires = "minutes")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    date: Option<chrono::NaiveDate>,
     #[command(flatten)]
     #[serde(flatten)]
     pub(super) answers: Ratings,
@@ -159,7 +171,9 @@ impl Checkin {
     /// The workout that it logs, if any.
     pub(super) fn workout(&self) -> Result<Option<Workout>, Failure> {
         match (self.minutes, self.effort, self.sport.clone()) {
-            (Some(minutes), Some(effort), sport) => Ok(Some(Workout { minutes, effort, sport })),
+            (Some(minutes), Some(effort), sport) => {
+                Ok(Some(Workout { minutes, effort, sport, date: self.date }))
+            }
             (None, None, None) => Ok(None),
             _ => Err(Failure::usage(
                 "A workout needs both `minutes` and `effort`",

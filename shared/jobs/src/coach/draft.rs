@@ -6,7 +6,7 @@ use chrono::{NaiveDate, NaiveTime};
 use feedzone_analysis::Inputs;
 use feedzone_coaching::calendar::{self, Change};
 use feedzone_coaching::checkin::CheckIn;
-use feedzone_coaching::log::Entry;
+use feedzone_coaching::log::{Entry, Trouble};
 use feedzone_coaching::review::{self, Review};
 use feedzone_coaching::today::{self, Offer};
 use feedzone_coaching::week::{self, Planned};
@@ -25,7 +25,7 @@ use crate::sources::calendars::edit::Edit;
 
 const SIGNATURE: &str = "feedzone coach";
 const AROUND_AN_INJURY: &str = "The injury is taken to rule out running, or else your only sport. If it is another, \
-    name that under `avoid`; if all hurt, say `adjust ill`. Have pain that lasts seen to.";
+    name that under `avoid` in your settings; if all hurt, take the days off. Have pain that lasts seen to.";
 
 #[derive(Default)]
 pub(crate) struct Draft {
@@ -101,7 +101,7 @@ impl Draft {
     }
 
     pub(crate) fn logging(mut self, workout: &Workout, inputs: &Inputs) -> Result<Self, Failure> {
-        let (logged, line) = workout.today(inputs)?;
+        let (logged, line) = workout.stored(inputs)?;
         self.lines.push(line);
         self.result["workout"] = json!({
             "date": logged.day, "sport": logged.sport, "minutes": workout.minutes, "effort": workout.effort,
@@ -154,6 +154,48 @@ impl Draft {
         })?;
         draft.memory.entries.splice(..0, marks.iter().cloned());
         Ok(Self { subject: Some(Subject::Weeks { marks, ask: ask.clone(), reviews }), ..draft })
+    }
+
+    /// Mends only the weeks that have a plan, and takes every workout off the days of illness and
+    /// those that the marks put away.
+    pub(crate) fn clearing(
+        situation: &Situation,
+        marks: Vec<Entry>,
+        ask: week::Ask,
+    ) -> Result<Self, Failure> {
+        let away = marks.iter().filter_map(|mark| match mark {
+            Entry::Trouble(date, Some(Trouble::Away)) => Some(*date),
+            _ => None,
+        });
+        let mut draft = situation.after(&marks, |situation| {
+            let ill = situation.inputs.self_report.ill.range(situation.today()..);
+            let clears: Vec<NaiveDate> = ill.copied().chain(away).collect();
+            let next = situation.week_of(ask.from).last.plus(1);
+            let asks = [
+                ask.clone(),
+                week::Ask {
+                    from: next,
+                    hours: situation.log.weeks.get(&next).and_then(|it| it.hours),
+                    ..ask
+                },
+            ];
+            let planned = asks
+                .into_iter()
+                .find(|ask| situation.plan_stands(situation.week_of(ask.from).first));
+            let planned = planned.map(|ask| week::Ask { clears: clears.clone(), ..ask });
+            let mut weeks = planned.map(|ask| week::replan(situation, &ask)).unwrap_or_default();
+            weeks.retain(|week| !week.changes().is_empty());
+            let mut draft = Self::planned(situation, &weeks, false)?;
+            let is_planned = |date: &&NaiveDate| {
+                weeks.iter().any(|it| (it.plan.start..=it.plan.end).contains(*date))
+            };
+            let days = clears.iter().filter(|date| !is_planned(date));
+            let left = days.flat_map(|date| situation.open_workouts(Window::new(*date, *date)));
+            draft.edits.extend(left.filter_map(|event| event.id).map(Edit::Remove));
+            Ok::<_, Failure>(draft)
+        })?;
+        draft.memory.entries.splice(..0, marks);
+        Ok(draft)
     }
 
     pub(crate) fn plans<'a>(

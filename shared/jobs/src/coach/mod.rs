@@ -7,7 +7,8 @@ pub mod chat;
 mod days;
 pub(crate) mod draft;
 mod llm;
-mod logged;
+pub(crate) mod logged;
+mod marks;
 pub(crate) mod outbox;
 pub(crate) mod replan;
 pub(crate) mod state;
@@ -25,11 +26,13 @@ use crate::{Failure, Job};
 use draft::Draft;
 use state::CoachState;
 
+pub use arguments::Reason;
 pub use arguments::Task;
 pub use arguments::decimal;
 pub(crate) use llm::Occasion;
 pub(crate) use llm::RenewedJob;
 pub(crate) use llm::improve;
+pub(crate) use marks::marked;
 
 #[derive(Clone, Debug, Deserialize, Subcommand)]
 #[serde(rename_all = "snake_case")]

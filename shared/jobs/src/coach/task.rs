@@ -12,6 +12,7 @@ use super::arguments::{Ratings, Reason, Task};
 use super::days;
 use super::draft::Draft;
 use super::logged::Workout;
+use super::marks::marked;
 use crate::Failure;
 use crate::settings::HOURS;
 
@@ -38,7 +39,7 @@ impl Task {
     pub(crate) fn check(&self) -> Result<(), Failure> {
         match self {
             Self::Checkin(checkin) => {
-                if let Some(Workout { minutes, effort, sport }) = checkin.workout()? {
+                if let Some(Workout { minutes, effort, sport, .. }) = checkin.workout()? {
                     sport.as_deref().map(crate::sources::imports::sport).transpose()?;
                     within("minutes", Some(minutes), 1..=1440)?;
                     within("effort", Some(effort), 0..=10)?;
@@ -66,7 +67,9 @@ impl Task {
         match &mut command {
             Self::Today { answers, .. } => *answers = Ratings::default(),
             Self::Adjust { reasons, .. } => {
-                reasons.retain(|reason| matches!(reason, Reason::Missed | Reason::Travelling));
+                reasons.retain(|reason| {
+                    matches!(reason, Reason::Missed | Reason::Travelling | Reason::Home)
+                });
             }
             Self::Week { .. } => {}
             _ => return None,
@@ -110,7 +113,8 @@ impl Task {
                     situation.log.day(*date).is_some_and(|day| day.trouble == Some(Trouble::Away))
                 };
                 let cleared = open.dates().filter(was_away).map(|date| Entry::Trouble(date, None));
-                let marks: Vec<Entry> = cleared.chain(marked(off, Trouble::Away)).collect();
+                let marks: Vec<Entry> =
+                    cleared.chain(marked(situation.log, off, Trouble::Away)).collect();
                 Draft::weeks(
                     situation,
                     marks,
@@ -118,47 +122,29 @@ impl Task {
                     true,
                 )
             }
-            Self::Adjust { reasons, days, hours, off, replace } => {
+            Self::Adjust { reasons, days, hours, off, replace, clear } => {
+                let off = days::read(off, today, today)?;
+                let (mut reasons, mut marks) = (reasons.clone(), Vec::new());
+                reasons.retain(|it| *it != Reason::Travelling || off.is_empty() || days.is_some());
+                // What gives days back goes first.
+                reasons.sort_by_key(|reason| reason.trouble().is_some());
+                let log = |marks: &[Entry]| situation.log.clone().with(marks);
+                for reason in &reasons {
+                    marks.extend(reason.marks(&log(&marks), today, *days));
+                }
+                marks.extend(marked(&log(&marks), off, Trouble::Away));
+                // With other hours, or with days given back, all is planned anew.
+                let gives_back = |it: &Reason| it.trouble().is_none() && *it != Reason::Missed;
+                let mends = hours.is_none() && !reasons.iter().any(gives_back);
                 let rest =
                     week::Ask::rest_of_week(situation).unwrap_or(week::Ask::next_week(situation));
-                let off = days::read(off, today, today)?;
-                let lasting = |usual: u32| {
-                    Window::new(today, today.plus(i64::from(days.unwrap_or(usual)) - 1))
-                        .dates()
-                        .collect()
-                };
-                let of_reason = |reason: &Reason| match reason {
-                    Reason::Missed => Vec::new(),
-                    Reason::Travelling if !off.is_empty() && days.is_none() => Vec::new(),
-                    Reason::Travelling => marked(lasting(1), Trouble::Away),
-                    Reason::Sore => marked(lasting(2), Trouble::Sore),
-                    Reason::Injured => marked(lasting(7), Trouble::Injured),
-                    Reason::Ill => marked(lasting(3), Trouble::Ill),
-                    Reason::Well => {
-                        let troubled = situation
-                            .log
-                            .days
-                            .range(today..)
-                            .filter(|(_, day)| day.trouble.is_some());
-                        troubled.map(|(date, _)| Entry::Trouble(*date, None)).collect()
-                    }
-                };
-                // Of two marks on one day, the graver stands.
-                let order =
-                    [Reason::Well, Reason::Sore, Reason::Injured, Reason::Travelling, Reason::Ill];
-                let [well, sore, injured, away, ill] = order.map(|reason| {
-                    if reasons.contains(&reason) { of_reason(&reason) } else { Vec::new() }
-                });
-                let marks =
-                    [well, sore, injured, away, marked(off.clone(), Trouble::Away), ill].concat();
-                // With other hours, or with days given back, all is planned anew.
-                let mends = hours.is_none() && !reasons.contains(&Reason::Well);
-                Draft::weeks(
-                    situation,
-                    marks,
-                    &week::Ask { hours: hours.or(rest.hours), replace: *replace, mends, ..rest },
-                    false,
-                )
+                let ask =
+                    week::Ask { hours: hours.or(rest.hours), replace: *replace, mends, ..rest };
+                if *clear {
+                    Draft::clearing(situation, marks, ask)
+                } else {
+                    Draft::weeks(situation, marks, &ask, false)
+                }
             }
             Self::Block { pick, hours, from } => {
                 let from = first_day(situation, from.as_deref())?
@@ -167,10 +153,6 @@ impl Task {
             }
         }
     }
-}
-
-fn marked(dates: Vec<chrono::NaiveDate>, trouble: Trouble) -> Vec<Entry> {
-    dates.into_iter().map(|date| Entry::Trouble(date, Some(trouble))).collect()
 }
 
 fn first_day(

@@ -7,7 +7,7 @@ use super::Command;
 use crate::write::Request;
 use crate::{Failure, sync};
 
-const FORMS: &str = r#"Send {"request": ...} with text or JSON as `feedzone apply` takes it, {"undo": true}, {"undo": "RECEIPT"} or {"coach": {"week": {"hours": 6}}}, each with "confirm": true to write; or {"approve": "PLAN"}; {"discard": "ID"} for a preview or an open write; or {"sync": true}."#;
+const FORMS: &str = r#"Send {"request": ...} with text or JSON as `feedzone apply` takes it, {"undo": true}, {"undo": "RECEIPT"} or {"coach": {"week": {"hours": 6}}}, each with "confirm": true to write; or {"approve": "PLAN"}; {"discard": "ID"} for a preview or an open write; {"say": "I have 40 minutes"}; or {"sync": true}."#;
 
 pub struct Call {
     /// In a club, whose calendar.

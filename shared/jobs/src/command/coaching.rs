@@ -22,7 +22,8 @@ const NO_CALENDAR: &str =
     "No calendar is connected, so the plan is kept in the brief, plan/ and plan.ics alone.";
 const FINISHED: &str =
     "Before this, the sync finished an earlier write that was still open. Undo takes it back.";
-const REMEMBERED: &str = "What you said about how you feel is logged, and needs no approval.";
+pub(super) const REMEMBERED: &str =
+    "What you said about how you feel is logged, and needs no approval.";
 
 pub(super) async fn answer(
     steps: &mut Steps<'_>,
@@ -37,8 +38,13 @@ pub(super) async fn answer(
     };
     // Only a full refresh sees a race that was just added far ahead.
     let full_refresh = matches!(task, Task::Season {});
-    let synced = steps.sync(&sync::Request { full_refresh, ..sync::Request::default() }).await?;
-    synced.not_remembered.map_or(Ok(()), Err)?;
+    let mut finished_a_write = false;
+    if !std::mem::take(&mut steps.is_fresh) || full_refresh {
+        let synced =
+            steps.sync(&sync::Request { full_refresh, ..sync::Request::default() }).await?;
+        synced.not_remembered.map_or(Ok(()), Err)?;
+        finished_a_write = synced.finished_a_write;
+    }
     let (job, store) = (steps.job, steps.job.store()?);
     let snapshot = &coach::snapshot(job, store.as_ref()).await?;
     let mut draft = coach::advise(job, snapshot, task, occasion).await?;
@@ -47,7 +53,7 @@ pub(super) async fn answer(
     let (job, store) = renewed.or(job, store.as_ref());
 
     let mut needs_approval = !matches!(mode, Mode::Confirm(_)) && !draft.is_empty();
-    let mut notes = Vec::from_iter(synced.finished_a_write.then_some(FINISHED));
+    let mut notes = Vec::from_iter(finished_a_write.then_some(FINISHED));
     let (said, request) = (draft.memory.about_the_body(), request(&draft, snapshot));
     if let Mode::Propose(origin) = mode {
         // What the athlete says of their body is remembered at once.

@@ -1,25 +1,18 @@
 //! Requests on GitHub issues: we comment a preview, the athlete approves, we comment the receipt.
 
+use chrono::TimeDelta;
 use feedzone_render::changes::comment;
+use feedzone_render::coach_issue;
 use feedzone_store::{GitHubError, Issues, Repository};
 
-use super::text::{self, Typed};
-use super::{Caller, Command, Reply, Way, settings_form};
-use crate::write::{self, Origin, Request, is_request_title, short_hash, unanswered};
-use crate::{Failure, Job, command, sync};
+use super::text::Typed;
+use super::{Caller, Command, Reply, Way, unattended};
+use crate::notify::StandingIssue;
+use crate::state::{State, paths};
+use crate::write::{self, Origin, is_request_title, unanswered};
+use crate::{Failure, Job, command};
 
-/// Something that a person wrote on an issue.
-pub struct Message {
-    pub issue: u64,
-    pub title: String,
-    /// All who had a hand in it: its author, and whoever edited it.
-    pub logins: Vec<String>,
-    pub text: String,
-    /// It is a comment, not the issue's own text.
-    pub is_comment: bool,
-    /// Tells it from the same words written at another time.
-    pub stamp: String,
-}
+pub use super::issue_message::Message;
 
 pub enum Handled {
     /// It was not meant for feedzone, or its author may not ask.
@@ -29,11 +22,17 @@ pub enum Handled {
 
 /// Does what the message asks, and says on the issue how it went, also when it fails.
 pub async fn answer(job: &Job, message: &Message) -> Result<Handled, Failure> {
-    let Some(typed) = message.command() else {
+    let Some(typed) = message.command(job.now.date_naive()) else {
         return Ok(Handled::Ignored("it asks nothing of feedzone"));
     };
-    let issues = issues_of_the_store(job)?;
-    if !may_ask(&issues, &message.logins).await.map_err(unanswered)? {
+    let mut issues = issues_of_the_store(job)?;
+    if let Some(time) = message.written_at {
+        issues = issues.since(time.min(job.now) - TimeDelta::hours(1));
+    }
+    let (is_allowed, state) = tokio::join!(may_ask(&issues, &message.logins), read_state(job));
+    // A state that cannot be read fails the command itself, which then says so.
+    let state = state.unwrap_or_default();
+    if !is_allowed.map_err(unanswered)? {
         return Ok(Handled::Ignored("its author may not write to this repository"));
     }
     let (key, command) = (message.idempotency_key(), typed.as_ref().ok().map(|it| &it.command));
@@ -72,65 +71,55 @@ pub async fn answer(job: &Job, message: &Message) -> Result<Handled, Failure> {
     let (kind, text) = reply.as_ref().map_or_else(|why| ("failed", failed(why)), Reply::comment);
     // A run that is repeated finds its reply, unless it now has something else to say.
     let marker = format!("{key} {kind}");
-    let said = issues.comment_once(message.issue, &marker, &text).await;
+    let is_open = matches!(&reply, Ok(Reply::Said(_))) || text.contains("- [ ] ");
+    let note = (is_open && state.needs_slash == Some(true))
+        .then(|| format!("\n{}\n", coach_issue::SLASH_NOTE));
+    let said =
+        issues.comment_once(message.issue, &marker, &(text + &note.unwrap_or_default())).await;
+    if message.is_a_tick() && !message.is_comment {
+        release_buttons(job, &issues, message.issue).await;
+    }
+    if !state.files.is_empty() {
+        unattended::send_messages(job, state.timezone().date(job.now)).await;
+    }
     let reply = reply?;
     said.map_err(unanswered)?;
     let is_settled = match &reply {
         Reply::Applied(report) => approves && report.is_success(),
+        Reply::Said(said) => said.receipt_kind == Some("done") && said.can_be_undone,
         _ => !message.is_comment && !is_request,
     };
     if is_settled && is_request_title(&message.title) {
         issues.close(message.issue).await.map_err(unanswered)?;
     }
-    let may_have_written = matches!(reply, Reply::Applied(_) | Reply::Coached(_));
+    let may_have_written = match &reply {
+        Reply::Said(said) => said.receipt_kind.is_some(),
+        other => matches!(other, Reply::Applied(_) | Reply::Coached(_)),
+    };
     if may_have_written && let Err(failure) = write::mark_posted(job, &marker).await {
         tracing::debug!("The next sync will find the receipt posted: {failure}");
     }
     Ok(Handled::Answered(reply))
 }
 
-impl Message {
-    /// Only a comment's first line counts: a reply by e-mail quotes ours below it.
-    fn command(&self) -> Option<Result<Typed, Failure>> {
-        let confirmed = |command| Some(Ok(Typed { command, confirm: true }));
-        if !self.is_comment {
-            // An issue form puts a heading above each answer.
-            let lines = self.text.lines().map(str::trim);
-            let answers = lines.filter(|line| !line.is_empty() && !line.starts_with("### "));
-            return if !is_request_title(&self.title) {
-                None
-            } else if answers.map(command_word).eq(["/sync"]) {
-                confirmed(Command::Sync(sync::Request::default()))
-            } else if settings_form::is_form(&self.text) {
-                confirmed(Command::CoachSettings(self.text.clone()))
-            } else {
-                let command = Request::read(self.text.as_bytes()).map(Command::change);
-                Some(command.map(|command| Typed { command, confirm: false }))
-            };
-        }
-        let mut words = self.text.trim_start().lines().next()?.split_whitespace();
-        let name = command_word(words.next()?);
-        let id =
-            words.next().map(|id| id.trim_matches(|each: char| !each.is_alphanumeric()).to_owned());
-        match (name.as_str(), id) {
-            ("/approve", Some(id)) => confirmed(Command::Approve(id)),
-            ("/approve", None) => Some(Err(Failure::run(
-                "An approval must name its plan",
-                "Copy the whole line that ends the preview, with its id.",
-            ))),
-            ("/undo", id) => confirmed(Command::Undo(id)),
-            ("/discard", id) => confirmed(Command::Discard(id)),
-            ("/sync", _) => confirmed(Command::Sync(sync::Request::default())),
-            (name, _) if name.trim_start_matches(['"', '\'', '`', '“']).starts_with('/') => {
-                text::parse(&self.text)
-            }
-            _ => None,
-        }
+/// A box is a button, so its tick is taken away again. It never fails: the next sync does the same.
+async fn release_buttons(job: &Job, issues: &Issues, number: u64) {
+    let releasing = async {
+        let state = read_state(job).await?;
+        let Some(standing) = StandingIssue::of(&state, state.needs_slash == Some(true), false)
+        else {
+            return Ok(());
+        };
+        issues.update(number, coach_issue::TITLE, &standing.body).await.map_err(unanswered)
+    };
+    if let Err(failure) = releasing.await {
+        tracing::debug!("The next sync resets the boxes: {failure}");
     }
+}
 
-    fn idempotency_key(&self) -> String {
-        short_hash(format!("{}\n{}\n{}", self.issue, self.stamp, self.text).as_bytes())
-    }
+async fn read_state(job: &Job) -> Result<State, Failure> {
+    let files = job.store()?.read(&[paths::STATE], &[]).await?.files;
+    files.get(paths::STATE).map_or_else(|| Ok(State::default()), |bytes| State::parse(bytes))
 }
 
 fn failed(failure: &Failure) -> String {
@@ -167,9 +156,4 @@ async fn may_ask(issues: &Issues, logins: &[String]) -> Result<bool, GitHubError
         }
     }
     Ok(!logins.is_empty())
-}
-
-/// Without the capitals and the full stop that a phone adds.
-fn command_word(word: &str) -> String {
-    word.trim_end_matches(['.', '!', ',', ':']).to_lowercase()
 }

@@ -2,13 +2,14 @@
 
 use feedzone_model::Operation;
 use feedzone_render::changes::{OpenWrite, comment, section, title};
+use feedzone_render::coach_issue;
 use serde_json::{Value, json};
 
 use crate::sync;
 use crate::write::remote::Proposal;
 use crate::write::{Plan, Report};
 
-const REPLANNED: &str = "That plan was not written: your check-in or your days of illness, \
+pub(super) const REPLANNED: &str = "That plan was not written: your check-in or your days of illness, \
      soreness or travel have changed since its preview. The coach has planned again.";
 
 #[derive(Debug)]
@@ -62,7 +63,21 @@ impl Reply {
     pub fn lines(&self) -> Vec<String> {
         match self {
             Self::Synced(report) => report.lines(),
-            Self::Said(said) => said.lines.clone(),
+            Self::Said(said) => {
+                let ask = said.approval.as_ref().map(|_| {
+                    [
+                        String::new(),
+                        "Nothing of this preview is written until you say yes.".to_owned(),
+                    ]
+                });
+                let gap = (!said.lines.is_empty()).then(String::new);
+                [said.understood.clone()]
+                    .into_iter()
+                    .chain(gap)
+                    .chain(said.lines.clone())
+                    .chain(ask.into_iter().flatten())
+                    .collect()
+            }
             Self::Previewed { plan, .. } | Self::Outdated { plan, .. } => plan.lines.clone(),
             Self::Proposed(Proposal::Previewed { preview: lines, .. })
             | Self::Done { lines, .. } => lines.clone(),
@@ -95,7 +110,10 @@ impl Reply {
                 reply["error"] = REPLANNED.into();
                 reply
             }
-            Self::Proposed(_) | Self::Done { .. } | Self::Said(_) => {
+            Self::Said(said) => json!({
+                "success": said.exit_code == 0, "understood": said.understood, "text": said.lines, "approval": said.approval,
+            }),
+            Self::Proposed(_) | Self::Done { .. } => {
                 json!({"success": self.exit_code() == 0, "report": self.lines()})
             }
         }
@@ -108,9 +126,24 @@ impl Reply {
                 ("done", comment::said("**There is nothing to approve.**", &plan.lines))
             }
             Self::Previewed { plan, .. } => (&plan.id, comment::preview(&plan.lines, &plan.id)),
-            Self::Proposed(_) | Self::Said(_) => {
-                ("done", comment::said("**Preview.**", &self.lines()))
+            Self::Said(said) => {
+                let kind = said.receipt_kind.unwrap_or(if said.exit_code == 0 {
+                    "done"
+                } else {
+                    "failed"
+                });
+                let (heading, lines) = (&said.understood, &said.lines);
+                (
+                    kind,
+                    coach_issue::answer(
+                        heading,
+                        lines,
+                        said.approval.as_deref(),
+                        said.can_be_undone,
+                    ),
+                )
             }
+            Self::Proposed(_) => ("done", comment::said("**Preview.**", &self.lines())),
             Self::Outdated { plan, finished } => {
                 (&plan.id, comment::outdated(finished.as_deref(), &plan.lines, &plan.id))
             }
@@ -132,6 +165,7 @@ impl Reply {
             Self::Synced(report) => u8::from(!report.is_success()),
             Self::Proposed(Proposal::Refused(failure)) => failure.exit_code(),
             Self::Applied(report) => report.exit_code(),
+            Self::Said(said) => said.exit_code,
             Self::Coached(answer) | Self::Replanned(answer) => match &answer.calendar {
                 Calendar::Written(report) => report.exit_code(),
                 _ => 0,
@@ -165,6 +199,8 @@ impl Reply {
             report.warnings.push(warning);
         } else if let Self::Done { lines, .. } = self {
             lines.push(warning);
+        } else if let Self::Said(said) = self {
+            said.lines.extend([String::new(), warning]);
         } else {
             tracing::warn!("{warning}");
         }

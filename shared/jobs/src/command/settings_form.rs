@@ -3,12 +3,13 @@
 use feedzone_coaching::goals;
 use feedzone_model::Athlete;
 use feedzone_render::words::quoted;
-use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
+use toml_edit::{Array, InlineTable, Value};
 
 use super::Reply;
+use super::settings_edit::{self, Edit, Made};
 use crate::athlete::Snapshot;
-use crate::settings::{SettingsFile, edited};
-use crate::{Failure, Job, state};
+use crate::settings::Settings;
+use crate::{Failure, Job};
 
 #[derive(Clone, Copy)]
 enum Shape {
@@ -48,9 +49,6 @@ const FIELDS: [(&str, &str, Shape); 20] = [
     ("Tone", "tone", Shape::Word),
 ];
 
-/// What is to become of a key. `None` removes it.
-type Edit = (&'static str, Option<Value>);
-
 /// Whether an issue's text came from the form.
 pub(crate) fn is_form(text: &str) -> bool {
     text.lines().find(|line| !line.trim().is_empty()).and_then(field).is_some()
@@ -65,32 +63,27 @@ pub(crate) async fn apply(job: &Job, text: &str) -> Result<(Vec<String>, Vec<Str
     let (nobody, inputs) = (Athlete::default(), snapshot.as_ref().map(Snapshot::inputs));
     let (athlete, today) =
         inputs.map_or((&nobody, job.now.date_naive()), |it| (it.athlete, it.today));
-    let (paths, message) = (&[SettingsFile::NAME], "Change the coach's settings");
-    let updated = state::update(store.as_ref(), paths, message, |files| {
-        let mut changes = Vec::new();
-        let before = files.get(SettingsFile::NAME).map_or(&[][..], Vec::as_slice);
-        let after = edited(before, |document| changes = edit(document, &edits)).map_err(refused)?;
-        let settings = job.sources.settings(&SettingsFile::parse(&after)?).map_err(refused)?;
-        let has_goals = edits.iter().any(|(key, _)| *key == "goals");
+    let has_goals = edits.iter().any(|edit| edit.key == "goals");
+    let readings = |settings: &Settings| {
         let goals = settings.coach.goals.iter().filter(|_| has_goals).map(|goal| {
             let text = quoted(Some(&goal.text));
             match goals::reading(&goal.description, athlete, today) {
                 Ok(reading) => Ok(format!("{text} is read as: {reading}.")),
-                Err(question) => Err(refused(Failure::settings(
-                    format!("The goal {text} has no clear date"),
-                    question,
-                ))),
+                Err(question) => {
+                    Err(Failure::settings(format!("The goal {text} has no clear date"), question))
+                }
             }
         });
-        let readings: Vec<String> = goals.collect::<Result<_, _>>()?;
-        let writes = if changes.is_empty() {
-            Vec::new()
-        } else {
-            state::one_file(SettingsFile::NAME, after)
-        };
-        Ok((writes, (changes, readings)))
-    });
-    Ok(updated.await?.0)
+        goals.collect::<Result<Vec<String>, _>>()
+    };
+    let applied = settings_edit::apply((job, store.as_ref()), &edits, true, readings).await;
+    let (made, readings) =
+        applied.map_err(|it| if it.is_configuration() { refused(it) } else { it })?;
+    let line = |Made { edit, undo }: &Made| {
+        let [after, before] = [edit, undo].map(|it| it.value.as_deref().unwrap_or("the default"));
+        format!("{}: {after} (was {before})", edit.key)
+    };
+    Ok((made.iter().map(line).collect(), readings))
 }
 
 fn refused(failure: Failure) -> Failure {
@@ -118,8 +111,12 @@ fn edits(text: &str) -> Result<Vec<Edit>, Failure> {
         match (answer.trim(), shape) {
             // What GitHub writes for an empty field, and for an untouched list of choices.
             ("" | "_No response_", _) | ("None", Shape::Word) => {}
-            (answer, _) if answer.eq_ignore_ascii_case("default") => edits.push((key, None)),
-            (answer, _) => edits.push((key, Some(value(answer, shape).map_err(unreadable)?))),
+            (answer, _) if answer.eq_ignore_ascii_case("default") => {
+                edits.push(Edit::new(key, None))
+            }
+            (answer, _) => {
+                edits.push(Edit::new(key, Some(value(answer, shape).map_err(unreadable)?)))
+            }
         }
     }
     Ok(edits)
@@ -165,43 +162,6 @@ fn value(answer: &str, shape: Shape) -> Result<Value, &'static str> {
             words.chunks(2).map(day).collect::<Result<InlineTable, _>>()?.into()
         }
     })
-}
-
-/// Gives a line for each key that it changes.
-fn edit(document: &mut DocumentMut, edits: &[Edit]) -> Vec<String> {
-    let coach = document.entry("coach").or_insert(Item::Table(Table::new()));
-    let Some(coach) = coach.as_table_like_mut() else { return Vec::new() };
-    let change = |(key, value): &Edit| {
-        let before = shown(coach.get(key));
-        match value {
-            Some(value) => set(coach, key, value),
-            None => drop(coach.remove(key)),
-        }
-        let after = shown(coach.get(key));
-        (before != after).then(|| format!("{key}: {after} (was {before})"))
-    };
-    edits.iter().filter_map(change).collect()
-}
-
-/// The comments around the old value stay.
-fn set(table: &mut dyn TableLike, key: &str, new: &Value) {
-    match (table.get_mut(key), new) {
-        (Some(Item::Value(old)), _) => {
-            let decor = old.decor().clone();
-            *old = new.clone();
-            *old.decor_mut() = decor;
-        }
-        (Some(Item::Table(old)), Value::InlineTable(new)) => {
-            old.retain(|key, _| new.contains_key(key));
-            new.iter().for_each(|(key, value)| set(old, key, value));
-        }
-        _ => drop(table.insert(key, Item::Value(new.clone()))),
-    }
-}
-
-fn shown(item: Option<&Item>) -> String {
-    let value = item.and_then(|item| item.clone().into_value().ok());
-    value.map_or_else(|| "the default".to_owned(), |value| value.decorated("", "").to_string())
 }
 
 pub(super) fn reply((changes, readings): (Vec<String>, Vec<String>)) -> Reply {

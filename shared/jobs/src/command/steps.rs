@@ -29,6 +29,12 @@ pub(super) struct Steps<'a> {
     pub(super) aftermath: Aftermath,
     /// A language model may have used up the services' time, so later syncs start theirs anew.
     pub(super) has_waited: bool,
+    /// The next command of the coach's need not sync first.
+    pub(super) is_fresh: bool,
+    /// The athlete has just turned the loop on, so it does not wait for the night's data.
+    pub(super) is_eager: bool,
+    /// The caller sends the loop's messages itself, after its own reply.
+    pub(super) holds_messages: bool,
     has_asked_wearables: bool,
     follow_up: Option<FollowUp>,
     due: Option<Due>,
@@ -50,6 +56,9 @@ impl<'a> Steps<'a> {
             job,
             aftermath: Aftermath::default(),
             has_waited: false,
+            is_fresh: false,
+            is_eager: false,
+            holds_messages: false,
             has_asked_wearables: false,
             follow_up: None,
             due: None,
@@ -118,7 +127,9 @@ impl<'a> Steps<'a> {
     /// Never fails: the sync has done its own work, and the next one tries again.
     pub(super) async fn coach_if_due(&mut self) {
         if let Some(due) = self.due.take() {
-            let mut steps = Self { has_asked_wearables: true, ..Self::new(self.job) };
+            let Self { is_eager, holds_messages, .. } = *self;
+            let mut steps =
+                Self { has_asked_wearables: true, is_eager, holds_messages, ..Self::new(self.job) };
             Box::pin(due.carry_out(&mut steps)).await;
         }
     }

@@ -26,6 +26,10 @@ pub fn parse(text: &str) -> Option<Result<Typed, Failure>> {
     let mut typed = lines.next()?.split_whitespace().peekable();
     let name = plain(typed.next()?);
     let name = Some(name.trim_start_matches('/')).filter(|name| Command::has_subcommand(name))?;
+    if name == "say" {
+        let words = text.trim_start().split_once(char::is_whitespace).unwrap_or_default().1;
+        return Some(Ok(Typed { command: Command::Say(words.to_owned().into()), confirm: false }));
+    }
     let mut words: Vec<String> =
         [name.to_owned()].into_iter().chain(typed.next().map(plain)).collect();
     if words == ["coach", "chat"] {

@@ -14,7 +14,7 @@ use super::{Calendar, coaching};
 use crate::athlete::Snapshot;
 use crate::coach::draft::Draft;
 use crate::coach::outbox::{self, Letter};
-use crate::coach::state::CoachState;
+use crate::coach::state::{CoachState, PendingLogEntries};
 use crate::coach::{self, Occasion, RenewedJob};
 use crate::sources::wearables;
 use crate::sync::Locked;
@@ -33,6 +33,8 @@ pub(super) struct Due {
     second_look: bool,
     /// Today, if a message waits or may come to.
     messages: Option<NaiveDate>,
+    /// The offer for a day of bad weather, by its name in the outbox.
+    weather: Option<(String, Letter)>,
 }
 
 pub(super) fn warn(failure: &Failure) {
@@ -49,14 +51,19 @@ impl Due {
         let is_uncoached = is_on && !day.is_some_and(|day| day.coached);
         let lacks_band = wearables::has_whoop(job, &stored.accounts)
             && coach.log.self_report(today).whoop.is_none();
+        let weather = Letter::on_the_weather(job, stored, &coach, today);
         Ok(Self {
             approvals: has_news && coach.awaiting.values().any(|awaited| awaited.until > job.now),
             block: has_news && (coach.block_waits || !coach.blocks.is_empty()),
             whoop: lacks_band.then(|| stored.timezone()),
             day: is_uncoached,
-            messages: (is_uncoached || (is_on && has_news) || outbox::is_due(job, &coach, today))
-                .then_some(today),
+            messages: (is_uncoached
+                || (is_on && has_news)
+                || weather.is_some()
+                || outbox::is_due(job, &coach, today))
+            .then_some(today),
             second_look: is_on && has_news && !is_uncoached,
+            weather,
         })
     }
 
@@ -86,11 +93,18 @@ impl Due {
         if let Err(failure) = self.plan(steps).await {
             warn(&failure);
         }
-        if let Some(today) = self.messages
-            && let Err(failure) = outbox::deliver(steps.job, today).await
-        {
-            tracing::warn!("The messages have to wait for the next run: {}", failure.with_remedy());
+        if let Err(failure) = self.offer(steps.job).await {
+            warn(&failure);
         }
+        if let Some(today) = self.messages.filter(|_| !steps.holds_messages) {
+            send_messages(steps.job, today).await;
+        }
+    }
+
+    async fn offer(&self, job: &Job) -> Result<(), Failure> {
+        let Some(letter) = self.weather.clone() else { return Ok(()) };
+        let memory = PendingLogEntries { letter: Some(letter), ..PendingLogEntries::default() };
+        CoachState::remember(job, job.store()?.as_ref(), &memory).await.map(drop)
     }
 
     async fn plan(&self, steps: &mut Steps<'_>) -> Result<(), Failure> {
@@ -105,6 +119,12 @@ impl Due {
         let mut coach = Coach { steps, store: store.as_ref(), snapshot, written_by: None };
         coach.step(|situation| Ok(Draft::settle(situation)), None).await?;
         if self.day { coach.day().await } else { coach.second_look().await }
+    }
+}
+
+pub(super) async fn send_messages(job: &Job, today: NaiveDate) {
+    if let Err(failure) = outbox::deliver(job, today).await {
+        tracing::warn!("The messages have to wait for the next run: {}", failure.with_remedy());
     }
 }
 
@@ -148,7 +168,7 @@ impl Coach<'_, '_> {
         let plans_weeks = preferences.runs == Loop::Weekly;
         let checkin =
             snapshot.with_situation(|situation| CheckIn::of(situation, Answers::default(), None));
-        if !checkin.is_measured() && !is_late {
+        if !checkin.is_measured() && !is_late && !self.steps.is_eager {
             return Ok(());
         }
         job.show("Coaching");
@@ -197,13 +217,21 @@ impl Coach<'_, '_> {
         self.catch_up().await?;
         let (job, snapshot) = (self.steps.job, &self.snapshot);
         let draft = snapshot.with_situation(think)?;
-        let name = draft.subject.as_ref().map(|subject| subject.name());
+        // A day that is planned again under a stricter verdict is news again.
+        let planned =
+            snapshot.stored.coach_log.today.as_ref().filter(|plan| plan.date == snapshot.today);
+        let again = planned.filter(|_| draft.subject.as_ref().is_some_and(|it| it.is_routine()));
+        // An athlete who has just said so on the issue has had their answer.
+        let is_told = again.is_some() && self.steps.holds_messages;
+        let again = again.map(|plan| format!(" after {}", plan.checkin.light)).unwrap_or_default();
+        let name =
+            draft.subject.as_ref().filter(|_| !is_told).map(|subject| subject.name() + &again);
         let draft = coach::improve(job, snapshot, draft, Occasion::Loop).await?;
         let mut draft = draft.after(Draft::remembering(done.into_iter().collect()));
         if draft.is_empty() {
             return Ok(());
         }
-        draft.memory.letter = name.zip(Letter::of(job, &draft, snapshot.today));
+        draft.memory.letter = name.zip(Letter::of(job, &snapshot.stored, &draft, snapshot.today));
         let renewed = RenewedJob::of(job, snapshot)?;
         self.steps.has_waited = renewed.is_renewed();
         let origin = &Origin { unattended: true, ..Origin::default() };

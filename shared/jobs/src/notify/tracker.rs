@@ -5,6 +5,7 @@ use feedzone_store::{GitHubError, Issue, Issues};
 use tokio::sync::OnceCell;
 
 use super::marker::Marker;
+use super::standing::StandingIssue;
 use crate::state::episodes::Concern;
 
 /// One athlete's issues.
@@ -22,6 +23,7 @@ pub(crate) async fn reconcile(
     athlete: Option<&str>,
     concerns: &[Concern],
     measured: impl Fn(Kind) -> bool,
+    standing: Option<StandingIssue>,
 ) -> Result<(), GitHubError> {
     let (tracker, open) =
         (Tracker { issues, athlete, closed: OnceCell::new() }, issues.open().await?);
@@ -49,6 +51,9 @@ pub(crate) async fn reconcile(
                 .before(&format!("**This is over, or muted.** What it last said:\n\n{text}"));
             outcome = outcome.and(issues.close_with(issue.number, &body).await);
         }
+    }
+    if let Some(standing) = standing {
+        outcome = outcome.and(standing.reconcile(issues, &open).await);
     }
     outcome
 }

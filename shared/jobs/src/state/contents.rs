@@ -42,6 +42,8 @@ pub(crate) struct StoreContents {
     pub(crate) readme: Vec<u8>,
     /// The lines of the dossier that are marked for sharing.
     pub(crate) shared_notes: Vec<String>,
+    /// The workflow runs only for a comment that starts with a slash. Known once it is admitted.
+    pub(crate) needs_slash: bool,
     /// The files that a sync may write, and the workflows, by path.
     pub(crate) listed: BTreeMap<String, ContentId>,
     pub(crate) too_large: BTreeSet<String>,
@@ -101,6 +103,7 @@ impl StoreContents {
             ftp_log: ftp_log.unwrap_or_default(),
             readme: file(paths::README).unwrap_or_default().to_vec(),
             shared_notes: dossier::shared_lines(&decode(file(dossier::NAME).unwrap_or_default())),
+            needs_slash: false,
             listed: view.listed,
             too_large: view.too_large,
             folders: view.folders,
@@ -109,7 +112,7 @@ impl StoreContents {
 
     /// Fails if nothing may be published here.
     pub(crate) async fn admit(
-        &self,
+        &mut self,
         store: &dyn Store,
         is_demo: bool,
         settings: &Settings,
@@ -125,9 +128,15 @@ impl StoreContents {
             ));
         }
         self.refuse_public(store, settings)?;
-        if old_workflow::digest(&self.listed) != self.state.workflows {
-            old_workflow::refuse(store, &self.listed).await?;
-        }
+        let is_known = old_workflow::digest(&self.listed) == self.state.workflows;
+        self.needs_slash = match self.state.needs_slash.filter(|_| is_known) {
+            Some(needs_slash) => needs_slash,
+            None => {
+                let workflows = old_workflow::read_all(store, &self.listed).await?;
+                old_workflow::refuse_among(&workflows)?;
+                old_workflow::needs_slash(&workflows)
+            }
+        };
         Ok(())
     }
 

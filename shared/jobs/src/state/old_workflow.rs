@@ -1,4 +1,5 @@
-//! Section 11's own workflow, which would overwrite every file that feedzone publishes.
+//! Older workflows: Section 11's, which would overwrite every file that feedzone publishes, and
+//! those of feedzone's that hear no plain words.
 
 use std::collections::BTreeMap;
 
@@ -33,7 +34,10 @@ pub(crate) async fn refuse(
     store: &dyn Store,
     listed: &BTreeMap<String, ContentId>,
 ) -> Result<(), Failure> {
-    let files = read_all(store, listed).await?;
+    refuse_among(&read_all(store, listed).await?)
+}
+
+pub(super) fn refuse_among(files: &Files) -> Result<(), Failure> {
     match files
         .iter()
         .find(|(_, bytes)| runs_script(&feedzone_model::text::decode(bytes), "sync.py"))
@@ -47,6 +51,14 @@ pub(crate) async fn refuse(
              contents with feedzone's workflow. Your FTP history and archive are kept.",
         )),
     }
+}
+
+/// Whether feedzone's workflow is one that leaves out comments without a slash.
+pub(crate) fn needs_slash(files: &Files) -> bool {
+    let has =
+        |words: &str| files.values().any(|it| feedzone_model::text::decode(it).contains(words));
+    has("startsWith(github.event.comment.body, '/')")
+        && !has("github.event.issue.title, 'feedzone:') ||")
 }
 
 /// Whether the workflow names the script outside comments and labels.

@@ -9,6 +9,7 @@ use feedzone_render::readme::BRIEF;
 use feedzone_store::{ContentId, GitHubError, Issues, Store};
 
 use super::Run;
+use crate::notify::StandingIssue;
 use crate::settings::Service;
 use crate::sharing::Mirror;
 use crate::sources::accounts;
@@ -51,7 +52,11 @@ pub(super) async fn after_sync(run: &Run<'_>, stored: &StoreContents, mirror: &M
     let gist_was_tried = mirror.gists().is_some() && mirror.failure.is_none();
     concerns.extend(accounts::concerns(run.job, &accounts_now(run, stored).await));
     let garmin_failed = stored.state.stale.iter().any(|stale| stale.source == Source::Garmin);
-    report(run, stored, concerns, |kind| match kind {
+    let standing =
+        StandingIssue::of(&stored.state, stored.needs_slash, run.settings.coach.is_blank());
+    let standing =
+        standing.filter(|_| run.repository_url.is_some() && stored.settings.wants_coach_issue());
+    report(run, stored, (concerns, standing), |kind| match kind {
         Kind::GistToken => gist_was_tried || !stored.wants_gist(),
         Kind::NewAddress => !mirror.is_abandoned(),
         Kind::Garmin => !garmin_failed,
@@ -92,14 +97,14 @@ pub(super) async fn after_failure(run: &Run<'_>, stored: &StoreContents, failure
     };
     if let Some((kind, finding)) = found {
         let episode = last_sync.as_ref().map_or(0, DateTime::<Utc>::timestamp).to_string();
-        report(run, stored, vec![Concern { kind, episode, finding }], |_| false).await;
+        report(run, stored, (vec![Concern { kind, episode, finding }], None), |_| false).await;
     }
 }
 
 async fn report(
     run: &Run<'_>,
     stored: &StoreContents,
-    mut concerns: Vec<Concern>,
+    (mut concerns, standing): (Vec<Concern>, Option<StandingIssue>),
     measured: impl Fn(Kind) -> bool,
 ) {
     if stored.public {
@@ -107,9 +112,13 @@ async fn report(
     }
     let muted = stored.settings.muted();
     concerns.retain(|concern| !muted.contains(&concern.kind));
-    if let Err(failure) =
-        deliver((run.job, run.store), &concerns, |kind| measured(kind) || muted.contains(&kind))
-            .await
+    if let Err(failure) = deliver(
+        (run.job, run.store),
+        &concerns,
+        |kind| measured(kind) || muted.contains(&kind),
+        standing,
+    )
+    .await
     {
         tracing::warn!("Anomalies were not reported: {failure}. {}", failure.remedy);
     }
@@ -119,6 +128,7 @@ pub(super) async fn deliver(
     (job, store): (&Job, &dyn Store),
     concerns: &[Concern],
     measured: impl Fn(Kind) -> bool,
+    standing: Option<StandingIssue>,
 ) -> Result<(), Failure> {
     let athlete = job.athlete_name();
     let Some(repository) = job.sources.issue_repository()? else {
@@ -139,7 +149,7 @@ pub(super) async fn deliver(
             "Name a private repository in GITHUB_REPO.",
         ));
     }
-    notify::reconcile(&Issues::new(&github, repository), athlete, concerns, measured)
+    notify::reconcile(&Issues::new(&github, repository), athlete, concerns, measured, standing)
         .await
         .map_err(failed)
 }

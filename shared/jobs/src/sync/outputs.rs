@@ -12,7 +12,7 @@ use feedzone_render::brief::{self, Brief, Link, Sections};
 use feedzone_render::home::Home;
 use feedzone_render::readme::{self, BRIEF};
 use feedzone_render::summary::Summary;
-use feedzone_render::{anomalies, charts, ics, reports};
+use feedzone_render::{anomalies, charts, coach_issue, forecast, ics, reports};
 use feedzone_store::{ContentId, Files, Gist};
 
 use super::Run;
@@ -47,6 +47,8 @@ pub(super) struct Outputs {
     pub(super) episodes: Episodes,
     pub(super) predictions: Vec<KeptPrediction>,
     pub(super) dashboard: Dashboard,
+    pub(super) coach_issue: Option<String>,
+    pub(super) weather_offer: Option<forecast::Offer>,
 }
 
 impl OutputBuilder<'_> {
@@ -113,6 +115,9 @@ impl OutputBuilder<'_> {
             repository: run.repository_url.as_deref(),
         };
         let readme_block = block.render();
+        let has_issue = run.repository_url.is_some() && !stored.public;
+        let coach_issue = has_issue.then(|| coach_issue::body(&home));
+        let weather_offer = forecast::offer(&open).filter(|_| !stored.public);
         let shared = self.share(redacted, &mut files);
         if files.contains_key(BRIEF) {
             let is_shared = shared.contains_key(LATEST);
@@ -125,7 +130,17 @@ impl OutputBuilder<'_> {
         files.extend(
             charts.into_iter().map(|chart| (chart.path.to_owned(), chart.svg.into_bytes())),
         );
-        Ok(Outputs { summary, files, shared, readme_block, episodes, predictions, dashboard })
+        Ok(Outputs {
+            summary,
+            files,
+            shared,
+            readme_block,
+            episodes,
+            predictions,
+            dashboard,
+            coach_issue,
+            weather_offer,
+        })
     }
 
     /// The files, the reports and the brief, from a redacted athlete.

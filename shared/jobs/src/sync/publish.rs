@@ -115,8 +115,17 @@ impl OutputBuilder<'_> {
     /// files, and so the next run writes them again.
     fn change(&self, outputs: Outputs) -> Result<(Change, State, Summary), Failure> {
         let Self { run, stored, fetched, mirror } = self;
-        let Outputs { summary, files, shared, readme_block, episodes, predictions, dashboard } =
-            outputs;
+        let Outputs {
+            summary,
+            files,
+            shared,
+            readme_block,
+            episodes,
+            predictions,
+            dashboard,
+            coach_issue,
+            weather_offer,
+        } = outputs;
         let caches = if stored.public {
             Files::new()
         } else {
@@ -152,6 +161,9 @@ impl OutputBuilder<'_> {
             gist_abandoned: mirror.is_abandoned(),
             episodes,
             predictions,
+            coach_issue,
+            weather_offer,
+            needs_slash: Some(stored.needs_slash),
             has_starter_files: stored.state.has_starter_files || !stored.public,
             ..stored.state.clone()
         };

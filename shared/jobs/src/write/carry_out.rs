@@ -65,8 +65,9 @@ impl Session<'_> {
         for _ in 0..ATTEMPTS {
             self.clear_the_way(lock, None).await?;
             let finished = self.finished.as_ref().map(|done| &done.metadata);
-            let undoes =
-                finished.filter(|it| self.is_from_here(it)).and_then(|it| it.undoes.clone());
+            let undoes = finished
+                .filter(|it| it.is_from_the_place_of(&self.origin))
+                .and_then(|it| it.undoes.clone());
             // A second try at an undo must not go on to the receipt before.
             if let (Write::Undo(id @ None), Some(_)) = (&mut order, &undoes) {
                 *id = undoes;

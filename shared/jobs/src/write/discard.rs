@@ -18,7 +18,7 @@ impl Session<'_> {
     ) -> Result<Vec<String>, Failure> {
         let open = self.log.intent.as_ref().filter(|intent| match id {
             Some(id) => intent.id == id || intent.metadata.value.plan == id,
-            None => self.is_from_here(&intent.metadata.value),
+            None => intent.metadata.value.is_from_the_place_of(&self.origin),
         });
         let open = open.map(|intent| (intent.id.clone(), intent.metadata.value.plan.clone()));
         let (issue, now) = (self.origin.issue, self.job.now);

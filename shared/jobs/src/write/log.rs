@@ -47,6 +47,16 @@ pub(super) struct WriteMetadata {
 }
 
 impl WriteMetadata {
+    /// An undo without an id reaches only the athlete's own writes, and on an issue only its own.
+    pub(super) fn is_in_reach_of(&self, asking: &Origin) -> bool {
+        self.undoes.is_none() && !self.origin.unattended && self.is_from_the_place_of(asking)
+    }
+
+    /// On an issue, whether that issue asked for the write. Anywhere else, true.
+    pub(super) fn is_from_the_place_of(&self, asking: &Origin) -> bool {
+        asking.issue.is_none() || asking.issue == self.origin.issue
+    }
+
     /// Its plan's id, and its request's unless a preview of it was approved.
     pub(super) fn ids(&self) -> impl Iterator<Item = &String> {
         std::iter::once(&self.plan).chain(&self.request)

@@ -13,6 +13,7 @@ mod log;
 mod pending;
 mod plan;
 mod privacy;
+pub mod recent;
 pub mod remote;
 mod replies;
 mod report;
@@ -20,6 +21,7 @@ mod request;
 mod session;
 mod snapshot;
 mod target;
+pub(crate) mod thread;
 mod undo;
 
 use std::collections::BTreeMap;

@@ -2,6 +2,7 @@
 //! if the run that was asked dies or cannot finish.
 
 use chrono::{DateTime, Utc};
+use feedzone_render::coach_issue;
 use feedzone_store::{GitHubError, Store};
 use serde::{Deserialize, Serialize};
 
@@ -94,9 +95,11 @@ async fn forget(
 
 const TITLE_START: &str = "feedzone:";
 
+/// The coach's standing issue is no request: nothing that is approved there closes it.
 pub(crate) fn is_request_title(title: &str) -> bool {
     let start = title.trim_start().get(..TITLE_START.len());
     start.is_some_and(|start| start.eq_ignore_ascii_case(TITLE_START))
+        && !coach_issue::is_title(title)
 }
 
 pub(crate) fn unanswered(error: GitHubError) -> Failure {

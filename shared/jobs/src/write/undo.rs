@@ -1,6 +1,6 @@
 //! Which write an undo takes back.
 
-use super::log::{Intent, Receipt, WriteMetadata};
+use super::log::{Intent, Receipt};
 use super::plan::{self, Plan};
 use super::session::Session;
 use super::snapshot::Needs;
@@ -26,18 +26,8 @@ impl Session<'_> {
     pub(super) fn open_write_to_undo(&self, id: Option<&str>) -> Option<&Intent> {
         self.log.intent.as_ref().filter(|intent| match id {
             Some(id) => intent.id.eq_ignore_ascii_case(id.trim()),
-            None => self.bare_undo_reaches(&intent.metadata.value),
+            None => intent.metadata.value.is_in_reach_of(&self.origin),
         })
-    }
-
-    /// An undo without an id reaches only the athlete's own writes, and on an issue only its own.
-    pub(super) fn bare_undo_reaches(&self, write: &WriteMetadata) -> bool {
-        write.undoes.is_none() && !write.origin.unattended && self.is_from_here(write)
-    }
-
-    /// On an issue, whether that issue asked for the write. Anywhere else, true.
-    pub(super) fn is_from_here(&self, write: &WriteMetadata) -> bool {
-        self.origin.issue.is_none() || self.origin.issue == write.origin.issue
     }
 
     /// By its own id or its plan's. Without one, the newest in reach that has not been undone.
@@ -55,7 +45,8 @@ impl Session<'_> {
                 Failure::run(format!("There is no receipt {id:.40}"), remedy)
             });
         }
-        let in_reach = || receipts().filter(|receipt| self.bare_undo_reaches(&receipt.metadata));
+        let in_reach =
+            || receipts().filter(|receipt| receipt.metadata.is_in_reach_of(&self.origin));
         let standing = in_reach().find(|receipt| !self.log.is_undone(receipt));
         if self.origin.issue.is_some() {
             return standing.or_else(|| in_reach().next()).ok_or_else(|| {

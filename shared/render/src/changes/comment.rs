@@ -18,8 +18,9 @@ pub fn outdated(finished: Option<&str>, lines: &[String], plan: &str) -> String 
 }
 
 fn to_approve(heading: &str, lines: &[String], plan: &str) -> String {
-    let ask = "To drop it, comment `/discard`. To apply it, comment this line within 24 hours:";
-    format!("{}\n{ask}\n\n```text\n/approve {plan}\n```\n", said(heading, lines))
+    let ask = "To drop it, comment `/discard`. To apply it within 24 hours, tick the box, reply **yes**, or comment this line:";
+    let button = crate::buttons::approval_box(plan);
+    format!("{}\n{button}\n{ask}\n\n```text\n/approve {plan}\n```\n", said(heading, lines))
 }
 
 pub fn receipt(title: &str, lines: &[String], undoable: Option<&str>) -> String {

@@ -70,10 +70,11 @@ pub fn today(plan: &TodayPlan, preferences: &Preferences) -> Vec<String> {
     let mut lines = checkin(&plan.checkin, preferences);
     // The check-in's advice is for a day whose training still lies ahead.
     let is_behind = plan.activities_before > 0 && plan.checkin.light <= Light::Green;
+    let is_free = plan.advice == Advice::DayOff && plan.checkin.light <= Light::Green;
     lines.truncate(if preferences.detail == Detail::Brief {
         1
     } else {
-        4 - usize::from(is_behind || plan.advice == Advice::Race)
+        4 - usize::from(is_behind || plan.advice == Advice::Race || is_free)
     });
     let (heading, labels) = match (plan.advice, plan.options.len()) {
         (Advice::Choose, 1) => ("Only one workout fits today:", ["", ""]),

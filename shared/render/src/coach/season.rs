@@ -11,14 +11,9 @@ use crate::words;
 /// Characters of the biggest week's bar.
 const BAR: u32 = 12;
 
+/// For a terminal, with a bar for each week.
 pub fn season(plan: &SeasonPlan) -> Vec<String> {
-    let mut lines = Vec::new();
-    for (heading, points) in verdicts(plan) {
-        lines.push(heading);
-        lines.extend(points.into_iter().map(|point| format!("  {point}")));
-    }
-    lines.extend(plan.notes.iter().cloned());
-    lines.push(String::new());
+    let mut lines = opening(plan);
     let biggest = plan.weeks.iter().map(|week| week.minutes).max().unwrap_or_default().max(1);
     let mut said = "";
     for week in &plan.weeks {
@@ -40,6 +35,27 @@ pub fn season(plan: &SeasonPlan) -> Vec<String> {
     }
     lines.extend([String::new(), AGAIN.to_owned()]);
     lines
+}
+
+/// For a phone: a short line for each week that has training.
+pub fn season_in_short(plan: &SeasonPlan) -> Vec<String> {
+    let line = |week: &SeasonWeek| {
+        let longest = longest(week).map(|it| format!("longest {it}"));
+        let facts = words::listed([Some(stage(week)), Some(minutes(week.minutes)), longest]);
+        format!("  {}: {facts}", day_and_month(week.start))
+    };
+    let weeks = plan.weeks.iter().skip_while(|week| week.minutes == 0).map(line);
+    let weeks = ["The weeks, each from its first day:".to_owned()].into_iter().chain(weeks);
+    opening(plan).into_iter().chain(weeks).chain([String::new(), AGAIN.to_owned()]).collect()
+}
+
+fn opening(plan: &SeasonPlan) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (heading, points) in verdicts(plan) {
+        lines.push(heading);
+        lines.extend(points.into_iter().map(|point| format!("  {point}")));
+    }
+    lines.into_iter().chain(plan.notes.iter().cloned()).chain([String::new()]).collect()
 }
 
 const AGAIN: &str = "The season is worked out again from what you really do. A missed week moves the later ones, and is not made up.";
@@ -121,7 +137,7 @@ pub fn doubt(plan: &SeasonPlan) -> Option<String> {
     let found = &plan.feasibility;
     let reasons: String = found.doubts.iter().map(|it| format!(" {it}")).collect();
     (found.verdict != Outlook::OnTrack)
-        .then(|| format!("{}{reasons} `coach season` has your choices.", heading(race)))
+        .then(|| format!("{}{reasons} Say \"show my season\" for your choices.", heading(race)))
 }
 
 fn stage(week: &SeasonWeek) -> String {

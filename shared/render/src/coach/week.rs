@@ -134,11 +134,11 @@ fn caution(caution: &Caution) -> String {
             decimal(ratio, 2)
         ),
         Caution::OwnWorkouts { minutes: own } => format!(
-            "Your own workouts ({}) stay as they are. With --replace the coach plans those days too.",
+            "Your own workouts ({}) stay as they are. To have those days planned too, say \"plan my week from scratch\" (--replace).",
             minutes(own)
         ),
         Caution::GuessedHours => {
-            "The last four weeks show no training, so this is a small first step. If you have been training, import it or give --hours.".to_owned()
+            "The last four weeks show no training, so this is a small first step. If you have been training, import it, or say \"plan my week with 5 hours\".".to_owned()
         }
         Caution::FastGrowth { limit } => format!(
             "Warning: the hours that you asked for are more than the {} that safe growth from your last four weeks allows.",
@@ -146,7 +146,7 @@ fn caution(caution: &Caution) -> String {
         ),
         Caution::Growing => "The week is under your full hours, since it grows from your last four in safe steps.".to_owned(),
         Caution::GrowingToRace { minutes: most } => format!(
-            "You have not set weekly_hours, so the weeks grow toward the {} that your race needs.",
+            "You have not said how many hours a week you have, so the weeks grow toward the {} that your race needs.",
             minutes(most)
         ),
     }

@@ -1,6 +1,7 @@
 //! A repository's issues. Nothing is posted twice: each post starts with a hidden marker, by which
 //! it is found again after a lost reply.
 
+use chrono::{DateTime, SecondsFormat, Utc};
 use feedzone_http::Repeat;
 use http::Method;
 use serde::Deserialize;
@@ -15,6 +16,8 @@ const LABEL: &str = "feedzone";
 pub struct Issues {
     github: GitHub,
     repository: Repository,
+    /// Older comments are not listed.
+    since: Option<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -22,6 +25,8 @@ pub struct Issue {
     pub number: u64,
     pub title: String,
     body: Option<String>,
+    /// How many it has.
+    pub comments: Option<u64>,
     pull_request: Option<IgnoredAny>,
 }
 
@@ -44,7 +49,12 @@ impl Comment {
 
 impl Issues {
     pub fn new(github: &GitHub, repository: Repository) -> Self {
-        Self { github: github.clone(), repository }
+        Self { github: github.clone(), repository, since: None }
+    }
+
+    /// Looks only at the comments from this time on, so that an old issue costs no more than a new one.
+    pub fn since(self, time: DateTime<Utc>) -> Self {
+        Self { since: Some(time.to_rfc3339_opts(SecondsFormat::Secs, true)), ..self }
     }
 
     /// Every open issue, newest first, without pull requests.
@@ -58,15 +68,24 @@ impl Issues {
     }
 
     /// Sent once only. If the reply is lost, the issue is there or not, and a later run sees which.
+    ///
+    /// Nobody watches a new repository, so it is assigned to the owner. An organisation cannot be.
     pub async fn create(&self, title: &str, body: &str) -> Result<(), GitHubError> {
-        let issue = json!({"title": title, "body": body, "labels": [LABEL]});
-        self.github
-            .order(Method::POST, &self.repository.route(&["issues"]), Some(&issue), Repeat::Never)
-            .await
+        let route = self.repository.route(&["issues"]);
+        let mut issue = json!({"title": title, "body": body, "labels": [LABEL], "assignees": [self.repository.owner()]});
+        match self.github.order(Method::POST, &route, Some(&issue), Repeat::Never).await {
+            Err(error) if error.is_unprocessable() => issue["assignees"] = json!([]),
+            outcome => return outcome,
+        }
+        self.github.order(Method::POST, &route, Some(&issue), Repeat::Never).await
     }
 
     pub async fn update(&self, number: u64, title: &str, body: &str) -> Result<(), GitHubError> {
         self.edit(number, json!({"title": title, "body": body})).await
+    }
+
+    pub async fn reopen(&self, number: u64, title: &str, body: &str) -> Result<(), GitHubError> {
+        self.edit(number, json!({"state": "open", "title": title, "body": body})).await
     }
 
     pub async fn close(&self, number: u64) -> Result<(), GitHubError> {
@@ -80,8 +99,9 @@ impl Issues {
 
     /// Oldest first.
     pub async fn comments(&self, number: u64) -> Result<Vec<Comment>, GitHubError> {
+        let since = Vec::from_iter(self.since.as_deref().map(|since| ("since", since)));
         self.github
-            .list(&self.repository.route(&["issues", &number.to_string(), "comments"]), &[])
+            .list(&self.repository.route(&["issues", &number.to_string(), "comments"]), &since)
             .await
     }
 

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::server::{Answer, Call, refuse, respond};
 use super::{GitHubStandin, LOGIN, REPOSITORY, World, lock};
 
+const COACH: &str = "feedzone: coach";
 const BODY_LIMIT: usize = 65_536;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,6 +20,7 @@ pub struct Issue {
     pub closed: bool,
     pub is_pull_request: bool,
     pub comments: Vec<String>,
+    pub assignees: Vec<String>,
 }
 
 #[derive(Default)]
@@ -33,12 +35,22 @@ struct Sent {
     title: Option<String>,
     body: Option<String>,
     state: Option<String>,
+    #[serde(default)]
+    assignees: Vec<String>,
 }
 
 impl GitHubStandin {
-    /// Oldest first.
+    /// Oldest first, without the coach's standing issue.
     pub fn issues(&self) -> Vec<Issue> {
-        lock(&self.world).tracker.issues.clone()
+        let mut issues = lock(&self.world).tracker.issues.clone();
+        issues.retain(|issue| issue.title != COACH);
+        issues
+    }
+
+    pub fn coach_issues(&self) -> Vec<Issue> {
+        let mut issues = lock(&self.world).tracker.issues.clone();
+        issues.retain(|issue| issue.title == COACH);
+        issues
     }
 
     /// Someone else opens an issue. Gives its number.
@@ -50,7 +62,7 @@ impl GitHubStandin {
         edit(&mut lock(&self.world).tracker.issues[number - 1]);
     }
 
-    /// `read`, `write` or `admin`.
+    /// `none`, `read`, `write` or `admin`. Whoever has none cannot be assigned.
     pub fn set_permission(&self, login: &str, permission: &str) {
         lock(&self.world).tracker.permissions.insert(login.into(), permission.into());
     }
@@ -79,10 +91,18 @@ pub(super) fn answer(world: &mut World, call: &Call<'_>) -> Option<Answer> {
         }
         ("POST", ["issues"]) => {
             sent(call).and_then(|sent| match sent.title.filter(|title| !title.is_empty()) {
-                Some(title) => Ok(respond(
-                    201,
-                    json!({"number": tracker.open(title, sent.body.unwrap_or_default())}),
-                )),
+                _ if sent
+                    .assignees
+                    .iter()
+                    .any(|it| tracker.permissions.get(it).is_some_and(|it| it == "none")) =>
+                {
+                    refuse(422, "assignees is invalid")
+                }
+                Some(title) => {
+                    let number = tracker.open(title, sent.body.unwrap_or_default());
+                    tracker.issues[number - 1].assignees = sent.assignees;
+                    Ok(respond(201, json!({"number": number})))
+                }
                 None => refuse(422, "title is missing"),
             })
         }
@@ -127,8 +147,7 @@ fn sent(call: &Call<'_>) -> Result<Sent, super::server::Refusal> {
 fn shown(issue: &Issue) -> Value {
     let state = if issue.closed { "closed" } else { "open" };
     let body = Some(&issue.body).filter(|body| !body.is_empty());
-    let mut shown =
-        json!({"number": issue.number, "title": issue.title, "body": body, "state": state});
+    let mut shown = json!({"number": issue.number, "title": issue.title, "body": body, "state": state, "comments": issue.comments.len()});
     if issue.is_pull_request {
         shown["pull_request"] = json!({});
     }

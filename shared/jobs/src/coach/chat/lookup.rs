@@ -4,19 +4,20 @@ use feedzone_render::brief::{Part, Sections, Topic};
 
 const MOST_SECTIONS: usize = 2;
 /// Each topic, and the beginnings of words that ask for it.
-const TOPICS: [(Topic, &str); 8] = [
+const TOPICS: [(Topic, &str); 9] = [
     (Topic::Today, "today ready readiness recover sleep slept hrv resting tired should morning"),
     (Topic::Warnings, "warning wrong worr problem risk"),
-    (Topic::Outlook, "race block phase taper goal event peak"),
+    (Topic::Goal, "goal predict track pacing fuel season time"),
+    (Topic::Outlook, "race block phase taper event peak"),
     (Topic::Load, "fit fatigue form load week hours volume ctl atl tsb tss fresh"),
     (Topic::Past, "yesterday last did was recent went"),
     (Topic::KeyWorkouts, "interval progress target vo2 threshold improv reps"),
     (Topic::ToCome, "tomorrow next plan coming upcoming weekend schedule"),
-    (Topic::Settings, "ftp zone pace lthr setting threshold"),
+    (Topic::Settings, "ftp zone pace lthr setting threshold test best"),
 ];
 
 /// After the line that says when the brief was written. Today's, if nothing matches.
-pub(super) fn sections(brief: &Sections, question: &str) -> Vec<String> {
+pub(crate) fn sections(brief: &Sections, question: &str) -> Vec<String> {
     let words = |text: &str| -> Vec<String> {
         text.to_lowercase().split(|it: char| !it.is_alphanumeric()).map(str::to_owned).collect()
     };

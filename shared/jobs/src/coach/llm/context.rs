@@ -9,11 +9,9 @@ use feedzone_store::Store;
 
 use crate::Failure;
 use crate::athlete::Snapshot;
-use crate::dossier::NAME as DOSSIER;
+use crate::dossier;
 use crate::sharing::brief::BriefData;
 use crate::state::paths;
-
-const MOST_OF_DOSSIER: usize = 24_000;
 
 pub(in crate::coach) struct PromptContext {
     pub(in crate::coach) brief: Sections,
@@ -27,7 +25,7 @@ impl PromptContext {
         snapshot: &Snapshot,
     ) -> Result<Self, Failure> {
         let mut paths = vec![BRIEF, paths::STATE, paths::BRIEF_DATA];
-        paths.extend(snapshot.stored.settings.model.dossier.then_some(DOSSIER));
+        paths.extend(snapshot.stored.settings.model.dossier.then_some(dossier::NAME));
         let files = store.read(&paths, &[]).await?.files;
         let state =
             files.get(paths[1]).map(|bytes| crate::state::State::parse(bytes)).transpose()?;
@@ -37,9 +35,9 @@ impl PromptContext {
         let brief = brief.ok_or_else(|| {
             Failure::run(format!("{BRIEF} is not as the last sync wrote it"), "Run a sync.")
         })?;
-        let dossier = files.get(DOSSIER).map(|bytes| {
+        let dossier = files.get(dossier::NAME).map(|bytes| {
             let text = decode(bytes);
-            text[..text.floor_char_boundary(MOST_OF_DOSSIER)].to_owned()
+            text[..text.floor_char_boundary(dossier::MOST_BYTES)].to_owned()
         });
         Ok(Self {
             brief: for_the_coach(brief.sections),

@@ -1,7 +1,30 @@
-//! Plain words.
+//! Plain words. What they say of the body counts at once, and whatever changes the calendar is
+//! previewed. What is unclear changes nothing.
 
+mod body;
+mod conversation;
+mod interview;
+mod plans;
+mod replies;
+mod requests;
+mod settings;
+mod status;
+mod translation;
+mod turn;
+
+use chrono::NaiveDate;
 use clap::Args;
+use feedzone_render::coach_issue::HELP;
+use feedzone_sentences::{self as sentences, Context, Intent, Reading};
 use serde::Deserialize;
+
+use super::steps::Steps;
+use crate::write::{Origin, Request};
+use crate::{Failure, dossier};
+use conversation::Offered;
+pub use interview::first_question;
+pub use turn::Said;
+use turn::Turn;
 
 /// What the athlete has typed.
 #[derive(Clone, Debug, Default, Deserialize, Args)]
@@ -21,15 +44,124 @@ impl From<String> for Words {
     }
 }
 
-/// The answer to plain words.
-#[derive(Debug, Default)]
-pub struct Said {
-    /// What was understood, in a sentence. Or that nothing was.
-    pub understood: String,
-    /// Plain text, in which an indented line belongs to the one above it.
-    pub lines: Vec<String>,
-    /// The id of the preview that now waits. The words `approve ID` apply it, and `no` drops it.
-    pub approval: Option<String>,
-    /// Something was written or remembered that the word `undo` takes back.
-    pub can_be_undone: bool,
+/// How far the words may go without a preview.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Trust {
+    Relayed,
+    Typed,
+    /// The athlete has said yes to their preview.
+    Approved,
+}
+
+/// What a text means to the coach, whoever the athlete is.
+pub(super) fn intents_of(text: &str, today: NaiveDate) -> Vec<Intent> {
+    sentences::read(text, &Context { today, week_start: chrono::Weekday::Mon, asked: None }).intents
+}
+
+/// Whether the text holds a chat's list of changes.
+pub(super) fn has_json(text: &str) -> bool {
+    text.split_once('{').is_some_and(|(_, inside)| inside.contains(':'))
+}
+
+pub(super) async fn answer(
+    steps: &mut Steps<'_>,
+    words: &Words,
+    origin: &Origin,
+) -> Result<Said, Failure> {
+    let store = steps.job.store()?;
+    let mut turn = Turn::open(steps, store.as_ref(), origin).await?;
+    let text = sentences::own_words(&words.words.join(" "));
+    let trust = if words.is_relayed { Trust::Relayed } else { Trust::Typed };
+    let outcome = Box::pin(turn.hear(&text, trust)).await;
+    let outcome = match outcome {
+        Ok(()) => Box::pin(turn.go_on_with_the_interview()).await,
+        failed => failed,
+    };
+    turn.close(outcome).await
+}
+
+impl Turn<'_, '_> {
+    async fn hear(&mut self, text: &str, trust: Trust) -> Result<(), Failure> {
+        let context = self.context();
+        if dossier::find(text).is_some() {
+            return self.act_on(text, &context, Trust::Relayed).await;
+        }
+        if has_json(text) {
+            self.understood("A list of changes.");
+            return self.preview(Request::read(text.as_bytes())?).await;
+        }
+        // While a preview waits, a bare "no" is about that, and answers no other question.
+        let unasked = Context { asked: None, ..context };
+        let is_reply = matches!(sentences::read(text, &unasked).intents[..], [Intent::No]);
+        let context = if is_reply && self.waiting().is_some() { unasked } else { context };
+        let Reading { intents, has_rest, is_guess } = sentences::read(text, &context);
+        match &intents[..] {
+            [] => return self.guess(text).await,
+            [Intent::Yes] if trust == Trust::Typed => return self.approve(None).await,
+            [Intent::Approve(id)] if trust == Trust::Typed => return self.approve(Some(id)).await,
+            [Intent::No] if trust == Trust::Typed => return self.decline().await,
+            [Intent::Undo] if trust == Trust::Typed => return self.undo().await,
+            [Intent::Yes | Intent::Approve(_) | Intent::No | Intent::Undo] => {
+                self.understood("That counts only if you type it yourself. Nothing was changed.");
+                return Ok(());
+            }
+            _ if is_guess => self.act_on(text, &context, Trust::Relayed).await?,
+            _ => self.act_on(text, &context, trust).await?,
+        }
+        if has_rest && intents.iter().any(|intent| !intent.changes_nothing()) {
+            self.add(["I made nothing of the rest of your message.".to_owned()]);
+        }
+        Ok(())
+    }
+
+    /// For words that the rules cannot read.
+    async fn guess(&mut self, text: &str) -> Result<(), Failure> {
+        if let Some(sentence) = self.translate(text).await {
+            self.understood(format!("The model reads that as \"{sentence}\"."));
+            let context = Context { asked: None, ..self.context() };
+            return self.act_on(&sentence, &context, Trust::Relayed).await;
+        }
+        self.understood("I did not understand that, so nothing was changed.");
+        let examples = sentences::nearest(text).into_iter().map(|example| format!("  {example}"));
+        self.add(["The nearest things that you can say:".to_owned()].into_iter().chain(examples));
+        self.add(["Say \"help\" for all of them.".to_owned()]);
+        self.repeat_question();
+        Ok(())
+    }
+
+    /// Does all that the text says. If any of it needs a yes, all of it waits for that.
+    async fn act_on(&mut self, text: &str, context: &Context, trust: Trust) -> Result<(), Failure> {
+        let dossier = dossier::find(text);
+        let words = dossier.as_deref().map(|dossier| dossier::answers(dossier).join("\n"));
+        let intents = &sentences::read(words.as_deref().unwrap_or(text), context).intents;
+        let sets = dossier.is_some() || intents.iter().any(settings::is_setting);
+        let is_own_answer = trust == Trust::Typed
+            && context.asked.is_some()
+            && !intents.iter().any(settings::starts_something);
+        let previews_settings = sets && trust != Trust::Approved && !is_own_answer;
+        let previews_body = trust == Trust::Relayed && intents.iter().any(body::is_told);
+
+        if previews_settings || previews_body {
+            self.understood("If you say yes, I note this:");
+        }
+        self.take_in(intents, previews_body).await?;
+        self.set(intents, dossier.as_deref(), previews_settings).await?;
+        if previews_settings || previews_body {
+            let offered =
+                Offered::Words { text: text.to_owned(), on: context.today, asked: context.asked };
+            return self.offer(offered).await;
+        }
+        self.note_answers(intents, dossier.is_some());
+        if intents.contains(&Intent::Help) {
+            self.understood("You can say things like these.");
+            self.add(HELP.lines().map(str::to_owned));
+        }
+        if intents == &[Intent::Courtesy] {
+            self.understood("I am here when you need me. Nothing was changed.");
+        }
+        if !Box::pin(self.request(intents)).await? {
+            Box::pin(self.plan(intents)).await?;
+        }
+        Box::pin(self.report(intents, text)).await
+    }
 }

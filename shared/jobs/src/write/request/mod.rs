@@ -68,6 +68,11 @@ impl Request {
         Self { items: vec![item], forgives_absence: true, ..Self::default() }
     }
 
+    /// The items that plain words make.
+    pub(crate) fn of_all(items: Vec<Value>) -> Self {
+        Self { items, ..Self::default() }
+    }
+
     /// The coach's changes, tied to the `events` that it saw on the `days` that it planned.
     pub(crate) fn from_coach(edits: Vec<Edit>, events: &[Event], days: Option<Window>) -> Self {
         let basis = Some(Basis::of(events, days, &edits));

@@ -1,0 +1,233 @@
+//! Model-labelled sentences, said on Tuesday 10 March 2026, and what a phone or a mail makes of them.
+
+use chrono::{NaiveDate, Weekday};
+use feedzone_sentences::{Ailment, Context, Intent, Pick, Threshold, Topic, own_words, read};
+
+const TUESDAY: Context = Context {
+    today: NaiveDate::from_ymd_opt(2026, 3, 10).unwrap(),
+    week_start: Weekday::Mon,
+    asked: None,
+};
+const SETS: [&str; 4] = [
+    include_str!("first.tsv"),
+    include_str!("second.tsv"),
+    include_str!("third.tsv"),
+    include_str!("fourth.tsv"),
+];
+
+fn label(intent: &Intent) -> String {
+    let day = |date: &NaiveDate| date.to_string()[5..].to_owned();
+    let pick = |pick: &Pick| pick.date.as_ref().map_or("?".to_owned(), day);
+    let lower = |it: &dyn std::fmt::Debug| format!("{it:?}").to_lowercase();
+    match intent {
+        Intent::Today { minutes: Some(minutes) } => format!("today {minutes}"),
+        Intent::Today { .. } => "today".into(),
+        Intent::LessTime => "less".into(),
+        Intent::Week { hours: Some(hours), .. } => format!("week {hours}"),
+        Intent::Week { .. } => "week".into(),
+        Intent::Move { what, to } => format!("move {} {}", pick(what), day(to)),
+        Intent::Swap(one, other) => format!("swap {} {}", pick(one), pick(other)),
+        Intent::Delete(what) => format!("delete {}", pick(what)),
+        Intent::Indoors(what) => format!("indoors {}", pick(what)),
+        Intent::Off(dates) => match &dates[..] {
+            [first, .., last] if (*last - *first).num_days() + 1 == dates.len() as i64 => {
+                format!("off {}..{}", day(first), day(last))
+            }
+            _ => format!("off {}", dates.iter().map(day).collect::<Vec<_>>().join(",")),
+        },
+        Intent::Ailing(ailment, _) => lower(ailment),
+        Intent::Recovered => "well".into(),
+        Intent::Ratings { energy: Some(..=2), .. } => "tired".into(),
+        Intent::Ratings { .. } => "fresh".into(),
+        Intent::Trained { sport, minutes, .. } => {
+            format!("log {} {minutes}", sport.map_or("?".into(), |it| lower(&it)))
+        }
+        Intent::Threshold(Threshold::Ftp(watts), _) => format!("ftp {watts}"),
+        Intent::Threshold(Threshold::HeartRate(beats), _) => format!("lthr {beats}"),
+        Intent::Threshold(Threshold::MaxHeartRate(beats), _) => format!("maxhr {beats}"),
+        Intent::Threshold(Threshold::Pace(pace, _), _) => format!("pace {pace}"),
+        Intent::Weight { value, .. } => format!("weight {value}"),
+        Intent::Goal(_) => "goal".into(),
+        Intent::WeeklyHours(hours) => format!("hours {hours}"),
+        Intent::Weekdays(days) => {
+            format!("days {}", days.iter().map(|it| lower(it)).collect::<Vec<_>>().join(","))
+        }
+        Intent::Loop(is_on) => format!("loop {}", if *is_on { "on" } else { "off" }),
+        Intent::Courtesy => "none".into(),
+        other => lower(other),
+    }
+}
+
+fn labels(text: &str, context: &Context) -> String {
+    let labels: Vec<String> = read(text, context).intents.iter().map(label).collect();
+    if labels.is_empty() { "none".into() } else { labels.join(" + ") }
+}
+
+fn labelled() -> impl Iterator<Item = (&'static str, &'static str)> {
+    SETS.iter().flat_map(|set| set.lines()).filter_map(|line| line.split_once('\t'))
+}
+
+/// Whether it is carried out without a preview.
+fn counts_at_once(intent: &Intent) -> bool {
+    use Intent::{Ailing, Ratings, Recovered, Trained, Undo, Yes};
+    matches!(intent, Yes | Undo | Ailing(..) | Recovered | Ratings { .. } | Trained { .. })
+}
+
+/// With `--nocapture` it prints each sentence that is not read as labelled.
+#[test]
+fn nine_in_ten_are_understood_and_none_into_a_wrong_write() {
+    let (mut meant, mut understood, mut previews, mut writes) = (0, 0, 0, Vec::new());
+    for (text, expected) in labelled() {
+        let (reading, found) = (read(text, &TUESDAY), labels(text, &TUESDAY));
+        let is_unmeant = |it: &&Intent| {
+            !it.changes_nothing()
+                && !matches!(it, Intent::Pass(_))
+                && !expected.split(" + ").any(|meant| meant == label(it))
+        };
+        let unmeant: Vec<&Intent> = reading.intents.iter().filter(is_unmeant).collect();
+        meant += usize::from(expected != "none");
+        understood += usize::from(expected != "none" && found == expected);
+        if !reading.is_guess && unmeant.iter().any(|it| counts_at_once(it)) {
+            writes.push(format!("{text}: {found}, not {expected}"));
+        } else if !unmeant.is_empty() {
+            previews += 1;
+            println!("WRONG PREVIEW {text}: {found}, not {expected}");
+        } else if found != expected && expected != "none" {
+            println!("{text}: {found}, not {expected}");
+        }
+    }
+    println!(
+        "{understood} of {meant} understood, {previews} wrong previews, {} wrong writes",
+        writes.len()
+    );
+    assert!(
+        writes.is_empty() && understood * 10 >= meant * 9 && previews * 100 <= meant,
+        "{writes:#?}"
+    );
+}
+
+#[test]
+fn a_mail_says_what_its_first_line_says() {
+    let quoted = "> I am ill\r\n> - [ ] Approve\r\n";
+    for (text, _) in labelled().step_by(7) {
+        for mail in [
+            format!(
+                "{text}\r\n\r\nOn Tue, 10 Mar 2026 at 07:17, github-actions[bot] <\r\nnotifications@github.com> wrote:\r\n\r\n{quoted}"
+            ),
+            format!(
+                "{text}\n\nSent from my iPhone\n\n> On 10 Mar 2026, at 07:17, github-actions[bot] wrote:\n{quoted}"
+            ),
+            format!("{text}\n\nAm 10.03.2026 um 07:17 schrieb github-actions[bot]:\nI am ill\n"),
+            format!("{text}\n________________________________\nFrom: github-actions[bot]\nundo\n"),
+            format!("{text}\n\nThanks,\nAnn\n-- \nI ran 45 min\n"),
+            format!("{quoted}\n{text}"),
+        ] {
+            assert_eq!(read(&mail, &TUESDAY), read(text, &TUESDAY), "{mail}");
+        }
+    }
+    assert_eq!(own_words("On Thursday I have 40 minutes"), "On Thursday I have 40 minutes");
+}
+
+#[test]
+fn days_are_read_from_where_the_week_stands() {
+    for (today, text, expected) in [
+        ("2026-03-10", "away next Tue-Fri", "off 03-17..03-20"),
+        ("2026-03-10", "away Tue-Fri next week", "off 03-17..03-20"),
+        ("2026-03-10", "away Fri-Mon", "off 03-13..03-16"),
+        ("2026-03-10", "away until Friday", "off 03-10..03-13"),
+        ("2026-03-10", "away Thursday, back on Sunday", "off 03-12..03-14"),
+        ("2026-03-10", "away 30 February", "none"),
+        ("2026-03-10", "away 04/03", "none"),
+        ("2026-03-10", "away in two weeks", "none"),
+        ("2026-03-10", "move Monday to Wednesday", "move 03-09 03-11"),
+        ("2026-03-10", "move Sunday to Monday", "move 03-15 03-16"),
+        ("2026-03-10", "move next Tuesday to Saturday", "move 03-17 03-21"),
+        ("2026-03-10", "move Friday forward a day", "none"),
+        ("2026-03-10", "move the dentist to Friday", "none"),
+        ("2026-03-14", "move Thursday to Friday", "move 03-19 03-20"),
+        ("2026-03-15", "away this weekend", "off 03-15"),
+        ("2026-12-29", "on holiday 30 Dec to 2 Jan", "off 12-30..01-02"),
+        ("2026-03-10", "swap 2026-03-12 and 2026-03-13", "swap 03-12 03-13"),
+        ("2026-03-10", "do 2026-03-12 indoors", "indoors 03-12"),
+    ] {
+        let context = Context { today: today.parse().unwrap(), ..TUESDAY };
+        assert_eq!(labels(text, &context), expected, "{text}");
+    }
+}
+
+#[test]
+fn the_first_questions_take_bare_answers() {
+    let asked = |topic| Context { asked: Some(topic), ..TUESDAY };
+    let all = "goal + hours 6 + days tue,thu,sat,sun + pass(injuries)";
+    for (topic, text, expected) in [
+        (
+            Topic::Goal,
+            "Half marathon on 23 May 2027, 6 hours a week, Tue Thu Sat Sun, no injuries",
+            all,
+        ),
+        (
+            Topic::Goal,
+            "1. Half marathon on 23 May 2027, sub 1:45\n2. 5-6\n3. tue, thu and weekends\n4. none",
+            all,
+        ),
+        (
+            Topic::Goal,
+            "Goal: 10k 2027-05-23\nHours a week: 6\nDays: Tue, Thu, Sat, Sun\nInjuries:",
+            all,
+        ),
+        (Topic::Goal, "just get fitter", "goal"),
+        (Topic::Goal, "I have 2 hours", "today 120"),
+        (Topic::Time, "about 4,5", "hours 4.5"),
+        (Topic::Days, "Mon-Wed", "days mon,tue,wed"),
+        (Topic::Injuries, "left knee", "injured"),
+        (Topic::Injuries, "No", "pass(injuries)"),
+    ] {
+        assert_eq!(labels(text, &asked(topic)), expected, "{text}");
+    }
+    assert_eq!(labels("6", &TUESDAY), "none");
+    let intents =
+        read("My goal is a marathon on 10 Oct 2027, under 3:30, 7 hours a week", &TUESDAY).intents;
+    assert_eq!(
+        intents,
+        [Intent::Goal("Marathon on 10 Oct 2027, under 3:30".into()), Intent::WeeklyHours(7.0)]
+    );
+}
+
+#[test]
+fn a_workout_keeps_its_effort_and_a_warning_sign_its_weight() {
+    let effort = |text| match read(text, &TUESDAY).intents[..] {
+        [Intent::Trained { effort, .. }] => effort,
+        ref other => panic!("{text}: {other:?}"),
+    };
+    assert_eq!(
+        ["ran 45 min, easy", "rode 2h, very hard", "swam 30 min rpe 6", "ran 45 min"].map(effort),
+        [Some(3), Some(8), Some(6), None]
+    );
+    for text in ["chest pain on the climb", "I fainted after the run", "had palpitations yesterday"]
+    {
+        assert_eq!(
+            read(text, &TUESDAY).intents,
+            [Intent::Ailing(Ailment::Alarming, None)],
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn shuffled_words_never_panic_and_a_denial_never_counts() {
+    let words: Vec<&str> = labelled()
+        .flat_map(|(text, _)| text.split(' '))
+        .chain(["<d7>", "9999", "31", "é", "\n"])
+        .collect();
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..400 {
+        let text: Vec<&str> =
+            (0..random.usize(1..12)).map(|_| words[random.usize(..words.len())]).collect();
+        let supposed = format!("if {}", text.join(" ").replace(['.', '!', '?', ';', '\n'], ""));
+        read(&text.join(" "), &Context { asked: Some(Topic::Days), ..TUESDAY });
+        assert!(
+            read(&supposed, &TUESDAY).intents.iter().all(Intent::changes_nothing),
+            "{supposed}"
+        );
+    }
+}
