@@ -1,40 +1,73 @@
-//! Files, folders and zip archives. One recording is in memory at a time.
+//! A folder or a zip archive, which may be an export of Strava, Garmin or Apple Health. Each core
+//! has one recording in memory at a time.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
-use std::io::{BufReader, Cursor, Read, Seek};
+use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use chrono::{DateTime, Datelike, TimeDelta, Utc};
-
-use crate::fault::{
-    ACTIVITY_LIMIT, ARCHIVE_LIMIT, ENTRY_LIMIT, FILE_LIMIT, Fault, Problem, TABLE_LIMIT,
-    UPLOAD_UNPACKED_LIMIT,
-};
+use crate::archive::{Archive, Seekable};
+use crate::contents::{Contents, Folder, Kind, folder_of};
+use crate::fault::{FILE_LIMIT, Fault, TABLE_LIMIT};
 use crate::file::{self, Hints, read_within_limit};
+use crate::harvest::Harvest;
+use crate::importer::Reading;
 use crate::record::Imported;
-use crate::{archive, strava};
+use crate::strava::{self, Row};
+use crate::{apple, garmin_export, parallel, seen, tracks};
 
-/// A device without a clock starts in 1989, and GPS weeks rolled over in 1999.
-const FIRST_YEAR: i32 = 2000;
+/// Garmin's export is an archive of archives.
+const DEEPEST: usize = 2;
+/// In a folder of no more recordings, each that holds no activity is named.
+const FEW: usize = 20;
+/// Only one recording of more bytes is read at a time.
+const LARGE: usize = 8 << 20;
+/// The bytes that even an empty file counts as, so that the limits on size also bound their number.
+const LEAST_SIZE: u64 = 1 << 10;
 
-fn base_name(name: &str) -> String {
-    name.rsplit('/').next().unwrap_or(name).to_lowercase()
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Nesting {
+    /// The archives that are open.
+    depth: usize,
+    /// Garmin's summaries will add to the recordings.
+    has_summaries: bool,
 }
 
-fn has_kind(name: &str, kinds: &[&str]) -> bool {
-    let name = base_name(name);
-    // A phone's browser adds `.xml` to a GPX or TCX file that it saves.
-    let kind = name.trim_end_matches(".gz").trim_end_matches(".xml").rsplit_once('.');
-    // macOS leaves a `._name` beside each file.
-    !name.starts_with('.') && kind.is_some_and(|(_, kind)| kinds.contains(&kind))
+struct Bundle<'a> {
+    reading: &'a Reading<'a>,
+    /// What goes before a name in a message.
+    label: String,
+    names: BTreeSet<String>,
+    contents: Mutex<Box<dyn Contents + 'a>>,
+    nesting: Nesting,
 }
 
-/// `activities.csv`, also as a browser names a second copy: `activities (1).csv`.
-fn is_table(name: &str) -> bool {
-    let name = base_name(name);
-    let copy = name.strip_prefix("activities").and_then(|rest| rest.strip_suffix(".csv"));
-    copy.is_some_and(|copy| !copy.contains(char::is_alphabetic))
+pub(crate) fn folder(
+    reading: &Reading,
+    root: &Path,
+    names: BTreeSet<String>,
+    table: Option<&str>,
+) -> Result<Harvest, Fault> {
+    let label = root.join("").display().to_string();
+    let contents = Mutex::new(Box::new(Folder(root)) as _);
+    Bundle { reading, label, names, contents, nesting: Nesting::default() }.read(table)
+}
+
+pub(crate) fn archive(
+    reading: &Reading,
+    name: &str,
+    reader: &mut dyn Seekable,
+    outer: Nesting,
+) -> Result<Harvest, Fault> {
+    let mut archive = Archive::new(reader)?;
+    reading.check_size(archive.stated_size())?;
+    let (names, label) = (archive.names(), format!("{name}/"));
+    let listing: Vec<_> = names.iter().map(|name| (name, archive.fingerprint(name).ok())).collect();
+    let key = seen::key((listing, reading.sport, outer.has_summaries));
+    Harvest::once(&reading.importer.seen, Some(key), &label, || {
+        let nesting = Nesting { depth: outer.depth + 1, ..outer };
+        let contents = Mutex::new(Box::new(archive) as _);
+        Bundle { reading, label: label.clone(), names, contents, nesting }.read(None)
+    })
 }
 
 /// The athlete may have unpacked a row's file.
@@ -42,194 +75,133 @@ fn names_of(file: &str) -> [&str; 2] {
     [file, file.trim_end_matches(".gz")]
 }
 
-fn is_recording(name: &str) -> bool {
-    has_kind(name, &["fit", "gpx", "tcx"])
-}
-
-/// Whether a file of this name is one to import.
-pub fn is_importable(name: &str) -> bool {
-    is_recording(name) || has_kind(name, &["zip", "csv"])
-}
-
-/// Files by name, with `/` between the parts.
-struct Bundle<'a> {
-    /// What goes before a name in a message.
-    label: String,
-    names: BTreeSet<String>,
-    read: &'a mut dyn FnMut(&str) -> Result<Vec<u8>, Fault>,
-    unpacked: u64,
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Bundle<'_> {
-    fn activities(&mut self, known: Hints) -> Result<Vec<Imported>, Fault> {
-        let bytes = (self.read)(known.path).and_then(file::unpacked);
-        self.unpacked += match &bytes {
-            Ok(bytes) => bytes.len() as u64,
-            Err(Fault::TooLarge) => FILE_LIMIT,
-            Err(_) => 0,
-        };
-        file::activities(bytes?, known)
-    }
-}
-
-/// Reads files, and collects their activities and problems.
-pub struct Importer<'a> {
-    pub activities: Vec<Imported>,
-    pub problems: Vec<Problem>,
-    now: DateTime<Utc>,
-    is_upload: bool,
-    sport: Option<&'a str>,
-    progress: &'a (dyn Fn(usize, usize) + Sync),
-}
-
-impl<'a> Importer<'a> {
-    /// `sport` is for files that name none. `progress` is told how many of how many are done.
-    pub fn new(
-        now: DateTime<Utc>,
-        sport: Option<&'a str>,
-        progress: &'a (dyn Fn(usize, usize) + Sync),
-    ) -> Self {
-        Self {
-            activities: Vec::new(),
-            problems: Vec::new(),
-            now,
-            is_upload: false,
-            sport,
-            progress,
-        }
+    fn named(&self, kind: Kind) -> Vec<&str> {
+        self.names.iter().map(String::as_str).filter(|name| Kind::of(name) == Some(kind)).collect()
     }
 
-    /// A recording, an archive, a folder, or an export's `activities.csv`.
-    pub fn add_path(&mut self, path: &Path) {
-        let name = path.display().to_string();
-        self.all_or_nothing(&name, |importer| {
-            if path.is_dir() {
-                let mut names = BTreeSet::new();
-                list(path, "", &mut names)?;
-                return importer.folder(path, names, None);
-            }
-            if has_kind(&name, &["csv"]) {
-                let (folder, mut names) = (path.parent().unwrap_or(path), BTreeSet::new());
-                if folder.join("activities").is_dir() {
-                    list(folder, "activities/", &mut names)?;
-                }
-                return importer.folder(folder, names, path.file_name().and_then(|it| it.to_str()));
-            }
-            let file = File::open(path)?;
-            if file.metadata()?.len() > ARCHIVE_LIMIT {
-                return Err(Fault::ArchiveTooLarge);
-            }
-            importer.file(&name, BufReader::new(file))
+    fn read(mut self, table: Option<&str>) -> Result<Harvest, Fault> {
+        self.nesting.has_summaries |= !self.named(Kind::Summaries).is_empty();
+        let (mut tables, mut exports) = (self.named(Kind::Table), self.named(Kind::Xml));
+        tables.extend(table);
+        exports.retain(|name| {
+            locked(&self.contents).open(name).is_ok_and(|it| apple::is_export(it.1))
         });
-    }
-
-    /// The same for an upload that is in memory.
-    pub fn add_bytes(&mut self, name: &str, bytes: &[u8]) {
-        self.is_upload = true;
-        self.all_or_nothing(name, |importer| {
-            if !has_kind(name, &["csv"]) {
-                return importer.file(name, Cursor::new(bytes));
-            }
-            for row in strava::rows(bytes)? {
-                importer.take(name, row.map(|row| vec![row.activity]));
-            }
-            Ok(())
-        });
-    }
-
-    /// Rolls back the activities that `read` added, if it then fails.
-    fn all_or_nothing(&mut self, name: &str, read: impl FnOnce(&mut Self) -> Result<(), Fault>) {
-        let before = self.activities.len();
-        if let Err(fault) = read(self) {
-            self.activities.truncate(before);
-            self.take(name, Err(fault));
-        }
-    }
-
-    fn check_unpacked(&self, bytes: u128) -> Result<(), Fault> {
-        if self.is_upload && bytes > UPLOAD_UNPACKED_LIMIT.into() {
-            return Err(Fault::UploadTooLarge);
-        }
-        if bytes > ARCHIVE_LIMIT.into() { Err(Fault::ArchiveTooLarge) } else { Ok(()) }
-    }
-
-    fn take(&mut self, name: &str, found: Result<Vec<Imported>, Fault>) {
-        match found.and_then(|found| self.dated(found)) {
-            Ok(found) => self.activities.extend(found),
-            Err(fault) => self.problems.push(Problem { name: name.to_owned(), fault }),
-        }
-    }
-
-    fn dated(&self, found: Vec<Imported>) -> Result<Vec<Imported>, Fault> {
-        let is_wrong = |it: &&Imported| {
-            it.start > self.now + TimeDelta::days(1)
-                || (it.recording.is_some() && it.start.year() < FIRST_YEAR)
-        };
-        match found.iter().find(is_wrong) {
-            Some(wrong) => Err(Fault::WrongClock(wrong.start.date_naive())),
-            None => Ok(found),
-        }
-    }
-
-    fn file(&mut self, name: &str, mut reader: impl Read + Seek) -> Result<(), Fault> {
-        let mut start = Vec::new();
-        reader.by_ref().take(2).read_to_end(&mut start)?;
-        reader.rewind()?;
-        if start != b"PK" {
-            let known = Hints { path: name, sport: self.sport, row: None };
-            let found = file::activities(file::unpacked(read_within_limit(reader)?)?, known);
-            self.take(name, found);
-            return Ok(());
-        }
-        let mut archive = archive::open(reader)?;
-        self.check_unpacked(archive.decompressed_size().unwrap_or_default())?;
-        // Archives that were made on Windows may have its separator.
-        let places: BTreeMap<String, usize> = (0..archive.len())
-            .filter_map(|at| Some((archive.name_for_index(at)?.replace('\\', "/"), at)))
-            .filter(|(name, _)| is_importable(name))
-            .collect();
-        let names = places.keys().cloned().collect();
-        let read = &mut |name: &str| {
-            let at = places.get(name).ok_or(Fault::Missing)?;
-            archive::member(&mut archive, *at)
-        };
-        let mut bundle = Bundle { label: format!("{name}/"), names, read, unpacked: 0 };
-        for inner in self.bundle(&mut bundle, None)? {
-            self.take(&format!("{name}/{inner}"), Err(Fault::Nested));
-        }
-        Ok(())
-    }
-
-    fn folder(
-        &mut self,
-        root: &Path,
-        names: BTreeSet<String>,
-        table: Option<&str>,
-    ) -> Result<(), Fault> {
-        let read = &mut |name: &str| read_within_limit(File::open(root.join(name))?);
-        let label = root.join("").display().to_string();
-        for archive in self.bundle(&mut Bundle { label, names, read, unpacked: 0 }, table)? {
-            self.add_path(&root.join(archive));
-        }
-        Ok(())
-    }
-
-    /// Gives the names of the archives inside.
-    fn bundle(&mut self, bundle: &mut Bundle, table: Option<&str>) -> Result<Vec<String>, Fault> {
-        let found = bundle.names.iter().filter(|name| is_table(name)).cloned();
-        let mut tables: Vec<String> = found.chain(table.map(str::to_owned)).collect();
-        // A browser's later copy has the longer name.
-        tables.sort_by_key(String::len);
-        let (mut loose, mut rows) = (bundle.names.clone(), Vec::new());
-        loose.retain(|name| !has_kind(name, &["csv"]));
-        if tables.is_empty() && loose.is_empty() {
+        let mut loose: BTreeSet<&str> = self.named(Kind::Recording).into_iter().collect();
+        loose.extend(self.named(Kind::Archive));
+        let summaries = self.named(Kind::Summaries);
+        if tables.len() + exports.len() + loose.len() + summaries.len() == 0 {
             return Err(Fault::NothingInside);
         }
+        let mut found = Harvest::default();
+        let rows = self.rows(tables, &mut loose, &mut found)?;
+        for export in exports {
+            let routes = format!("{}{}", folder_of(export), apple::ROUTES);
+            let count = loose.len();
+            loose.retain(|name| !name.starts_with(&routes));
+            let read = self.once(export, count - loose.len(), || self.workouts(export));
+            self.add_part(&mut found, export, read)?;
+        }
+        let (archives, loose): (Vec<_>, Vec<_>) =
+            loose.into_iter().partition(|name| Kind::of(name) == Some(Kind::Archive));
+        let sums_up = self.nesting.depth > 0 || self.nesting.has_summaries || loose.len() > FEW;
+        let rows = rows
+            .iter()
+            .map(|(table, row)| (row.file.as_deref(), Some((table.as_str(), &row.activity))));
+        let entries: Vec<_> =
+            rows.chain(loose.into_iter().map(|name| (Some(name), None))).collect();
+        let read = parallel::map(&entries, self.reading.progress, |(file, row)| {
+            let found = self.entry(*file, *row)?;
+            self.reading.check(0)?;
+            let is_other = |fault: &Fault| matches!(fault, Fault::NoActivity | Fault::Empty);
+            let is_skipped =
+                sums_up && row.is_none() && found.problems.iter().any(|it| is_other(&it.fault));
+            Ok::<_, Fault>((!is_skipped).then(|| Box::new(found)))
+        })?;
+        found.activities.reserve_exact(read.iter().flatten().map(|it| it.activities.len()).sum());
+        for part in read {
+            found.add(part.map_or(Harvest { skipped: 1, ..Harvest::default() }, |part| *part));
+        }
+        for name in archives {
+            match self.inner_archive(name) {
+                Err(Fault::NothingInside) if sums_up => found.skipped += 1,
+                read => self.add_part(&mut found, name, read)?,
+            }
+        }
+        self.add_summaries(summaries, &mut found)?;
+        Ok(found)
+    }
+
+    /// A part that fails costs only itself, unless the whole is then past a limit.
+    fn add_part(
+        &self,
+        found: &mut Harvest,
+        name: &str,
+        read: Result<Harvest, Fault>,
+    ) -> Result<(), Fault> {
+        match read {
+            Ok(part) => found.add(part),
+            Err(fault) => found.fault(format!("{}{name}", self.label), fault),
+        }
+        self.reading.check(0)
+    }
+
+    /// Reads a file unless an earlier import did, with the same `circumstances`.
+    fn once(
+        &self,
+        name: &str,
+        circumstances: impl std::hash::Hash,
+        read: impl FnOnce() -> Result<Harvest, Fault>,
+    ) -> Result<Harvest, Fault> {
+        let fingerprint = locked(&self.contents).fingerprint(name).ok();
+        let hints = (self.reading.sport, self.nesting.has_summaries);
+        let key = fingerprint.map(|it| seen::key((name, it, hints, circumstances)));
+        Harvest::once(&self.reading.importer.seen, key, &self.label, read)
+    }
+
+    fn bytes(&self, name: &str) -> Result<Vec<u8>, Fault> {
+        let packed = match locked(&self.contents).open(name)? {
+            (size, _) if size > FILE_LIMIT => Err(Fault::TooLarge),
+            (_, file) => read_within_limit(file),
+        };
+        let bytes = packed.and_then(file::unpacked);
+        self.reading.count_unpacked(match &bytes {
+            Ok(bytes) => LEAST_SIZE.max(bytes.len() as u64),
+            Err(Fault::TooLarge) => FILE_LIMIT,
+            Err(_) => LEAST_SIZE,
+        });
+        bytes
+    }
+
+    fn with_bytes<T>(
+        &self,
+        name: &str,
+        read: impl FnOnce(Vec<u8>) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let bytes = self.bytes(name)?;
+        let _alone = (bytes.len() > LARGE).then(|| locked(&self.reading.large));
+        read(bytes)
+    }
+
+    /// Strava's rows, each with its table's name. Their files are taken out of `loose`.
+    fn rows(
+        &self,
+        mut tables: Vec<&str>,
+        loose: &mut BTreeSet<&str>,
+        found: &mut Harvest,
+    ) -> Result<Vec<(String, Row)>, Fault> {
         if tables.len() > TABLE_LIMIT {
             return Err(Fault::TooManyTables);
         }
+        // A browser's later copy has the longer name.
+        tables.sort_by_key(|name| name.len());
+        let mut rows = Vec::new();
         for table in tables {
-            let root = &table[..table.rfind('/').map_or(0, |at| at + 1)];
+            let root = folder_of(table);
             let recordings = format!("{root}activities/");
             // An export's other folders hold routes, which were never ridden.
             if loose.iter().any(|name| name.starts_with(&recordings)) {
@@ -238,103 +210,138 @@ impl<'a> Importer<'a> {
                         || name.strip_prefix(root).is_none_or(|rest| !rest.contains('/'))
                 });
             }
-            let read = (bundle.read)(&table).and_then(|bytes| strava::rows(&bytes));
-            let table = format!("{}{table}", bundle.label);
+            let read = self.bytes(table).and_then(|bytes| strava::rows(&bytes));
+            let table = format!("{}{table}", self.label);
             for row in read.unwrap_or_else(|fault| vec![Err(fault)]) {
                 match row {
-                    Ok(row) => {
-                        let file = row.file.map(|name| format!("{root}{name}"));
-                        rows.push((table.clone(), file, row.activity));
+                    Ok(Row { file, activity }) => {
+                        let file = file.map(|name| format!("{root}{name}"));
+                        rows.push((table.clone(), Row { file, activity }));
                     }
-                    Err(fault) => self.take(&table, Err(fault)),
+                    Err(fault) => found.fault(table.clone(), fault),
                 }
             }
-            keep_the_last_copy(&mut rows);
-            if rows.len() > ACTIVITY_LIMIT {
-                return Err(Fault::TooManyActivities);
-            }
+            strava::keep_the_last_copy(&mut rows);
+            self.reading.check(rows.len())?;
         }
-        for name in rows.iter().filter_map(|(_, file, _)| file.as_deref()).flat_map(names_of) {
+        for name in rows.iter().filter_map(|(_, row)| row.file.as_deref()).flat_map(names_of) {
             loose.remove(name);
         }
-        let (loose, archives): (Vec<_>, Vec<_>) =
-            loose.into_iter().partition(|it| is_recording(it));
-        let total = rows.len() + loose.len();
-        if self.activities.len() + total > ACTIVITY_LIMIT {
-            return Err(Fault::TooManyActivities);
+        Ok(rows)
+    }
+
+    /// A file, a row of a table, or both. Only a name that is listed is ever opened.
+    fn entry(&self, file: Option<&str>, row: Option<(&str, &Imported)>) -> Result<Harvest, Fault> {
+        let listed =
+            file.and_then(|file| names_of(file).into_iter().find(|it| self.names.contains(*it)));
+        let read = || {
+            let (mut found, name) =
+                (Harvest::default(), format!("{}{}", self.label, file.unwrap_or_default()));
+            if file.is_some() {
+                let read = listed
+                    .ok_or(Fault::Missing)
+                    .and_then(|it| self.recorded(it, row.map(|it| it.1)));
+                self.reading.take(&mut found, &name, read);
+            }
+            if let Some((table, row)) = row {
+                match found.activities.iter_mut().min_by_key(|it| (it.start - row.start).abs()) {
+                    Some(own) => *own = own.with_row(row),
+                    None => self.reading.take(&mut found, table, Ok(vec![row.clone()])),
+                }
+            }
+            found.activities.shrink_to_fit();
+            Ok(found)
+        };
+        match listed {
+            Some(name) => self.once(name, row.and_then(|it| serde_json::to_vec(it.1).ok()), read),
+            None => read(),
         }
-        let rows = rows.into_iter().map(|(table, file, row)| (file, Some((table, row))));
-        for (done, (file, row)) in
-            rows.chain(loose.into_iter().map(|it| (Some(it), None))).enumerate()
-        {
-            (self.progress)(done, total);
-            self.entry(bundle, file, row);
-            self.check_unpacked(bundle.unpacked.into())?;
-            if self.activities.len() > ACTIVITY_LIMIT {
+    }
+
+    fn recorded(&self, path: &str, row: Option<&Imported>) -> Result<Vec<Imported>, Fault> {
+        // A sport that has no translation says nothing about the file.
+        let told = row.map(|row| Imported {
+            sport: row.sport.clone().filter(|_| row.sport_is_guessed.is_none()),
+            ..row.clone()
+        });
+        let hints = Hints { path, sport: self.reading.sport, row: told.as_ref() };
+        self.with_bytes(path, |bytes| file::activities(bytes, hints))
+    }
+
+    fn inner_archive(&self, name: &str) -> Result<Harvest, Fault> {
+        let read = || {
+            let (size, mut reader) = {
+                let mut contents = locked(&self.contents);
+                let size = contents.open(name)?.0;
+                (size, contents.seekable(name)?)
+            };
+            self.reading.count_unpacked(if self.nesting.depth > 0 {
+                size.max(LEAST_SIZE)
+            } else {
+                0
+            });
+            archive(self.reading, &format!("{}{name}", self.label), &mut reader, self.nesting)
+        };
+        match self.nesting.depth {
+            // Its own directory tells sooner whether it was read before.
+            0 => read(),
+            DEEPEST.. => Err(Fault::Nested),
+            _ => self.once(name, (), read),
+        }
+    }
+
+    fn add_summaries(&self, names: Vec<&str>, found: &mut Harvest) -> Result<(), Fault> {
+        let mut summaries = Vec::new();
+        for name in names {
+            let read = self.bytes(name).and_then(|bytes| garmin_export::summaries(&bytes));
+            for summary in read.unwrap_or_else(|fault| vec![Err(fault)]) {
+                match summary.and_then(|summary| self.reading.dated(vec![summary])) {
+                    Ok(summary) => summaries.extend(summary),
+                    Err(fault) => found.fault(format!("{}{name}", self.label), fault),
+                }
+            }
+            if summaries.len() > crate::fault::ACTIVITY_LIMIT {
                 return Err(Fault::TooManyActivities);
             }
+            self.reading.check(0)?;
         }
-        Ok(archives)
+        let typed_in = garmin_export::join(summaries, &mut found.activities, &found.known);
+        self.reading.take(found, &self.label, Ok(typed_in));
+        self.reading.check(0)
     }
 
-    /// A file, a row of the table, or both. Only a name that is listed is ever opened.
-    fn entry(
-        &mut self,
-        bundle: &mut Bundle,
-        file: Option<String>,
-        row: Option<(String, Imported)>,
-    ) {
-        let known = Hints { path: "", sport: self.sport, row: row.as_ref().map(|(_, row)| row) };
-        let mut found = Vec::new();
-        if let Some(name) = file {
-            let listed = names_of(&name).into_iter().find(|name| bundle.names.contains(*name));
-            let read = listed
-                .ok_or(Fault::Missing)
-                .and_then(|path| bundle.activities(Hints { path, ..known }));
-            match read.and_then(|read| self.dated(read)) {
-                Ok(read) => found = read,
-                Err(fault) => self.take(&format!("{}{name}", bundle.label), Err(fault)),
+    /// Those of Apple Health. A route that cannot be read costs only the route.
+    fn workouts(&self, name: &str) -> Result<Harvest, Fault> {
+        let export = {
+            let mut contents = locked(&self.contents);
+            let (size, file) = contents.open(name)?;
+            self.reading.count_unpacked(size);
+            self.reading.check(0)?;
+            apple::read(file)?
+        };
+        let own = format!("{}{name}", self.label);
+        let parts = parallel::map(&export.workouts, self.reading.progress, |workout| {
+            let (mut found, mut route) = (Harvest::default(), Vec::new());
+            for path in workout.routes.iter().map(|path| format!("{}{path}", folder_of(name))) {
+                let read = |bytes: Vec<u8>| tracks::sessions(&feedzone_model::text::decode(&bytes));
+                match self.names.contains(&path).then(|| self.with_bytes(&path, read)) {
+                    Some(Ok(sessions)) => {
+                        route.extend(sessions.into_iter().flat_map(|it| it.samples))
+                    }
+                    Some(Err(fault)) => found.fault(format!("{}{path}", self.label), fault),
+                    // People delete the routes before they pass an export on.
+                    None => {}
+                }
             }
-        }
-        let Some((table, row)) = row else { return self.activities.extend(found) };
-        match found.iter_mut().min_by_key(|it| (it.start - row.start).abs()) {
-            Some(own) => {
-                *own = own.with_row(&row);
-                self.activities.extend(found);
-            }
-            None => self.take(&table, Ok(vec![row])),
-        }
+            self.reading.take(&mut found, &own, workout.measure(&export, route).map(|it| vec![it]));
+            found.activities.shrink_to_fit();
+            self.reading.check(0).map(|()| found)
+        })?;
+        let mut found = Harvest::default();
+        export.faults.iter().for_each(|fault| found.fault(own.clone(), fault.clone()));
+        drop(export);
+        found.activities.reserve_exact(parts.len());
+        parts.into_iter().for_each(|part| found.add(part));
+        Ok(found)
     }
-}
-
-/// Drops all but the last copy of a row that several tables list with the same file. An element
-/// is a table's name, a file's name and a row.
-fn keep_the_last_copy(rows: &mut Vec<(String, Option<String>, Imported)>) {
-    let key = |(_, file, row): &(_, Option<String>, Imported)| {
-        Some((row.strava_id.clone()?, row.start.date_naive(), file.clone()))
-    };
-    let last: BTreeMap<_, String> =
-        rows.iter().filter_map(|row| Some((key(row)?, row.0.clone()))).collect();
-    rows.retain(|row| key(row).is_none_or(|key| last.get(&key) == Some(&row.0)));
-}
-
-/// Links to folders are not followed, and hidden folders not entered.
-fn list(root: &Path, below: &str, names: &mut BTreeSet<String>) -> Result<(), Fault> {
-    let (mut folders, mut seen) = (vec![below.to_owned()], 0);
-    while let Some(folder) = folders.pop() {
-        for entry in fs::read_dir(root.join(&folder))? {
-            let entry = entry?;
-            let own = entry.file_name().to_string_lossy().into_owned();
-            seen += 1;
-            if seen > ENTRY_LIMIT {
-                return Err(Fault::TooManyFiles);
-            }
-            if entry.file_type()?.is_dir() && !own.starts_with('.') {
-                folders.push(format!("{folder}{own}/"));
-            } else if is_importable(&own) && entry.path().is_file() {
-                names.insert(format!("{folder}{own}"));
-            }
-        }
-    }
-    Ok(())
 }

@@ -74,6 +74,11 @@ impl Imported {
             let is_guessed = self.sport_is_guessed.or(other.sport_is_guessed).is_some();
             return told(self) == told(other) && (self.sport == other.sport || is_guessed);
         }
+        let leg = |it: &Self| it.recording.as_ref()?.leg;
+        // Some watches state times that make the legs of one file overlap.
+        if leg(self).zip(leg(other)).is_some_and(|(one, two)| one.0 == two.0 && one.1 != two.1) {
+            return false;
+        }
         if self.is_row_of(other) {
             return true;
         }
@@ -142,8 +147,19 @@ impl Imported {
         }
     }
 
-    fn sureness_of_sport(&self) -> (bool, bool) {
-        (self.sport.is_some(), self.sport_is_guessed.is_none())
+    fn sureness_of_sport(&self) -> (bool, bool, bool) {
+        (self.sport_is_corrected.is_some(), self.sport.is_some(), self.sport_is_guessed.is_none())
+    }
+
+    /// This is the file of `held`, read by a later version or now without its damage.
+    fn is_better_reading_of(&self, held: &Self) -> bool {
+        let Some((own, theirs)) = self.recording.as_ref().zip(held.recording.as_ref()) else {
+            return false;
+        };
+        let is_mended = own.damage.is_none() && theirs.damage.is_some();
+        self.start == held.start
+            && (own.reader > theirs.reader || is_mended)
+            && !held.is_fuller_than(self)
     }
 
     /// This is the file of `held` imported again, now with a sport, or renamed to another sport.
@@ -182,7 +198,9 @@ impl Imported {
             let joined = self.made_of([new, self], words);
             return Self { sport: new.sport.clone(), ..joined };
         }
-        let is_fuller = new.is_fuller_than(self) || (is_edited && self.recording.is_none());
+        let is_fuller = new.is_fuller_than(self)
+            || new.is_better_reading_of(self)
+            || (is_edited && self.recording.is_none());
         self.made_of(order(is_fuller), words)
     }
 
@@ -207,6 +225,7 @@ impl Imported {
             has_file: named.has_file.or(other.has_file),
             sport: typed.sport.clone(),
             sport_is_guessed: typed.sport_is_guessed,
+            sport_is_corrected: typed.sport_is_corrected,
             name: text(|it| &it.name),
             description: text(|it| &it.description),
             trainer: named.trainer.or(other.trainer),

@@ -69,6 +69,12 @@ pub enum Fault {
     Table(String),
 }
 
+impl Fault {
+    pub(crate) fn nothing_left() -> Self {
+        Self::Damaged("no recorded time is left in it".to_owned())
+    }
+}
+
 /// A file, or a line of one, that was left out.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{name}: {fault}")]

@@ -1,6 +1,6 @@
 //! One recording, known by its contents and not by its name.
 
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 
 use flate2::read::MultiGzDecoder;
 
@@ -18,7 +18,15 @@ pub(crate) fn read_within_limit(reader: impl Read) -> Result<Vec<u8>, Fault> {
 
 pub(crate) fn unpacked(bytes: Vec<u8>) -> Result<Vec<u8>, Fault> {
     if bytes.starts_with(&[0x1f, 0x8b]) {
-        read_within_limit(MultiGzDecoder::new(bytes.as_slice()))
+        let mut whole = Vec::new();
+        match MultiGzDecoder::new(bytes.as_slice()).take(FILE_LIMIT + 1).read_to_end(&mut whole) {
+            _ if whole.len() as u64 > FILE_LIMIT => Err(Fault::TooLarge),
+            // The recording's own reader sees that it is cut short, and keeps what it can.
+            Err(error) if error.kind() != ErrorKind::UnexpectedEof || whole.is_empty() => {
+                Err(error.into())
+            }
+            _ => Ok(whole),
+        }
     } else {
         Ok(bytes)
     }
@@ -70,6 +78,9 @@ pub(crate) fn activities(bytes: Vec<u8>, hints: Hints) -> Result<Vec<Imported>, 
         }
     };
     drop(bytes);
+    let is_damaged = sessions
+        .iter()
+        .any(|it| it.stated.recording.as_ref().is_some_and(|it| it.damage.is_some()));
     let row = hints.row.filter(|_| sessions.len() == 1);
     let measured = sessions.into_iter().map(|mut session: Session| {
         hints.give_sport(&mut session.stated);
@@ -80,7 +91,11 @@ pub(crate) fn activities(bytes: Vec<u8>, hints: Hints) -> Result<Vec<Imported>, 
     });
     let found: Vec<Imported> =
         measured.filter(|it| !matches!(it, Err(Fault::NoActivity))).collect::<Result<_, _>>()?;
-    if found.is_empty() { Err(Fault::NoActivity) } else { Ok(found) }
+    match found.is_empty() {
+        true if is_damaged => Err(Fault::nothing_left()),
+        true => Err(Fault::NoActivity),
+        false => Ok(found),
+    }
 }
 
 #[cfg(test)]
@@ -88,6 +103,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::record::Damage;
 
     const GPX: &str = r#"  <?xml version="1.0"?><gpx><metadata><time>2020-01-01T00:00:00Z</time></metadata>
         <trk><name>Up &amp; down</name><type>trail_running</type><trkseg>
@@ -124,8 +140,50 @@ mod tests {
         })]
 
         #[test]
-        fn a_file_that_is_cut_short_is_never_read(end in 0..GPX.len()) {
-            prop_assert!(activities(GPX.as_bytes()[..end].to_vec(), Hints::default()).is_err());
+        fn a_track_that_is_cut_short_keeps_its_whole_points_and_says_so(end in 0..GPX.len()) {
+            let read = activities(GPX.as_bytes()[..end].to_vec(), Hints::default());
+            let kept = read.ok().map(|it| (it[0].distance, it[0].recording.clone().unwrap().damage));
+            let has_both = GPX[..end].matches("</trkpt>").count() == 2;
+            prop_assert_eq!(kept, has_both.then_some((Some(111.2), Some(Damage::CutShort))));
         }
+
+        #[test]
+        fn a_fit_file_that_is_cut_short_keeps_its_share(end in 1000..RIDE.len() - 200) {
+            let ride = activities(RIDE[..end].to_vec(), Hints::default()).unwrap().remove(0);
+            let share = ride.moving.unwrap() / 3600.0;
+            prop_assert!((share - end as f64 / RIDE.len() as f64).abs() < 0.01, "{share}");
+            prop_assert_eq!(ride.recording.unwrap().damage, Some(Damage::CutShort));
+        }
+
+        #[test]
+        fn a_changed_byte_is_never_read_in_silence(at in 14..RIDE.len(), change in 1..=u8::MAX) {
+            let mut bytes = RIDE.to_vec();
+            bytes[at] ^= change;
+            for ride in activities(bytes, Hints::default()).unwrap_or_default() {
+                prop_assert_eq!(ride.recording.unwrap().damage, Some(Damage::Corrupt));
+            }
+        }
+    }
+
+    /// An hour's ride.
+    const RIDE: &[u8] = include_bytes!("../../../tests/data/devices/header-checksum-zero.fit");
+
+    #[test]
+    fn a_fit_file_is_read_however_it_was_left() {
+        let check = |bytes: Vec<u8>, damage| {
+            let read = activities(unpacked(bytes).unwrap(), Hints::default()).unwrap();
+            let [ride] = &read[..] else { panic!("{} activities", read.len()) };
+            assert!(ride.moving >= Some(3500.0) && ride.moving <= Some(3600.0), "{ride:?}");
+            assert_eq!(ride.recording.as_ref().unwrap().damage, damage);
+        };
+        let without_size = [&RIDE[..4], &[0; 4], &RIDE[8..RIDE.len() - 2]].concat();
+        check([RIDE, &[0; 500]].concat(), None);
+        check([RIDE, b"and some text"].concat(), None);
+        check([RIDE, RIDE].concat(), None);
+        check([&without_size[..], &[0xff; 4000]].concat(), Some(Damage::CutShort));
+        check(without_size, Some(Damage::CutShort));
+        let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::none());
+        std::io::Write::write_all(&mut packer, RIDE).unwrap();
+        check(packer.finish().unwrap()[..RIDE.len() - 100].to_vec(), Some(Damage::CutShort));
     }
 }

@@ -3,24 +3,41 @@
 //! Invariant: no network, clock or environment. Only [`route`] gives out coordinates. An activity is
 //! kept as what was measured from it, which does not depend on the athlete's thresholds.
 
+mod apple;
 mod archive;
 mod bundle;
+mod contents;
+mod clock;
 mod duplicates;
+mod earth;
 mod fault;
 mod file;
 mod fit;
+mod garmin_export;
+mod harvest;
+mod importer;
+pub mod grade;
+mod pace;
+mod parallel;
 mod record;
 pub mod route;
 mod samples;
+mod seconds;
+mod seen;
+mod series;
 mod sport;
 mod strava;
 mod to_activity;
+mod trace;
 mod tracks;
 mod xml;
 
-pub use bundle::{Importer, is_importable};
+pub use contents::is_importable;
 pub use duplicates::Span;
 pub use fault::{Fault, Problem};
-pub use record::{Imported, Origin};
+pub use importer::Importer;
+pub use record::{Damage, Imported, Origin};
+pub use seen::{Outcome, Seen};
 pub use sport::sport_named;
 pub use to_activity::effort_load;
+pub use trace::Trace;

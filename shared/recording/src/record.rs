@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use serde_with::skip_serializing_none;
 
+use crate::trace::Trace;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Origin {
@@ -33,6 +35,8 @@ pub struct Imported {
     pub sport: Option<String>,
     /// The sport is only a word in its name, or was left out when it was logged.
     pub sport_is_guessed: Option<bool>,
+    /// The athlete set the sport by a command, so no later import changes it.
+    pub sport_is_corrected: Option<bool>,
     pub name: Option<String>,
     pub description: Option<String>,
     pub trainer: Option<bool>,
@@ -77,8 +81,31 @@ pub struct Recording {
     pub(crate) pauses: Vec<[u32; 2]>,
     /// The seconds of its whole file, if it is only the part that the athlete kept.
     pub(crate) cropped_from: Option<f64>,
+    /// The [`READER`] that measured it.
+    pub(crate) reader: Option<u32>,
+    pub damage: Option<Damage>,
+    /// In a multisport file: when the file starts, in seconds since 1970, and its place in it.
+    pub(crate) leg: Option<(i64, usize)>,
+    /// The steady speed on the flat that would cost a runner as much, in metres a second.
+    pub(crate) graded_speed: Option<f64>,
+    /// In a pool, without the rests.
+    pub(crate) swum_seconds: Option<f64>,
+    /// Kept only while documents show what is measured from it.
+    pub trace: Option<Trace>,
     #[serde(flatten)]
     pub(crate) unknown: Map<String, Value>,
+}
+
+/// Goes up when more is read from a file, so that importing it again replaces what was stored.
+pub(crate) const READER: u32 = 2;
+
+/// What was wrong with a file that could be read in part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Damage {
+    CutShort,
+    #[serde(other)]
+    Corrupt,
 }
 
 /// Metres a second.

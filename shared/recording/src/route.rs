@@ -2,13 +2,13 @@
 
 use feedzone_model::{Streams, text};
 
+pub(crate) use crate::earth::metres_between;
 pub use crate::fault::POINT_LIMIT;
 pub use crate::xml::DEPTH_LIMIT;
 use crate::xml::{self, Item, Line};
 
 /// The largest route file, in bytes.
 pub const SIZE_LIMIT: usize = 32 * 1024 * 1024;
-const EARTH_RADIUS: f64 = 6_371_000.0;
 /// Devices write huge numbers for "unknown", and sums of those overflow.
 const GREATEST_ELEVATION: f64 = 100_000.0;
 
@@ -32,15 +32,6 @@ impl Point {
     pub fn metres_to(&self, other: &Self) -> f64 {
         metres_between((self.latitude, self.longitude), (other.latitude, other.longitude))
     }
-}
-
-/// The haversine formula, for positions as latitude and longitude.
-pub(crate) fn metres_between(from: (f64, f64), to: (f64, f64)) -> f64 {
-    let haversine = |degrees: f64| (degrees.to_radians() / 2.0).sin().powi(2);
-    let narrowing = from.0.to_radians().cos() * to.0.to_radians().cos();
-    // Between antipodes, rounding can take it past 1.
-    let arc = (haversine(to.0 - from.0) + narrowing * haversine(to.1 - from.1)).clamp(0.0, 1.0);
-    2.0 * EARTH_RADIUS * arc.sqrt().atan2((1.0 - arc).sqrt())
 }
 
 /// No message quotes the file: messages are shared, and the file tells where the athlete lives.

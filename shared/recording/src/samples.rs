@@ -3,33 +3,23 @@
 use feedzone_model::{Curve, Family};
 
 use crate::fault::{Fault, POINT_LIMIT};
-use crate::record::{Histogram, Imported, Lap, Recording, SPEED_STEP};
+use crate::pace::{FASTEST_RUN, graded_speed};
+use crate::record::{Histogram, Imported, Lap, READER, Recording, SPEED_STEP};
+pub(crate) use crate::seconds::Sample;
+use crate::seconds::{Second, drop_stops, each_second, mend_power, unrecorded};
+use crate::series::{mean, normalized, rolling};
+use crate::trace::Trace;
 
 /// Every duration that a document shows a best effort for.
 const CURVE_SECONDS: [usize; 14] =
     [1, 5, 60, 120, 180, 300, 600, 720, 1200, 1800, 3600, 5400, 7200, 10800];
-/// A longer gap between two points is a pause, unless the whole file is that sparse.
-const PAUSE: i64 = 30;
 /// Something else may have been done in a pause of this many seconds.
 const LONG_PAUSE: u32 = 600;
-const SHORTEST_STOP: usize = 10;
-/// Some meters send nothing while the rider coasts. A longer silence is a dropout.
-const LONGEST_COAST: usize = 120;
+/// Metres a second. What is slower may be a run that the device took for another sport.
+const FASTEST_RUNNER: f64 = 6.0;
 /// Smaller changes of altitude are noise.
 const CLIMB_STEP: f32 = 3.0;
 const MOST_LAPS: usize = 600;
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Sample {
-    /// Seconds since 1970.
-    pub(crate) time: i64,
-    pub(crate) bpm: Option<f32>,
-    pub(crate) watts: Option<f32>,
-    pub(crate) cadence: Option<f32>,
-    /// From the start.
-    pub(crate) metres: Option<f32>,
-    pub(crate) altitude: Option<f32>,
-}
 
 /// One activity as its file has it.
 #[derive(Debug, Default)]
@@ -41,28 +31,45 @@ pub(crate) struct Session {
     pub(crate) laps: Vec<(i64, Lap)>,
 }
 
-#[derive(Clone, Copy)]
-struct Second {
-    at: u32,
-    bpm: Option<f32>,
-    watts: Option<f32>,
-    cadence: Option<f32>,
-    speed: Option<f32>,
-}
-
 type Reading = fn(&Second) -> Option<f32>;
 
 fn values(seconds: &[Second], reading: Reading) -> impl Iterator<Item = f64> {
     seconds.iter().filter_map(reading).map(f64::from)
 }
 
-fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
-    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-    (count > 0.0).then(|| sum / count)
-}
-
 fn tenths(value: f64) -> f64 {
     (value * 10.0).round() / 10.0
+}
+
+/// Puts the points in order, one a second at most, and gives the seconds that the activity lasted.
+fn tidy(samples: &mut Vec<Sample>, stated: &Imported) -> Result<f64, Fault> {
+    let start = stated.start.timestamp();
+    samples.retain(|sample| sample.time >= start);
+    samples.sort_by_key(|sample| sample.time);
+    samples.dedup_by(|later, kept| {
+        let is_same = later.time == kept.time;
+        if is_same {
+            kept.absorb(later);
+        }
+        is_same
+    });
+    let is_possible = |seconds: &f64| *seconds <= POINT_LIMIT as f64 || samples.len() < 2;
+    let said = stated.elapsed.filter(|it| *it >= 1.0).or(stated.moving).filter(is_possible);
+    if let Some((said, timer)) = said.zip(stated.moving) {
+        // Some devices go on writing points after the timer was stopped. Others leave pauses out
+        // of the elapsed time, and then the timer needs the later points.
+        let within = samples.partition_point(|it| (it.time - start) as f64 <= said + 1.0);
+        let counted = || each_second(&samples[..within], start, said as i64).len() as f64;
+        if within < samples.len() && 2 * within > samples.len() && counted() >= 0.95 * timer {
+            samples.truncate(within);
+        }
+    }
+    let recorded = samples.last().map_or(0, |last| last.time - start) as f64;
+    match said.unwrap_or_default().max(recorded).round() {
+        ..1.0 => Err(Fault::NoActivity),
+        elapsed if elapsed > POINT_LIMIT as f64 => Err(Fault::TooLong),
+        elapsed => Ok(elapsed),
+    }
 }
 
 impl Session {
@@ -82,6 +89,8 @@ impl Session {
                 sport: self.stated.sport.clone(),
                 trainer: self.stated.trainer,
                 effort: self.stated.effort,
+                recording: (self.stated.recording.as_ref())
+                    .map(|whole| Recording { damage: whole.damage, ..Recording::default() }),
                 ..Imported::default()
             },
             samples: self.samples.iter().filter(|it| kept.contains(&it.time)).copied().collect(),
@@ -91,62 +100,69 @@ impl Session {
                 .collect(),
         });
         let whole = self.measure()?;
-        let Some(cropped) = cropped.filter(|_| whole.moving > Some(most)) else { return Ok(whole) };
-        let mut cropped = cropped.measure()?;
+        let Some(Ok(mut cropped)) = cropped.map(Self::measure) else { return Ok(whole) };
+        // A row may also be short because its elapsed time leaves out the pauses.
+        let miss = |it: &Imported| Some((it.distance? / row.distance? - 1.0).abs());
+        let misses = miss(&whole).zip(miss(&cropped));
+        let has_its_distance =
+            misses.is_some_and(|(whole, part)| whole > 0.02 && part < whole / 2.0);
+        if !has_its_distance && whole.moving <= Some(most) {
+            return Ok(whole);
+        }
         cropped.recording.get_or_insert_default().cropped_from = whole.elapsed;
         Ok(cropped)
     }
 
     pub(crate) fn measure(self) -> Result<Imported, Fault> {
-        let Self { stated, mut samples, laps } = self;
-        let start = stated.start.timestamp();
-        samples.retain(|sample| sample.time >= start);
-        samples.sort_by_key(|sample| sample.time);
-        samples.dedup_by(|later, kept| {
-            if later.time == kept.time {
-                (kept.bpm, kept.watts) = (kept.bpm.or(later.bpm), kept.watts.or(later.watts));
-                kept.metres = later.metres.or(kept.metres);
-            }
-            later.time == kept.time
-        });
-        let recorded = samples.last().map_or(0, |last| last.time - start) as f64;
-        let elapsed = stated.elapsed.unwrap_or_default().max(recorded).round();
-        if elapsed < 1.0 {
-            return Err(Fault::NoActivity);
-        }
-        if elapsed > POINT_LIMIT as f64 {
-            return Err(Fault::TooLong);
-        }
+        let Self { mut stated, mut samples, laps } = self;
+        let (start, family) = (stated.start.timestamp(), stated.family());
+        let elapsed = tidy(&mut samples, &stated)?;
         let mut seconds = each_second(&samples, start, elapsed as i64);
-        let family = stated.family();
-        let travels = matches!(family, Family::Cycling | Family::Run | Family::Walk | Family::Ski);
-        if travels && stated.trainer != Some(true) {
-            drop_stops(&mut seconds);
-        }
         mend_power(&mut seconds);
+        let is_outdoors = stated.trainer != Some(true);
+        let trace = Trace::of(&seconds, is_outdoors && samples.iter().any(|it| it.has_position));
+        let odometer = || samples.iter().filter_map(|sample| sample.metres);
+        let travelled =
+            odometer().next().zip(odometer().next_back()).map(|(a, b)| f64::from(b - a));
+        // Only points that have the whole way can tell when the athlete stood still.
+        let has_the_way =
+            travelled.is_some_and(|way| way > 0.9 * stated.distance.unwrap_or_default());
+        let travels = matches!(family, Family::Cycling | Family::Run | Family::Walk | Family::Ski);
+        let shows_stops = travels && is_outdoors && has_the_way;
+        let timer = stated.moving.filter(|timer| (1.0..=POINT_LIMIT as f64).contains(timer));
+        if shows_stops {
+            drop_stops(&mut seconds, timer.is_some());
+        }
         // Pool swims and gym sessions may have few points or none.
         let counted = seconds.len() as f64;
-        let moving = match stated.moving.filter(|timer| *timer >= 1.0) {
-            Some(timer) if !travels || counted < timer / 4.0 => timer.min(elapsed).round(),
-            Some(timer) => timer.min(counted).round(),
+        let moving = match timer {
+            Some(timer) if !shows_stops || counted < timer / 4.0 => timer.min(elapsed).round(),
+            Some(timer) => {
+                timer.min(counted + unrecorded(&samples, start, elapsed as i64) as f64).round()
+            }
             None if seconds.is_empty() => elapsed,
             None => counted,
         };
+        // Points that are missing for most of the time yield to the device's own averages.
+        let is_sparse = counted < moving / 2.0;
         let covered = |reading: Reading| {
             Some(values(&seconds, reading).collect::<Vec<_>>())
-                .filter(|values| values.len() as f64 >= moving / 2.0)
+                .filter(|values| values.len() as f64 >= (counted / 2.0).max(moving / 4.0))
         };
-        let (watts, bpm) = (covered(|it| it.watts), covered(|it| it.bpm));
-        let speed =
-            covered(|it| it.speed).filter(|_| matches!(family, Family::Run | Family::Other));
+        let watts =
+            covered(|it| it.watts).filter(|_| !is_sparse || stated.normalized_watts.is_none());
+        let bpm = covered(|it| it.bpm).filter(|_| !is_sparse || stated.average_hr.is_none());
+        let lacks_watts = is_sparse || values(&seconds, |it| it.watts).next().is_none();
+        let speed = covered(|it| it.speed).filter(|speeds| match family {
+            Family::Run | Family::Other => true,
+            Family::Swim | Family::Rowing => false,
+            _ => mean(speeds.iter().copied()).is_some_and(|speed| speed < FASTEST_RUNNER),
+        });
         let average =
             |values: &Option<Vec<f64>>| mean(values.iter().flatten().copied()).map(tenths);
         let histogram = |values: &Option<Vec<f64>>, step: f64, most| {
             Histogram::of(values.iter().flatten().map(|value| value / step), most)
         };
-        let odometer = || samples.iter().filter_map(|sample| sample.metres);
-        let travelled =
-            odometer().next().zip(odometer().next_back()).map(|(a, b)| f64::from(b - a));
         let max_hr = values(&seconds, |it| it.bpm).reduce(f64::max);
         let gaps = seconds.windows(2).map(|pair| [pair[0].at, pair[1].at]);
         let recording = Recording {
@@ -154,21 +170,23 @@ impl Session {
             decoupling: decoupling(&seconds).filter(|_| watts.is_some() && bpm.is_some()),
             watts: histogram(&watts, 1.0, 1100),
             bpm: histogram(&bpm, 1.0, 250),
-            bpm_is_partial: (bpm.is_none() && counted >= moving / 2.0 && max_hr.is_some())
-                .then_some(true),
+            bpm_is_partial: (bpm.is_none() && !is_sparse && max_hr.is_some()).then_some(true),
             speed: histogram(&speed, SPEED_STEP, 450),
             best_watts: watts.as_deref().and_then(curve),
             best_bpm: bpm.as_deref().and_then(curve),
-            best_speed: speed
-                .as_ref()
-                .filter(|_| family == Family::Run && stated.trainer != Some(true))
-                .and_then(|speeds| {
-                    // A jump of the position is no sprint.
-                    curve(&speeds.iter().map(|speed| speed.min(8.0) * 1000.0).collect::<Vec<_>>())
-                }),
+            best_speed: speed.as_ref().filter(|_| is_outdoors).and_then(|speeds| {
+                let millimetres = |speed: &f64| speed.min(FASTEST_RUN.into()) * 1000.0;
+                curve(&speeds.iter().map(millimetres).collect::<Vec<_>>())
+            }),
+            // A treadmill's distance may have been corrected afterwards, in the total alone.
+            graded_speed: (speed.as_ref())
+                .filter(|_| has_the_way && (is_outdoors || stated.distance.is_none()))
+                .and_then(|_| graded_speed(&seconds, is_outdoors)),
+            reader: Some(READER),
+            trace,
             laps: measured_laps(laps, start, &seconds),
             pauses: gaps.filter(|[from, to]| to.saturating_sub(*from) >= LONG_PAUSE).collect(),
-            ..Recording::default()
+            ..stated.recording.take().unwrap_or_default()
         };
         Ok(Imported {
             elapsed: Some(elapsed),
@@ -177,78 +195,13 @@ impl Session {
             climb: stated.climb.or_else(|| climb(&samples)),
             average_hr: average(&bpm).or(stated.average_hr),
             max_hr: max_hr.or(stated.max_hr),
-            average_watts: average(&watts).or(stated.average_watts.filter(|_| seconds.is_empty())),
-            normalized_watts: (watts.as_deref().and_then(normalized))
-                .or(stated.normalized_watts.filter(|_| seconds.is_empty())),
+            average_watts: average(&watts).or(stated.average_watts.filter(|_| lacks_watts)),
+            normalized_watts: (watts.as_deref().and_then(normalized).map(tenths))
+                .or(stated.normalized_watts.filter(|_| lacks_watts)),
             recording: Some(recording),
             ..stated
         })
     }
-}
-
-/// A point's readings hold until the next point.
-fn each_second(samples: &[Sample], start: i64, elapsed: i64) -> Vec<Second> {
-    let mut gaps: Vec<i64> = samples.windows(2).map(|pair| pair[1].time - pair[0].time).collect();
-    gaps.sort_unstable();
-    let usual = gaps.get(gaps.len() / 2).copied().unwrap_or(1);
-    let mut seconds = Vec::new();
-    for (at, sample) in samples.iter().enumerate() {
-        let next = samples.get(at + 1);
-        let gap = next.map_or(start + elapsed, |next| next.time) - sample.time;
-        let lasts = if gap > PAUSE.max(3 * usual) { usual } else { gap };
-        let way = sample.metres.zip(next.and_then(|next| next.metres)).map(|(from, to)| to - from);
-        seconds.extend((0..lasts).map(|offset| Second {
-            at: (sample.time - start + offset) as u32,
-            bpm: sample.bpm.filter(|bpm| (25.0..=250.0).contains(bpm)),
-            watts: sample.watts.filter(|watts| (0.0..=3000.0).contains(watts)),
-            cadence: sample.cadence.filter(|cadence| (1.0..=300.0).contains(cadence)),
-            speed: way.map(|way| way / gap as f32).filter(|speed| (0.0..60.0).contains(speed)),
-        }));
-    }
-    seconds
-}
-
-/// Unless most of it stood still, as on a trainer that the file does not mention.
-fn drop_stops(seconds: &mut Vec<Second>) {
-    let stands = |it: &Second| {
-        it.speed.is_some_and(|speed| speed < 0.3)
-            && it.cadence.is_none()
-            && it.watts.is_none_or(|watts| watts == 0.0)
-    };
-    let runs = seconds.chunk_by(|a, b| stands(a) == stands(b));
-    let moving: Vec<Second> = runs
-        .filter(|run| !stands(&run[0]) || run.len() < SHORTEST_STOP)
-        .flatten()
-        .copied()
-        .collect();
-    if moving.len() * 4 >= seconds.len() {
-        *seconds = moving;
-    }
-}
-
-fn mend_power(seconds: &mut [Second]) {
-    if !values(seconds, |it| it.watts).any(|watts| watts > 0.0) {
-        return seconds.iter_mut().for_each(|second| second.watts = None);
-    }
-    for run in seconds.chunk_by_mut(|a, b| a.watts.is_none() == b.watts.is_none()) {
-        if run[0].watts.is_none() && run.len() <= LONGEST_COAST {
-            run.iter_mut().for_each(|second| second.watts = Some(0.0));
-        }
-    }
-}
-
-fn rolling(values: &[f64], length: usize) -> impl Iterator<Item = f64> {
-    let first: f64 = values.iter().take(length - 1).sum();
-    values.iter().skip(length - 1).zip(values).scan(first, move |sum, (newest, oldest)| {
-        let whole = *sum + newest;
-        *sum = whole - oldest;
-        Some(whole / length as f64)
-    })
-}
-
-/// The fourth root of the mean fourth power of the 30-second average (Coggan).
-fn normalized(watts: &[f64]) -> Option<f64> {
-    mean(rolling(watts, 30).map(|watts| watts.powi(4))).map(|mean| tenths(mean.powf(0.25)))
 }
 
 fn curve(values: &[f64]) -> Option<Curve> {
@@ -323,6 +276,29 @@ mod tests {
         assert!((252.5..=253.0).contains(&ride.normalized_watts.unwrap()));
         assert_eq!(ride.average_watts, Some(200.0));
         assert_eq!(ride.recording.unwrap().best_watts.unwrap().at(1200), Some(300.0));
+    }
+
+    /// An hour on the timer at 8 m/s, with these points and the distance that `way` gives at each.
+    fn timed(points: impl Iterator<Item = i64>, way: fn(i64) -> i64) -> [f64; 2] {
+        let hour = Some(3600.0);
+        let sport = Some("Ride".to_owned());
+        let stated = Imported { sport, elapsed: hour, moving: hour, ..Imported::default() };
+        let point = |time| Sample { time, metres: Some(way(time) as f32), ..Sample::default() };
+        let ride = Session { stated, samples: points.map(point).collect(), laps: Vec::new() };
+        let ride = ride.measure().unwrap();
+        [ride.elapsed.unwrap(), ride.moving.unwrap()]
+    }
+
+    #[test]
+    fn the_timer_counts_unless_the_points_show_a_stop() {
+        let with_gap = || (0..=1200).chain(2400..=3600);
+        assert_eq!(timed(with_gap(), |at| 8 * at), [3600.0, 3600.0]);
+        assert_eq!(timed(with_gap(), |at| 8 * (at.min(1200) + (at - 2400).max(0)))[1], 2401.0);
+        assert_eq!(timed(0..=3600, |at| 8 * at.min(3300))[1], 3600.0);
+        assert_eq!(timed(0..=3600, |at| 8 * at.min(2700))[1], 2700.0);
+        assert_eq!(timed(900..=3600, |at| 8 * at), [3600.0, 3600.0]);
+        assert_eq!(timed(0..=4200, |at| 8 * at)[1], 3600.0);
+        assert!(timed(0..=4200, |at| 8 * at)[0] < 3602.0);
     }
 
     #[test]

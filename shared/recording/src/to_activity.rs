@@ -5,6 +5,7 @@ use feedzone_model::{
 };
 
 use crate::record::{Histogram, Imported, Lap, Origin, SPEED_STEP};
+use crate::trace::Trace;
 
 /// Zones are counted from 1, and tempo is the first that is an effort.
 const FIRST_WORK_ZONE: usize = 3;
@@ -69,13 +70,14 @@ impl Imported {
         }
     }
 
-    /// Its load is from power, else heart rate, else effort. An hour at threshold is 100.
+    /// Its load is from power, else heart rate, else pace, else effort. An hour at threshold is 100.
     pub fn activity(&self, id: &str, start: LocalTime, profile: &Profile) -> Activity {
         let thresholds = self.thresholds(profile);
         let zones = Zones::of(&thresholds);
         let (recording, moving) = (self.recording.as_ref(), self.moving.or(self.elapsed));
         let intensity = (self.normalized_watts.zip(thresholds.ftp).map(|(watts, ftp)| watts / ftp))
-            .or_else(|| self.heart_rate_intensity(&thresholds));
+            .or_else(|| self.heart_rate_intensity(&thresholds))
+            .or_else(|| self.pace_intensity(thresholds.threshold_pace?));
         let load = moving.and_then(|seconds| match intensity {
             Some(intensity) => Some((seconds / 36.0 * intensity.powi(2)).round()),
             None => Some(effort_load(seconds, self.effort?)),
@@ -90,6 +92,7 @@ impl Imported {
             Origin::StravaExport => "STRAVA_EXPORT",
             Origin::CheckIn => "CHECK_IN",
         };
+        let trace = recording.and_then(|it| it.trace.as_ref());
         let sport = self.sport.clone().unwrap_or_else(|| "Workout".to_owned());
         Activity {
             start,
@@ -101,8 +104,7 @@ impl Imported {
             trainer: self.trainer,
             sub_type: (self.commute == Some(true)).then(|| "COMMUTE".to_owned()),
             revision: self.revised.map(|time| time.to_rfc3339()),
-            // The samples are not kept.
-            stream_types: Some(Vec::new()),
+            stream_types: Some(trace.map(Trace::stream_types).unwrap_or_default()),
             ftp: thresholds.ftp,
             lthr: thresholds.lthr,
             threshold_pace: thresholds.threshold_pace,

@@ -2,9 +2,10 @@
 
 use chrono::DateTime;
 
+use crate::clock::drop_wild_times;
+use crate::earth::metres_between;
 use crate::fault::{Fault, POINT_LIMIT, TRACK_LIMIT, TRACK_SECONDS_LIMIT};
-use crate::record::Lap;
-use crate::route::metres_between;
+use crate::record::{Damage, Lap};
 use crate::samples::{Sample, Session};
 use crate::sport::{sport_in, sport_named};
 use crate::xml::{self, Item, Line, Point};
@@ -25,7 +26,15 @@ struct Sessions {
 
 pub(crate) fn sessions(text: &str) -> Result<Vec<Session>, Fault> {
     let mut sessions = Sessions::default();
-    xml::read(text.trim_start(), |item| sessions.add(item))?;
+    match xml::read(text.trim_start(), |item| sessions.add(item)) {
+        Err(fault @ Fault::Damaged(_)) => {
+            sessions.end_early();
+            if sessions.done.is_empty() {
+                return Err(fault);
+            }
+        }
+        other => other?,
+    }
     within_limits(sessions.done)
 }
 
@@ -76,6 +85,23 @@ impl Sessions {
         if self.done.len() > TRACK_LIMIT { Err(Fault::TooManyTracks) } else { Ok(()) }
     }
 
+    /// Keeps what was read before the XML broke.
+    fn end_early(&mut self) {
+        if self.session.laps.is_empty() {
+            self.end_track();
+        } else {
+            self.end_session();
+            // The lap that it broke in is missing from the totals.
+            if let Some(Session { stated, .. }) = self.done.last_mut() {
+                (stated.moving, stated.distance, stated.average_hr) = (None, None, None);
+            }
+        }
+        self.done.pop_if(|last| last.samples.len() < 2 && last.laps.is_empty());
+        if let Some(last) = self.done.last_mut() {
+            last.stated.recording.get_or_insert_default().damage = Some(Damage::CutShort);
+        }
+    }
+
     fn name_sport(&mut self, text: &str) {
         let stated = &mut self.session.stated;
         stated.sport = sport_named(text).filter(|sport| *sport != "Other").map(str::to_owned);
@@ -92,6 +118,7 @@ impl Sessions {
         }
         // Devices write 0, 0 until they have a fix.
         if let Some(here) = point.latitude.zip(point.longitude).filter(|here| *here != (0.0, 0.0)) {
+            sample.has_position = true;
             self.metres +=
                 self.position.replace(here).map_or(0.0, |last| metres_between(last, here));
             sample.metres = sample.metres.or((!self.has_odometer).then_some(self.metres as f32));
@@ -103,6 +130,7 @@ impl Sessions {
     fn end_track(&mut self) {
         let mut track = std::mem::take(&mut self.session);
         self.position = None;
+        drop_wild_times(&mut track.samples);
         let first = track.samples.iter().map(|sample| sample.time).min();
         let Some(start) = first.and_then(|at| DateTime::from_timestamp(at, 0)) else { return };
         let goes_on = |before: &&mut Session| {
@@ -127,6 +155,7 @@ impl Sessions {
         let mut session = std::mem::take(&mut self.session);
         (self.position, self.metres, self.has_odometer) = (None, 0.0, false);
         let Session { stated, samples, laps } = &mut session;
+        drop_wild_times(samples);
         let times = laps.iter().map(|(at, _)| *at).chain(samples.iter().map(|it| it.time));
         let Some(start) = times.min().and_then(|at| DateTime::from_timestamp(at, 0)) else {
             return;

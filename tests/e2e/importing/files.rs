@@ -54,7 +54,8 @@ fn fit_and_tcx_agree_and_laps_are_intervals() {
         rig.run(&["import", "file"]).succeeded();
         rig
     });
-    assert_eq!(fit.text("latest.json"), tcx.text("latest.json"));
+    // Only the TCX file has positions.
+    assert_eq!(fit.text("latest.json"), tcx.text("latest.json").replace("no_elevation", "no_gps"));
     let laps = &fit.json("store/intervals.json")["activities"][0]["intervals"];
     let work = laps.as_array().unwrap().iter().filter(|lap| lap["type"] == "WORK");
     assert_eq!(work.map(|lap| whole(&lap["avg_power"])).collect::<Vec<_>>(), [260; 3], "{laps}");
@@ -70,8 +71,8 @@ fn one_bad_file_costs_that_file() {
     let rig = Rig::without_intervals();
     let megabyte = gzipped(&vec![b' '; 1 << 20]);
     let bad = [
-        ("cut.fit", ride().fit()[..900].to_vec(), "cut short"),
-        ("cut.tcx", ride().tcx()[..900].to_vec(), "cut short"),
+        ("cut.fit", ride().fit()[..40].to_vec(), "cut short"),
+        ("cut.tcx", ride().tcx()[..400].to_vec(), "cut short"),
         ("empty.gpx", Vec::new(), "empty"),
         ("page.gpx", b"<html></html>".to_vec(), "not a FIT"),
         ("route.gpx", b"<gpx><rte><rtept lat='1' lon='1'/></rte></gpx>".to_vec(), "a route"),

@@ -1,6 +1,10 @@
 //! Importing, and training without Intervals.icu.
 
+mod apple;
+mod archives;
 mod coached;
+mod corrections;
+mod devices;
 mod export;
 mod files;
 mod limits;
@@ -8,6 +12,7 @@ mod logged;
 mod once;
 mod sources;
 mod thresholds;
+mod whole;
 
 use serde_json::Value;
 

@@ -34,7 +34,7 @@ fn the_inbox_is_imported_once_and_a_quiet_run_asks_no_more() {
     rig.set("INTERVALS_KEY", "");
     let github = rig.in_actions();
     github.commit_from_outside("inbox/ride.fit", Some(&ride().fit()));
-    github.commit_from_outside("inbox/cut.fit", Some(&ride().fit()[..99]));
+    github.commit_from_outside("inbox/cut.fit", Some(&ride().fit()[..40]));
     github.commit_from_outside("inbox/notes.md", Some(b"Mine"));
     rig.dispatch("schedule", serde_json::json!({})).0.says(0, &["inbox/cut.fit", "cut short"]);
     let latest = parse(&github.file("latest.json").unwrap());

@@ -5,6 +5,7 @@ pub mod connect;
 mod connections;
 pub mod doctor;
 pub mod import;
+pub mod imports;
 pub mod init;
 pub mod share;
 mod watch;

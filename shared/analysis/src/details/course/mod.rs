@@ -5,6 +5,7 @@ pub mod cycling;
 mod tests;
 
 use feedzone_model::Streams;
+use feedzone_recording::grade::running_factor;
 use feedzone_recording::route::Point;
 use serde::{Deserialize, Serialize};
 
@@ -19,8 +20,6 @@ const PARTS: usize = 10;
 /// A longer gap between two readings, or a lower speed, is a stop.
 const PAUSE: f64 = 15.0;
 const SLOWEST: f64 = 0.5;
-/// Nobody descends as fast as its cost in energy would allow.
-const EASIEST_SLOPE: f64 = 0.88;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "[f64; 3]", into = "[f64; 3]")]
@@ -82,16 +81,8 @@ impl Piece {
 
     /// Pace here over pace on the flat, at equal effort. Steep descents are no faster than the flat.
     pub fn running_factor(self) -> f64 {
-        let grade = self.grade();
-        let braking = ((-grade - 0.09) / 0.09 * (1.0 - EASIEST_SLOPE)).max(0.0);
-        minetti(grade).max(EASIEST_SLOPE + braking)
+        running_factor(self.grade())
     }
-}
-
-/// The energy of running at this grade over that on the flat (Minetti and others 2002).
-pub(crate) fn minetti(grade: f64) -> f64 {
-    [155.4, -30.4, -43.3, 46.3, 19.5, 3.6].iter().fold(0.0, |sum, factor| sum * grade + factor)
-        / 3.6
 }
 
 /// Empty without positions, heights and times.

@@ -23,7 +23,8 @@ fn power_and_speed_are_those_of_martins_model() {
 
 #[test]
 fn hills_cost_a_runner_what_minetti_measured() {
-    let factors = [-0.2, -0.1, -0.05, 0.0, 0.05, 0.1, 0.2].map(|grade| round(minetti(grade), 3));
+    let factors = [-0.2, -0.1, -0.05, 0.0, 0.05, 0.1, 0.2]
+        .map(|grade| round(feedzone_recording::grade::minetti(grade), 3));
     assert_eq!(factors, [0.5, 0.598, 0.763, 1.0, 1.301, 1.658, 2.502]);
     let factor = |rise| round(Piece { metres: 100.0, rise, height: 0.0 }.running_factor(), 2);
     assert_eq!([-18.0, -9.0, -5.0, 5.0].map(factor), [1.0, 0.88, 0.88, 1.3]);

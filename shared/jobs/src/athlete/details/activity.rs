@@ -2,13 +2,15 @@
 
 use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use feedzone_analysis::details::course::Pacing;
+use feedzone_analysis::details::course::cycling::BIKE;
 use feedzone_analysis::details::dfa::Dfa;
 use feedzone_analysis::details::power::PowerDetail;
 use feedzone_analysis::details::terrain::{self, ActivityTerrain};
 use feedzone_analysis::details::{self, ActivityDetail};
 use feedzone_documents::latest::activities;
 use feedzone_documents::plan_match::PowerRequest;
-use feedzone_model::{Activity, Interval};
+use feedzone_model::{Activity, Athlete, Family, Interval, Streams};
+use feedzone_recording::Trace;
 use feedzone_services::intervals::{IntervalsError, StreamKinds};
 use serde::{Deserialize, Serialize};
 
@@ -48,6 +50,29 @@ pub(crate) struct Measurements {
     pub(crate) power: Option<PowerDetail>,
 }
 
+impl Measurements {
+    /// `mass` is of rider and bike.
+    pub(crate) fn of(
+        streams: &Streams,
+        kinds: StreamKinds,
+        power: Option<PowerRequest>,
+        mass: Option<f64>,
+    ) -> Self {
+        Self {
+            terrain: kinds.track.then(|| ActivityTerrain::measure(streams)),
+            pacing: kinds.track.then(|| Pacing::measure(streams, mass)).flatten(),
+            dfa: kinds.dfa.then(|| Dfa::measure(streams)).flatten(),
+            power: power.map(|request| request.measure(streams)),
+        }
+    }
+}
+
+/// Of rider and bike, on a ride.
+pub(crate) fn mass(athlete: &Athlete, row: &Activity) -> Option<f64> {
+    let rider = row.weight.or(athlete.profile.weight).filter(|_| row.family() == Family::Cycling);
+    rider.map(|kg| kg + BIKE)
+}
+
 fn shows_dfa(row: &Activity, today: NaiveDate) -> bool {
     details::has_details(row, today) && row.has_stream("dfa_a1")
 }
@@ -60,6 +85,21 @@ impl CachedActivity {
     pub(crate) fn with_laps(row: &Activity, intervals: Vec<Interval>) -> Self {
         let detail = ActivityDetail { intervals, ..ActivityDetail::default() };
         Self { detail, intervals_from: revision(row), ..Self::default() }
+    }
+
+    /// Measures an import's trace as a fetched recording is measured.
+    pub(crate) fn measure(
+        &mut self,
+        (athlete, row): (&Athlete, &Activity),
+        trace: &Trace,
+        power: Option<PowerRequest>,
+        today: NaiveDate,
+    ) {
+        let Some(kinds) = self.needs_streams(row, today, power.as_ref()) else { return };
+        let mut measured = Measurements::of(&trace.streams(), kinds, power, mass(athlete, row));
+        // A trace's positions are made up.
+        measured.terrain.iter_mut().for_each(ActivityTerrain::redact);
+        self.keep(row, kinds, measured);
     }
 
     /// Without the parts that no document shows for this row any more.
@@ -155,7 +195,11 @@ impl CachedActivity {
         kinds: StreamKinds,
         answer: Answer<Measurements>,
     ) -> Answer<()> {
-        let Measurements { terrain, pacing, dfa, power } = answer?;
+        answer.map(|measured| self.keep(row, kinds, measured))
+    }
+
+    fn keep(&mut self, row: &Activity, kinds: StreamKinds, measured: Measurements) {
+        let Measurements { terrain, pacing, dfa, power } = measured;
         if kinds.power {
             (self.detail.power, self.power_from) = (power, revision(row));
         }
@@ -166,7 +210,6 @@ impl CachedActivity {
         if kinds.dfa {
             (self.detail.dfa, self.dfa_from) = (dfa, revision(row));
         }
-        Ok(())
     }
 
     pub(crate) fn take_messages(

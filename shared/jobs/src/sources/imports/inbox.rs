@@ -119,6 +119,9 @@ fn read(job: &Job, path: &str, bytes: &[u8]) -> (Vec<Imported>, Vec<String>) {
     harvest.add_bytes(path, bytes);
     let remedy = format!("Upload {path} again under a name with its sport, such as run.gpx.");
     super::warn_of_unknown_sports(&harvest.activities, &remedy);
+    if let Some(line) = harvest.skipped_line() {
+        tracing::info!("{path}: {line}");
+    }
     let problems = harvest.problems.iter().map(|it| format!("{it}\n")).collect();
     (harvest.activities, problems)
 }

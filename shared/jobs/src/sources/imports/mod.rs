@@ -1,7 +1,8 @@
-//! Activities that do not come from Intervals.icu: files, Strava's export, and logged workouts.
+//! Activities that do not come from Intervals.icu: files, exports, and logged workouts.
 
 mod attempts;
 pub(crate) mod inbox;
+pub(crate) mod seen;
 pub(crate) mod shards;
 pub(crate) mod thresholds;
 

@@ -6,21 +6,18 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use chrono::{DateTime, NaiveDate, Utc};
 use feedzone_analysis::Source;
-use feedzone_analysis::details::course::Pacing;
-use feedzone_analysis::details::course::cycling::BIKE;
-use feedzone_analysis::details::dfa::Dfa;
 use feedzone_analysis::details::terrain::ActivityTerrain;
 use feedzone_analysis::inputs::ftp::FtpLog;
 use feedzone_documents::latest::activities::WINDOW_DAYS;
 use feedzone_documents::plan_match::PowerRequest;
-use feedzone_model::{Activity, Athlete, Family, Streams, Window};
+use feedzone_model::{Activity, Athlete, Streams, Window};
 use feedzone_services::intervals::{Intervals, IntervalsError, StreamKinds};
 use futures_util::stream::{self, StreamExt};
 
 use super::Run;
 use super::staleness::Staleness;
 use crate::athlete::details::CachedDetails;
-use crate::athlete::details::activity::{CachedActivity, Measurements};
+use crate::athlete::details::activity::{CachedActivity, Measurements, mass};
 
 /// Enough to fill the rate limit, and a bound on the replies in memory at once.
 const AT_ONCE: usize = 10;
@@ -70,9 +67,7 @@ pub(super) async fn refresh(
         .filter_map(|(at, id, row, entry)| {
             let power = PowerRequest::of(athlete, row, ftp_log, today);
             let kinds = entry.needs_streams(row, today, power.as_ref())?;
-            let weight =
-                row.weight.or(athlete.profile.weight).filter(|_| row.family() == Family::Cycling);
-            Some((at, id, kinds, power.filter(|_| kinds.power), weight.map(|kg| kg + BIKE)))
+            Some((at, id, kinds, power.filter(|_| kinds.power), mass(athlete, row)))
         })
         .collect();
     let messages_are_due = due.everything_daily || due.messages;
@@ -154,13 +149,7 @@ async fn measure(
         }
         (Err(error), _) => return Err(error),
     };
-    let measured = in_background(move || Measurements {
-        terrain: kinds.track.then(|| ActivityTerrain::measure(&streams)),
-        pacing: kinds.track.then(|| Pacing::measure(&streams, mass)).flatten(),
-        dfa: kinds.dfa.then(|| Dfa::measure(&streams)).flatten(),
-        power: power.map(|request| request.measure(&streams)),
-    });
-    measured
+    in_background(move || Measurements::of(&streams, kinds, power, mass))
         .await
         .ok_or_else(|| IntervalsError::Shape("the recording could not be measured".into()))
 }
