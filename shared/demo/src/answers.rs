@@ -56,8 +56,8 @@ impl Account {
             }
             ["api", "v1", "athlete", _, rest @ ..] => self.of_athlete(rest, &query, &url),
             ["api", "v1", "activity", id, rest @ ..] => match self.activity(id) {
-                Some(activity) if activity["source"] == "STRAVA" => {
-                    return Answer::error(422, "Hidden by Strava");
+                Some(activity) if is_hidden(activity) => {
+                    return Answer::error(422, "Hidden by its source");
                 }
                 activity => activity.and_then(|activity| self.of_activity(activity, rest, &query)),
             },
@@ -179,10 +179,14 @@ impl Account {
     }
 }
 
-/// A row as `fields=` leaves it, which also drops nulls. Strava's rows show next to nothing.
+/// Strava's always are. Any other is once it has `"hidden": true`.
+pub(crate) fn is_hidden(activity: &Value) -> bool {
+    activity["source"] == "STRAVA" || activity["hidden"] == true
+}
+
+/// A row as `fields=` leaves it, which also drops nulls. A hidden row shows next to nothing.
 fn shown(record: &Value, query: &Query) -> Value {
-    let stub =
-        (record["source"] == "STRAVA").then_some("id,icu_athlete_id,start_date_local,source");
+    let stub = is_hidden(record).then_some("id,icu_athlete_id,start_date_local,source");
     let Some(fields) = stub.or(query.get("fields").map(String::as_str)) else {
         return record.clone();
     };

@@ -30,6 +30,11 @@ pub struct Activity {
     pub chat_id: Option<i64>,
     pub stream_types: Option<Vec<String>>,
     pub interval_summary: Option<Vec<String>>,
+    /// The service has hidden it since, and this is what was stored before.
+    pub is_hidden_now: Option<bool>,
+    /// The athlete has told the service that this sensor's readings are wrong.
+    pub ignores_power: Option<bool>,
+    pub ignores_hr: Option<bool>,
 
     /// The sport's thresholds when it was done.
     pub ftp: Option<f64>,
@@ -125,9 +130,42 @@ impl Activity {
         Family::of(self.sport.as_deref())
     }
 
-    /// Strava hides everything but the id and start of the activities that came through it.
+    /// A row with nothing but its id and start: its source's terms hide the rest.
     pub fn is_stub(&self) -> bool {
-        self.sport.is_none() && self.source.as_deref() == Some("STRAVA")
+        let measures = [self.moving_time, self.elapsed_time, self.distance, self.load];
+        let is_bare = self.name.is_none() && measures.iter().all(Option::is_none);
+        self.sport.is_none() && (is_bare || self.is_from_strava())
+    }
+
+    pub fn is_from_strava(&self) -> bool {
+        self.source.as_deref() == Some("STRAVA")
+    }
+
+    pub fn is_from_garmin(&self) -> bool {
+        self.source.as_deref().is_some_and(|source| source.starts_with("GARMIN"))
+    }
+
+    /// Without all that comes from a sensor that the athlete has said to ignore.
+    pub fn without_ignored(mut self) -> Self {
+        let (power, pulse) = (self.ignores_power == Some(true), self.ignores_hr == Some(true));
+        if power {
+            (self.average_watts, self.normalized_watts, self.joules) = (None, None, None);
+            (self.variability_index, self.power_zone_times) = (None, None);
+        }
+        if pulse {
+            (self.average_hr, self.max_hr) = (None, None);
+            (self.hr_recovery, self.hr_zone_times) = (None, None);
+        }
+        if power || pulse {
+            (self.decoupling, self.efficiency_factor) = (None, None);
+        }
+        let is_ignored = |stream: &str| match stream {
+            "watts" => power,
+            "heartrate" | "dfa_a1" | "hrv" => pulse,
+            _ => false,
+        };
+        self.stream_types.iter_mut().for_each(|all| all.retain(|stream| !is_ignored(stream)));
+        self
     }
 
     /// From a file, an export or a check-in, and so unknown to Intervals.icu.
@@ -196,6 +234,20 @@ pub struct Interval {
     pub w_bal_start: Option<f64>,
     pub w_bal_end: Option<f64>,
     pub load: Option<f64>,
+}
+
+impl Interval {
+    /// As [`Activity::without_ignored`], for one of its intervals.
+    pub fn without_ignored(mut self, of: &Activity) -> Self {
+        if of.ignores_power == Some(true) {
+            (self.average_watts, self.max_watts) = (None, None);
+            (self.w_bal_start, self.w_bal_end) = (None, None);
+        }
+        if of.ignores_hr == Some(true) {
+            (self.average_hr, self.max_hr, self.min_hr) = (None, None, None);
+        }
+        self
+    }
 }
 
 /// Recorded samples. A stream that was not recorded is empty; a sample that is not a finite

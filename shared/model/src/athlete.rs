@@ -18,6 +18,8 @@ pub struct Athlete {
     /// The day of each workout that the watch knows of, and that is not among the activities.
     pub unreceived: Vec<chrono::NaiveDate>,
     pub provenance: Provenance,
+    /// Garmin is read directly.
+    pub reads_garmin: bool,
     activities: Vec<Activity>,
     wellness: Vec<Wellness>,
     events: Vec<Event>,
@@ -57,6 +59,7 @@ impl Athlete {
             busy: Vec::new(),
             unreceived: Vec::new(),
             provenance: Provenance::default(),
+            reads_garmin: false,
             activities,
             wellness,
             events,

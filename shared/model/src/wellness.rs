@@ -14,7 +14,7 @@ pub struct Wellness {
     /// Fatigue.
     pub atl: Option<f64>,
     pub ramp_rate: Option<f64>,
-    /// The day's load, with that of activities which Strava hides.
+    /// The day's load, with that of hidden activities.
     pub atl_load: Option<f64>,
     pub power_models: Option<Vec<PowerModel>>,
     pub vo2max: Option<f64>,
@@ -61,6 +61,8 @@ pub struct Wellness {
     pub hrv_status: Option<HrvStatus>,
     /// The day's highest Body Battery, from 0 to 100, which is mostly that on waking.
     pub body_battery: Option<f64>,
+    /// The service has hidden its readings since, and they are what was stored before.
+    pub is_hidden_now: Option<bool>,
 }
 
 /// Garmin's verdict on the week's HRV, against the athlete's own baseline.

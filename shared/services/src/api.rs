@@ -43,17 +43,30 @@ pub(crate) struct Call {
     headers: Vec<(&'static str, String)>,
     body: Bytes,
     repeat: Repeat,
+    accepts: &'static str,
 }
 
 impl Call {
     pub(crate) fn new(method: Method, address: Endpoint) -> Self {
         let repeat = if method == Method::GET { Repeat::Safe } else { Repeat::Never };
-        Self { method, address, headers: Vec::new(), body: Bytes::new(), repeat }
+        Self {
+            method,
+            address,
+            headers: Vec::new(),
+            body: Bytes::new(),
+            repeat,
+            accepts: "application/json",
+        }
     }
 
     /// The request is idempotent, and so may be retried although it is no `GET`.
     pub(crate) fn harmless(self) -> Self {
         Self { repeat: Repeat::Safe, ..self }
+    }
+
+    /// Its reply is a file, of whatever type.
+    pub(crate) fn download(address: Endpoint) -> Self {
+        Self { accepts: "*/*", ..Self::get(address) }
     }
 
     pub(crate) fn get(address: Endpoint) -> Self {
@@ -112,7 +125,7 @@ impl<'a> Api<'a> {
             .method(&call.method)
             .uri(call.address.as_str())
             .header(header::AUTHORIZATION, token.authorization("Bearer")?)
-            .header(header::ACCEPT, "application/json");
+            .header(header::ACCEPT, call.accepts);
         let request = (call.headers.iter())
             .fold(request, |request, (name, value)| request.header(*name, value))
             .body(call.body.clone())

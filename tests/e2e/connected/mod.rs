@@ -4,6 +4,7 @@ mod busy_times;
 mod calendars;
 mod drive;
 mod garmin;
+mod hidden;
 mod one_week;
 mod plan_feed;
 mod sign_in;

@@ -18,7 +18,7 @@ pub struct AgendaDay<'a> {
     pub done: Vec<(&'a Activity, Option<&'a Event>)>,
     /// The day's workouts and races.
     pub planned: Vec<(&'a Event, Progress)>,
-    /// The load of activities that Strava hides.
+    /// The load of hidden activities.
     pub hidden_load: f64,
 }
 
@@ -52,11 +52,11 @@ pub struct Tally {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Period {
     pub dates: Window,
-    /// With the activities that Strava hides, which belong to no sport.
+    /// With the hidden activities, which belong to no sport.
     pub all: Tally,
     pub sports: BTreeMap<Family, Tally>,
     pub days_trained: usize,
-    /// How many activities Strava hides. Their load is known, but not their time.
+    /// How many activities are hidden. Their load is known, but not their time.
     pub hidden: usize,
 }
 

@@ -24,7 +24,7 @@ pub struct Day<'a> {
     pub wellness: Option<&'a Wellness>,
     /// With the hidden load.
     pub load: f64,
-    /// The load of activities that Strava hides, which belongs to no sport.
+    /// The load of hidden activities, which belongs to no sport.
     pub hidden_load: f64,
     pub zones: TimeInZones,
 }

@@ -26,7 +26,7 @@ impl Records<'_> {
 pub struct Volume {
     /// Moving time.
     pub total_hours: f64,
-    /// Load, with that of activities which Strava hides.
+    /// Load, with that of hidden activities.
     pub total_tss: f64,
     pub activity_count: usize,
 }

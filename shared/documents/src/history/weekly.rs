@@ -23,7 +23,7 @@ pub struct Week {
     pub volume: Volume,
     pub primary_sport: Option<Family>,
     pub primary_sport_tss: Option<f64>,
-    /// Load by sport family. That of activities which Strava hides is in none.
+    /// Load by sport family. That of hidden activities is in none.
     pub sport_tss_breakdown: Option<IndexMap<Family, f64>>,
     pub ctl_end: Option<f64>,
     pub atl_end: Option<f64>,

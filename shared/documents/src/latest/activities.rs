@@ -225,7 +225,7 @@ impl RecentActivity {
             zone_distribution: ZoneSeconds::of(activity),
             has_intervals: session.is_some_and(Session::has_work),
             has_dfa: dfa.is_some(),
-            strava_stub: activity.is_stub(),
+            strava_stub: activity.is_stub() && activity.is_from_strava(),
             dfa_summary: dfa.and_then(Dfa::summary),
             measures,
             plan: PlanKeys::of(inputs, activity),

@@ -100,7 +100,7 @@ impl DerivedMetrics {
 impl DataQuality {
     fn of(inputs: &Inputs, days: &Days, ftp_log: &FtpLog) -> Self {
         let (week, month) = (days.within(inputs.last(7)), days.within(inputs.last(28)));
-        let stubs = month.activities().filter(|activity| activity.is_stub()).count();
+        let stubs = month.activities().filter(|it| it.is_stub() && it.is_from_strava()).count();
         Self {
             hrv_data_points: week.readings(Wellness::valid_hrv).count(),
             rhr_data_points: week.readings(Wellness::valid_resting_hr).count(),

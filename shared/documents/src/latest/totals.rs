@@ -18,7 +18,7 @@ pub struct Summary {
     pub note: &'static str,
     pub total_duration_decimal_hours: f64,
     pub total_activities: usize,
-    /// Activities that Strava hides are under `Unknown`, with their load.
+    /// Hidden activities are under `Unknown`, with their load.
     pub by_activity_type: BTreeMap<String, TypeSummary>,
 }
 

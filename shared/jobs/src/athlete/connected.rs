@@ -69,6 +69,7 @@ impl ConnectedData {
         let mut athlete = Athlete::new(profile, activities, wellness, events);
         (athlete.curves, athlete.busy) = (curves, self.busy.clone().unwrap_or_default());
         athlete.unreceived = unreceived;
+        athlete.reads_garmin = self.of(&wearables::Garmin).is_some();
         athlete
     }
 }

@@ -54,7 +54,7 @@ impl Workout {
             inputs.athlete.activities_in(Window::ending(date, 1)).iter().any(Activity::is_stub);
         let line = match is_hidden && self.effort > 0 {
             true => format!(
-                "{line} Strava hides an activity of that day: if its load is near this one, the two count as one, with its load."
+                "{line} An activity of that day is hidden: if its load is near this one, the two count as one, with its load."
             ),
             false => line,
         };

@@ -4,6 +4,7 @@
 use chrono::{NaiveDate, TimeDelta};
 use feedzone_http::Endpoint;
 use feedzone_model::{DateExt, Timezone, Window, format};
+use feedzone_render::capabilities;
 use feedzone_render::readme::BRIEF;
 use feedzone_render::text::counted;
 use feedzone_store::{ContentId, GitHub, Repository, Store};
@@ -159,14 +160,16 @@ impl Doctor<'_> {
             None => self.flag("Time zone", Status::Note, "Your profile names none that is known", "Set it in Intervals.icu's settings, or as `timezone` in feedzone.toml. Otherwise days follow UTC."),
         }
         self.checks.extend(super::watch::examine(&delivery));
-        let hidden = activities.iter().filter(|activity| activity.is_stub()).count();
-        if hidden > 0 {
-            self.flag(
-                "Strava",
-                Status::Note,
-                format!("{hidden} of these came through Strava, whose terms stop Intervals.icu from passing them on: their load counts, but their sport, time and zones are empty"),
-                "In Intervals.icu's settings, connect Garmin, Wahoo, Zwift or whatever records them directly, or upload their files.",
+        let hider = |activity| capabilities::hider([activity]);
+        let mut hiders: Vec<&str> =
+            activities.iter().filter(|it| it.is_stub()).map(hider).collect();
+        hiders.sort_unstable();
+        for of_one in hiders.chunk_by(|one, next| one == next) {
+            let (count, hider) = (of_one.len(), of_one[0]);
+            let finding = format!(
+                "{hider} hides {count} of these: their load counts, but their sport, time and zones are empty"
             );
+            self.flag(hider, Status::Note, finding, capabilities::remedy_for(hider));
         }
         if wellness.iter().all(|day| day.valid_hrv().is_none()) {
             let finding = if wellness.iter().any(|day| day.hrv_sdnn.is_some()) {

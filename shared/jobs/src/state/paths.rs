@@ -41,4 +41,5 @@ pub(crate) const SHARED: &str = ".feedzone/shared";
 pub(crate) const CALENDAR: &str = ".feedzone/calendar.json";
 pub(crate) const ADVICE: &str = ".feedzone/advice.json";
 pub(crate) const CONVERSATION: &str = ".feedzone/conversation.json";
+pub(crate) const GARMIN: &str = ".feedzone/garmin.json";
 pub(crate) const CHAT: &str = ".feedzone/chat.json";

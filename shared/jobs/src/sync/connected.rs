@@ -82,7 +82,12 @@ impl ConnectedFetch {
     pub(super) fn complete(&self) -> Option<ConnectedData> {
         Some(ConnectedData {
             wearables: (self.wearables.iter())
-                .map(|(wearable, read)| Some((cache_key(*wearable), Some(read.clone().ok()?))))
+                .map(|(wearable, read)| {
+                    Some((
+                        cache_key(*wearable),
+                        Some(read.clone().ok().filter(|it| it.gap.is_none())?),
+                    ))
+                })
                 .collect::<Option<_>>()?,
             plan: self.plan.clone().transpose().ok()?,
             plan_from: None,
@@ -145,14 +150,23 @@ impl ConnectedData {
         let left_behind = self.leave_calendar(plan.is_some(), uses.1.as_ref(), today);
         if whole {
             let failed =
-                wearables.iter().any(|(_, read)| read.is_err()) || matches!(plan, Some(Err(_)));
+                wearables.iter().any(|(_, read)| !read.as_ref().is_ok_and(|it| it.gap.is_none()))
+                    || matches!(plan, Some(Err(_)));
             self.whole = (!failed).then_some((uses, today));
         }
         let mut before = std::mem::take(&mut self.wearables);
         for (wearable, answer) in wearables {
             let mut cached = before.remove(&cache_key(wearable)).flatten().unwrap_or_default();
+            if let Some(gap) = answer.as_ref().ok().and_then(|it| it.gap.clone()) {
+                let cause =
+                    format!("A part of {} could not be read: {}", wearable.name(), gap.error);
+                stale.note_failure::<()>(
+                    wearables::source(wearable),
+                    Err(Failure::run(cause, "The rest was read.")),
+                );
+            }
             match stale.note_failure(wearables::source(wearable), answer) {
-                Some(fetched) if whole => cached = fetched,
+                Some(fetched) if whole && fetched.gap.is_none() => cached = fetched,
                 Some(fetched) => {
                     readings::replace(&mut cached, wearable_window(today, whole), fetched)
                 }

@@ -12,7 +12,7 @@ use super::connected::ConnectedFetch;
 use super::lists::Lists;
 use super::memory::Memory;
 use super::staleness::Staleness;
-use super::{Run, details, extras, record, templates, weather};
+use super::{Run, details, extras, garmin, record, templates, weather};
 use crate::Failure;
 use crate::athlete::cache::{self, Cache, Current};
 use crate::athlete::connected::ConnectedData;
@@ -47,7 +47,7 @@ pub(super) struct Fetched {
 /// `new_addresses` makes them due.
 pub(super) async fn news(
     run: &Run<'_>,
-    stored: &StoreContents,
+    stored: &mut StoreContents,
     new_addresses: bool,
 ) -> Result<Option<Fetched>, Failure> {
     let (now, state) = (run.job.now, &stored.state);
@@ -77,7 +77,7 @@ pub(super) async fn news(
         if !new_addresses
             && owner_after(run, stored, &lists)? == state.owner
             && !is_anything_due(run, stored)
-            && let Some(athlete) = lists.whole()
+            && let Some(athlete) = lists.as_sent(Reach::recent(today, days))
             && let Some(linked) = news.as_ref().and_then(ConnectedFetch::complete)
             && state.digest == Some(digest(run, stored, (&athlete, &linked), today)?)
         {
@@ -122,14 +122,15 @@ fn is_anything_due(run: &Run<'_>, stored: &StoreContents) -> bool {
 /// Brings what is cached up to date: from the `recent` lists, or without them by a full refresh.
 async fn update(
     run: &Run<'_>,
-    stored: &StoreContents,
+    stored: &mut StoreContents,
     cached: Cache,
     memory: StoredMemory,
     (recent, news): (Option<Lists>, Option<ConnectedFetch>),
 ) -> Result<Fetched, Failure> {
     let (now, full) = (run.job.now, recent.is_none());
     let Cache { mut athlete, mut current, saved_workouts } = cached;
-    let mut stale = Staleness::new(&stored.state.stale, now);
+    let stale_before = stored.state.stale.clone();
+    let mut stale = Staleness::new(&stale_before, now);
 
     let lists = async {
         match recent {
@@ -156,6 +157,8 @@ async fn update(
     let profile = lists.profile.as_ref().ok().or(athlete.as_ref().map(|cached| &cached.profile));
     let timezone = run.timezone(profile.and_then(|profile| profile.timezone.as_deref()));
     let today = timezone.as_ref().unwrap_or(&Timezone::UTC).date(now);
+    // A quiet run compares what it is sent, which lacks what is kept of hidden records.
+    let as_sent = lists.as_sent(Reach::recent(today, run.settings.options.display_days));
     let athlete = lists.merge(athlete, today, run, &mut stale)?;
     let timezone = timezone.unwrap_or_else(|| {
         match run.intervals {
@@ -169,7 +172,11 @@ async fn update(
         .any(|list| stale.has(list));
     let left_behind =
         current.linked.refresh((run, stored), (&athlete.profile, news), &mut stale).await;
-    let digest = digest(run, stored, (&athlete, &current.linked), today)?;
+    let has_backlog =
+        garmin::import(run, stored, (&athlete, &current.linked), today, &mut stale).await?;
+    let stored = &*stored;
+    let as_sent = as_sent.as_ref().filter(|_| complete).unwrap_or(&athlete);
+    let digest = digest(run, stored, (as_sent, &current.linked), today)?;
     let mut local =
         LocalRecords::read((run.job, run.store), stored, run.intervals.is_none(), today).await?;
     if !stored.public {
@@ -196,11 +203,12 @@ async fn update(
         ),
         memory.fetch_older(run, (&athlete, &laps), today),
     );
-    current.details.take_laps(&athlete, &laps, today);
+    current.details.take_imports(&athlete, (&local, &laps), today);
     let mut memory = memory.updated(&athlete, today, &current.details, older?, &mut stale)?;
     memory.files.extend(local.threshold_file()?);
     // A public store keeps no memory, so another run would get no further.
-    let retry_at = if memory.is_behind && !stored.public { Some(now) } else { retry_at };
+    let retry_at =
+        if has_backlog || (memory.is_behind && !stored.public) { Some(now) } else { retry_at };
     stale.note(Source::Curves, "the power and heart-rate curves", curves_read?);
     local.finish(&mut athlete, current.curves.curves.clone());
     weather::refresh(run, &athlete, &timezone, &mut current, full || due.messages).await;

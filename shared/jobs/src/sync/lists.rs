@@ -8,8 +8,8 @@ use feedzone_analysis::Source;
 use feedzone_model::{Activity, Athlete, DateExt, Event, Profile, Wellness, Window};
 use feedzone_services::intervals::IntervalsError;
 
-use super::Run;
 use super::staleness::Staleness;
+use super::{Run, hidden};
 use crate::Failure;
 use crate::athlete::reach::Reach;
 use crate::state::contents::StoreContents;
@@ -70,8 +70,11 @@ impl Lists {
         self.athlete_id.as_ref().and_then(|id| owner::is_another(&stored.state, id)) == Some(true)
     }
 
-    /// The athlete as far as these lists reach, if all four arrived.
-    pub(super) fn whole(&self) -> Option<Athlete> {
+    /// The athlete within this reach, just as the service sent them, if all four lists arrived.
+    pub(super) fn as_sent(&self, reach: Reach) -> Option<Athlete> {
+        fn within<T: Record + Clone>(all: &[T], days: Window) -> Vec<T> {
+            all.iter().filter(|record| days.contains(record.date())).cloned().collect()
+        }
         let Self {
             profile: Ok(profile),
             activities: Ok(activities),
@@ -82,7 +85,9 @@ impl Lists {
         else {
             return None;
         };
-        Some(Athlete::new(profile.clone(), activities.clone(), wellness.clone(), events.clone()))
+        let (activities, wellness) =
+            (within(activities, reach.records), within(wellness, reach.records));
+        Some(Athlete::new(profile.clone(), activities, wellness, within(events, reach.events)))
     }
 
     /// Merges the answers into what is cached. Where one failed, what is cached stands, marked stale;
@@ -106,12 +111,14 @@ impl Lists {
     }
 }
 
-trait Record {
+trait Record: Sized {
     type Id: Eq + Hash;
     const SOURCE: Source;
     const LIST: &str;
     fn date(&self) -> NaiveDate;
     fn id(&self) -> Option<Self::Id>;
+    /// Puts back into what was `sent` what the service has hidden since it was `cached`.
+    fn keep_hidden(_sent: &mut Vec<Self>, _cached: &[Self], _asked: Window) {}
 }
 
 impl Record for Activity {
@@ -124,6 +131,9 @@ impl Record for Activity {
     fn id(&self) -> Option<String> {
         self.id.clone()
     }
+    fn keep_hidden(sent: &mut Vec<Self>, cached: &[Self], _: Window) {
+        hidden::keep_activities(sent, cached);
+    }
 }
 
 impl Record for Wellness {
@@ -135,6 +145,9 @@ impl Record for Wellness {
     }
     fn id(&self) -> Option<NaiveDate> {
         Some(self.date)
+    }
+    fn keep_hidden(sent: &mut Vec<Self>, cached: &[Self], asked: Window) {
+        hidden::keep_wellness(sent, cached, asked);
     }
 }
 
@@ -180,6 +193,7 @@ impl Merger<'_, '_> {
         let answer = answer.and_then(|sent| self.believe(sent, &cached, asked));
         let mut records = match self.accept(T::SOURCE, T::LIST, answer)? {
             Some(mut sent) => {
+                T::keep_hidden(&mut sent, &cached, asked);
                 // A record whose date was changed may be cached under its old one.
                 let ids: HashSet<T::Id> = sent.iter().filter_map(T::id).collect();
                 cached.retain(|record| {

@@ -54,6 +54,7 @@ impl StoredMemory {
         let mut ids = Vec::new();
         for (id, row) in rows(athlete, Window::ending(today, REACH_DAYS)) {
             let is_due = match self.entries().get(id) {
+                _ if row.is_hidden_now.is_some() => false,
                 _ if details::has_details(row, today) => false,
                 Some(entry) => entry.fingerprint != fingerprint_of(athlete, row)?,
                 None => true,

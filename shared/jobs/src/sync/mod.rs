@@ -6,6 +6,8 @@ mod details;
 mod extras;
 mod fetch;
 mod former_members;
+mod garmin;
+mod hidden;
 mod lists;
 mod memory;
 mod outputs;

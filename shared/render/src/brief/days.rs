@@ -43,10 +43,11 @@ fn past_day(brief: &Brief, day: &AgendaDay, in_full: bool) -> Vec<String> {
         .into_iter()
         .map(|(done, plan)| activity(done, plan.is_some(), profile, in_full))
         .collect();
+    let hider = crate::capabilities::hider(hidden.iter().map(|(activity, _)| *activity));
     if !hidden.is_empty() {
         let count = crate::text::counted(hidden.len(), "activity", "activities");
         let load = (day.hidden_load > 0.0).then(|| format!("load {}", number(day.hidden_load)));
-        lines.push(words::listed([Some(format!("{count} that Strava hides")), load]));
+        lines.push(words::listed([Some(format!("{count} that {hider} hides")), load]));
     }
     let unreceived = brief.inputs.athlete.unreceived.iter().filter(|it| **it == day.date).count();
     if unreceived > 0 {
@@ -54,7 +55,7 @@ fn past_day(brief: &Brief, day: &AgendaDay, in_full: bool) -> Vec<String> {
         lines.push(format!("{count} at Garmin only, not in the numbers"));
     }
     let doubt = match (hidden.is_empty(), unreceived) {
-        (false, _) => ", unless Strava hides it",
+        (false, _) => &format!(", unless {hider} hides it"),
         (true, 0) => "",
         (true, _) => ", unless it is at Garmin",
     };

@@ -19,9 +19,11 @@ pub(super) fn section(brief: &Brief) -> Section {
     section.add("what was missed", last_week::missed(brief, &week));
     section.add("weight", weight(brief));
     if week.hidden + hidden > 0 {
-        let note =
-            "Activities that Strava hides count in a week's load, but in no time and no sport.";
-        section.keep(note.to_owned());
+        let hider =
+            crate::capabilities::hider(brief.inputs.athlete.activities_in(brief.inputs.last(14)));
+        section.keep(format!(
+            "Activities that {hider} hides count in a week's load, but in no time and no sport."
+        ));
     }
     section
 }

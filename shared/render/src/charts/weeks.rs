@@ -67,8 +67,7 @@ pub(super) fn hours(inputs: &Inputs, _: &Assessment) -> Option<Drawing> {
         Sheet::new("Weekly hours by sport", "Moving time. The last bar is this week so far");
     sheet.legend(legend.iter().map(|(colour, name)| (Mark::Block, *colour, (*name).to_owned())));
     let hidden: usize = weeks.iter().map(|week| week.hidden).sum();
-    let left_out =
-        format!("Without {} that Strava hides.", counted(hidden, "activity", "activities"));
+    let left_out = format!("Without {}.", counted(hidden, "hidden activity", "hidden activities"));
     sheet.notes([(hidden > 0).then_some(left_out)]);
     let parts = |week: &Period| {
         sports.iter().map(|family| (colour(family), hours_of(week, family))).collect()

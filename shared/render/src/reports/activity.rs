@@ -34,7 +34,7 @@ pub(super) struct Session {
     sport: String,
     day: String,
     start: Text,
-    /// Strava hides all but its start.
+    /// Its source hides all but its start.
     is_hidden: bool,
     time: Text,
     load: Text,

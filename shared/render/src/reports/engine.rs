@@ -88,6 +88,7 @@ impl<'a> Renderer<'a> {
         overrides: &'a Overrides,
         written: Option<String>,
         stale: Option<String>,
+        hider: &str,
     ) -> Self {
         let mut environment = Environment::new();
         if let Ok(syntax) = SyntaxConfig::builder().line_statement_prefix("%").build() {
@@ -110,6 +111,7 @@ impl<'a> Renderer<'a> {
         // A zone's name is from the built-in database, and reads badly with its underscore escaped.
         environment.add_global("written", written.map(Value::from_safe_string));
         environment.add_global("stale", stale);
+        environment.add_global("hider", hider);
         Self { environment, overrides, refused: Vec::new() }
     }
 
@@ -223,7 +225,7 @@ mod tests {
         let source = "# T\n\n## Gone\n\n### Too\n- {{ none }} W\n\n## Kept\n\n\
                       - {{ listed(none|say('a {}'), name|say('b {}'), 1) }}\n- {{ listed(none) }}\n";
         let overrides = Overrides::from([(Template::Week, source.into())]);
-        let text = Renderer::new(&overrides, None, None)
+        let text = Renderer::new(&overrides, None, None, "")
             .print(Template::Week, &json!({"name": "*a*\n# <b>"}));
         assert_eq!(text, "# T\n\n## Kept\n\n- b \\*a\\* \\# \\<b\\>, 1\n");
     }

@@ -29,7 +29,7 @@ pub(super) struct Figures {
     /// `5 of 6`.
     kept: Text,
     missed: usize,
-    /// Activities that Strava hides.
+    /// Hidden activities.
     hidden: Text,
     sports: Vec<Sport>,
     zones: Zones,

@@ -38,7 +38,8 @@ pub fn all(situation: &Situation, timezone: &Timezone, overrides: &Overrides) ->
     let facts =
         &Brief { coach: Some((preferences, log)), ..Brief::bare(inputs, assessment, timezone) };
     let written = format!("{} {}", words::moment(timezone.wall_clock(inputs.now)), timezone.name());
-    let mut renderer = Renderer::new(overrides, Some(written), summary::stale(inputs.stale));
+    let mut renderer =
+        Renderer::new(overrides, Some(written), summary::stale(inputs.stale), hider_of(inputs));
     let post = day::Post::of(facts, &mut renderer);
     let texts = [
         (Template::Pre, renderer.print(Template::Pre, &day::Pre::of(facts))),
@@ -57,15 +58,20 @@ pub fn path(report: Template) -> String {
     format!("{FOLDER}/{}.md", report.name())
 }
 
+fn hider_of(inputs: &Inputs) -> &'static str {
+    crate::capabilities::hider(inputs.athlete.activities_in(inputs.last(366)))
+}
+
 /// Last week day by day and this week so far, as Markdown in the default wording.
 pub fn week(inputs: &Inputs, assessment: &Assessment) -> String {
     let view = week::Week::of(&Brief::bare(inputs, assessment, &Timezone::UTC));
-    Renderer::new(&Overrides::new(), None, summary::stale(inputs.stale))
+    Renderer::new(&Overrides::new(), None, summary::stale(inputs.stale), hider_of(inputs))
         .print(Template::Week, &view)
 }
 
 /// One activity against its plan, rep by rep, under a second-level heading.
 pub fn activity(inputs: &Inputs, assessment: &Assessment, done: &Activity) -> String {
     let view = activity::Session::of(&Brief::bare(inputs, assessment, &Timezone::UTC), done);
-    Renderer::new(&Overrides::new(), None, None).print(Template::Activity, &view)
+    Renderer::new(&Overrides::new(), None, None, crate::capabilities::hider([done]))
+        .print(Template::Activity, &view)
 }

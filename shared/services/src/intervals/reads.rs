@@ -20,6 +20,26 @@ pub struct StreamKinds {
     pub power: bool,
 }
 
+impl StreamKinds {
+    /// The service's names for those that the activity has: one that it does not know fails the
+    /// whole request. A row that lists none may still have time and watts.
+    pub fn types(self, row: &Activity) -> Vec<&'static str> {
+        let Self { track, dfa, power } = self;
+        let has = |name: &&str| match (&row.stream_types, *name) {
+            (Some(_), _) => row.has_stream(name),
+            (None, "watts") => row.ignores_power != Some(true),
+            (None, name) => name == "time",
+        };
+        let wanted: [(bool, &[&str]); 4] = [
+            (track, &["latlng", "altitude"]),
+            (dfa, &["dfa_a1", "artifacts", "heartrate"]),
+            (track || power, &["time"]),
+            (track || dfa || power, &["watts"]),
+        ];
+        wanted.into_iter().filter(|it| it.0).flat_map(|it| it.1).copied().filter(has).collect()
+    }
+}
+
 impl Intervals {
     pub async fn profile(&self) -> Result<Profile> {
         self.get(self.of_athlete(&[], &[]), |body| {
@@ -40,7 +60,9 @@ impl Intervals {
     pub async fn activities(&self, window: Window) -> Result<Vec<Activity>> {
         let fields = wire::fields_of::<wire::ActivityRow>();
         let address = self.listing("activities", window, ("fields", &fields));
-        self.get(address, |body| records::list::<wire::ActivityRow, _>(body, "activity")).await
+        let rows = self
+            .get(address, |body| records::list::<wire::ActivityRow, Activity>(body, "activity"));
+        Ok(rows.await?.into_iter().map(Activity::without_ignored).collect())
     }
 
     pub async fn wellness(&self, window: Window) -> Result<Vec<Wellness>> {
@@ -138,15 +160,11 @@ impl Intervals {
         .await
     }
 
-    pub async fn streams(&self, id: &str, kinds: StreamKinds) -> Result<Streams> {
-        let types = [
-            (kinds.track, "latlng,altitude"),
-            (kinds.dfa, "dfa_a1,artifacts,heartrate"),
-            (kinds.track || kinds.power, "time"),
-            (kinds.track || kinds.dfa || kinds.power, "watts"),
-        ];
-        let types: Vec<&str> =
-            types.into_iter().filter_map(|(wanted, types)| wanted.then_some(types)).collect();
+    /// `types` are from [`StreamKinds::types`].
+    pub async fn streams(&self, id: &str, types: &[&str]) -> Result<Streams> {
+        if types.is_empty() {
+            return Ok(Streams::default());
+        }
         self.get(self.of_activity(id, "streams", &[("types", &types.join(","))]), |body| {
             let sent: Vec<Option<wire::Stream>> = serde_json::from_slice(body)
                 .map_err(|error| IntervalsError::unreadable(&error, "a list of streams"))?;

@@ -1,23 +1,26 @@
 //! Garmin's official Personal API, which only reads.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use async_trait::async_trait;
+use bytes::Bytes;
 use chrono::{NaiveDate, NaiveDateTime};
 use feedzone_http::http::{self, header};
-use feedzone_http::{Client, Endpoint, HttpError, Repeat, Secret};
+use feedzone_http::{Client, Endpoint, HttpError, MEGABYTE, Repeat, Secret};
 use feedzone_model::{DateExt, HrvStatus, TrainingEffect, Wellness, Window};
 use serde::Deserialize;
 use serde_json::Value;
 use tokio::sync::Mutex;
 
-use super::{Access, Readings, Wearable};
+use super::{Access, Gap, Readings, Wearable};
 use crate::api::{Api, Call, ENDLESS, MOST_PAGES, Result, Tokens};
 use crate::{ServiceError, readable};
 
 /// The longest ranges that are answered.
-const SLEEP_DAYS: i64 = 31;
-const SUMMARY_DAYS: i64 = 365;
+const MONTH: i64 = 31;
+const HRV_DAYS: i64 = 365;
+/// Of a recording's zip.
+const MOST_BYTES: usize = 32 * MEGABYTE;
 /// Large pages are answered with an error.
 const PAGE: usize = 40;
 /// Our code for a key that the exchange refused, whatever Garmin called it.
@@ -41,13 +44,38 @@ impl Wearable for Garmin {
         "https://personal.connectapi.garmin.com"
     }
 
-    async fn read(&self, Access { client, base, key }: Access, window: Window) -> Result<Readings> {
-        let exchange =
-            Exchange { client: client.clone(), base: base.clone(), key, token: Mutex::default() };
-        let session = Session(Api::new(client, base, exchange));
-        let first = Window::ending(window.last, EFFECT_DAYS).first.max(window.first);
-        let days = session.days(window).await?;
-        Ok(Readings { days, effects: session.effects(Window { first, ..window }).await? })
+    async fn read(&self, access: Access, window: Window) -> Result<Readings> {
+        let session = Session::new(access);
+        let (mut rows, mut errors) = (Vec::new(), Vec::new());
+        for list in [List::Hrv, List::Summaries, List::Sleep] {
+            match session.days(list, window).await {
+                Ok(found) => rows.extend(found),
+                Err(error) if ends_the_session(&error) => return Err(error),
+                Err(error) => errors.push(error),
+            }
+        }
+        let activities = match session.activities(window).await {
+            Err(error) if errors.len() == 3 || self.refuses_the_key(&error) => return Err(error),
+            Err(error) => {
+                errors.push(error);
+                None
+            }
+            Ok(activities) => Some(activities),
+        };
+        let gap = errors.pop().map(|error| Gap { error, lacks_workouts: activities.is_none() });
+        let activities = activities.unwrap_or_default();
+        let recent = Window::ending(window.last, EFFECT_DAYS);
+        let effects = activities
+            .iter()
+            .filter_map(ActivityRow::effect)
+            .filter(|(start, _)| recent.contains(start.date()));
+        let workouts = activities.iter().filter_map(|row| row.start().zip(row.activity_id));
+        Ok(Readings {
+            days: by_day(rows, window),
+            effects: effects.collect::<BTreeMap<_, _>>().into_iter().collect(),
+            workouts: workouts.collect::<BTreeSet<_>>().into_iter().collect(),
+            gap,
+        })
     }
 
     fn refuses_the_key(&self, error: &ServiceError) -> bool {
@@ -56,7 +84,7 @@ impl Wearable for Garmin {
 }
 
 /// Requests go one at a time, as Garmin publishes no limits.
-struct Session(Api<'static>);
+pub struct Session(Api<'static>);
 
 /// Exchanges the key for a token, which is not stored.
 struct Exchange {
@@ -82,7 +110,7 @@ impl Tokens for Exchange {
         let reply = self.client.send(&request, Repeat::Safe).await?;
         let token = match reply.status().as_u16() {
             200..300 => String::from_utf8_lossy(reply.body()).trim().to_owned(),
-            status @ (400 | 401) => {
+            status @ (400 | 401 | 403) => {
                 return Err(ServiceError::Status { status, code: DEAD_KEY.to_owned() });
             }
             _ => return Err(ServiceError::of(&reply)),
@@ -94,36 +122,71 @@ impl Tokens for Exchange {
     }
 }
 
+#[derive(Clone, Copy)]
+enum List {
+    Hrv,
+    Summaries,
+    Sleep,
+}
+
+/// The other lists would fare no better.
+fn ends_the_session(error: &ServiceError) -> bool {
+    error.code() == DEAD_KEY
+        || error.status() == Some(429)
+        || matches!(error, ServiceError::Http(_))
+}
+
+/// The days that have any reading, oldest first. A night belongs to the day of waking.
+fn by_day(rows: Vec<Value>, window: Window) -> Vec<Wellness> {
+    let mut days = BTreeMap::new();
+    let readings = readable(Some(rows), "Garmin day").into_iter().filter_map(DayRow::readings);
+    for day in readings.filter(|day| window.contains(day.date)) {
+        days.entry(day.date).or_insert_with(|| day.clone()).fill_from(&day);
+    }
+    days.into_values().collect()
+}
+
 impl Session {
-    /// The days that have any reading, oldest first. A night belongs to the day of waking.
-    async fn days(&self, window: Window) -> Result<Vec<Wellness>> {
-        let mut rows = Vec::new();
-        for [from, to] in ranges(window, SUMMARY_DAYS) {
-            let hrv = ["hrv-service", "hrv", "daily", &from, &to];
-            rows.extend(self.rows(&hrv, &[], "/hrvSummaries").await?);
-            let range = [("startDate", from.as_str()), ("endDate", &to)];
-            rows.extend(
-                self.rows(&["usersummary-service", "v2", "dailysummaries"], &range, "/data")
-                    .await?,
-            );
-        }
-        for [from, to] in ranges(window, SLEEP_DAYS) {
-            let range = [("startDate", from.as_str()), ("endDate", &to)];
-            rows.extend(
-                self.rows(&["sleep-service", "sleep", "dailySleepSummariesByDate"], &range, "")
-                    .await?,
-            );
-        }
-        let mut days = BTreeMap::new();
-        let readings = readable(Some(rows), "Garmin day").into_iter().filter_map(DayRow::readings);
-        for day in readings.filter(|day| window.contains(day.date)) {
-            days.entry(day.date).or_insert_with(|| day.clone()).fill_from(&day);
-        }
-        Ok(days.into_values().collect())
+    pub fn new(Access { client, base, key }: Access) -> Self {
+        let client = client.with_reply_limit(MOST_BYTES);
+        let exchange =
+            Exchange { client: client.clone(), base: base.clone(), key, token: Mutex::default() };
+        Self(Api::new(client, base, exchange))
     }
 
-    /// By each activity's local start, oldest first.
-    async fn effects(&self, window: Window) -> Result<Vec<(NaiveDateTime, TrainingEffect)>> {
+    /// A zip with the activity's FIT file. `None` if it has none, as one that was typed in.
+    pub async fn recording(&self, id: u64) -> Result<Option<Bytes>> {
+        let address =
+            self.0.base.at(&["download-service", "files", "activity", &id.to_string()], &[]);
+        match self.0.send(Call::download(address)).await {
+            Err(error) if error.is_gone() => Ok(None),
+            reply => Ok(Some(reply?.into_body()).filter(|bytes| !bytes.is_empty())),
+        }
+    }
+
+    async fn days(&self, list: List, window: Window) -> Result<Vec<Value>> {
+        let mut rows = Vec::new();
+        for [from, to] in ranges(window, if matches!(list, List::Hrv) { HRV_DAYS } else { MONTH }) {
+            let range = [("startDate", from.as_str()), ("endDate", &to)];
+            rows.extend(match list {
+                List::Hrv => {
+                    self.rows(&["hrv-service", "hrv", "daily", &from, &to], &[], "/hrvSummaries")
+                        .await?
+                }
+                List::Summaries => {
+                    self.rows(&["usersummary-service", "v2", "dailysummaries"], &range, "/data")
+                        .await?
+                }
+                List::Sleep => {
+                    self.rows(&["sleep-service", "sleep", "dailySleepSummariesByDate"], &range, "")
+                        .await?
+                }
+            });
+        }
+        Ok(rows)
+    }
+
+    async fn activities(&self, window: Window) -> Result<Vec<ActivityRow>> {
         let [from, to, limit] =
             [window.first.to_string(), window.last.to_string(), PAGE.to_string()];
         let mut rows = Vec::new();
@@ -137,9 +200,7 @@ impl Session {
             let is_last = page.len() < PAGE;
             rows.extend(page);
             if is_last {
-                let rows = readable(Some(rows), "Garmin activity").into_iter();
-                let effects: BTreeMap<_, _> = rows.filter_map(ActivityRow::effect).collect();
-                return Ok(effects.into_iter().collect());
+                return Ok(readable(Some(rows), "Garmin activity"));
             }
         }
         Err(ENDLESS)
@@ -206,15 +267,20 @@ impl DayRow {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct ActivityRow {
+    activity_id: Option<u64>,
     start_time_local: Option<String>,
     aerobic_training_effect: Option<f64>,
     anaerobic_training_effect: Option<f64>,
 }
 
 impl ActivityRow {
+    fn start(&self) -> Option<NaiveDateTime> {
+        self.start_time_local.as_ref()?.replace(' ', "T").parse().ok()
+    }
+
     /// An activity without heart rate has 0 for both.
-    fn effect(self) -> Option<(NaiveDateTime, TrainingEffect)> {
-        let start = self.start_time_local?.replace(' ', "T").parse().ok()?;
+    fn effect(&self) -> Option<(NaiveDateTime, TrainingEffect)> {
+        let start = self.start()?;
         let tenths = |value: Option<f64>| {
             value.filter(|value| (0.0..=5.0).contains(value)).map(|it| (it * 10.0).round() / 10.0)
         };

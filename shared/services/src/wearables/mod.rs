@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::ServiceError;
 
-pub use garmin::Garmin;
+pub use garmin::{Garmin, Session as GarminSession};
 
 /// Where two give the same value for a day, the earlier one's counts.
 pub const ALL: &[&dyn Wearable] = &[&Garmin];
@@ -42,7 +42,7 @@ pub struct Access {
     pub key: Secret,
 }
 
-/// Both lists are oldest first.
+/// Each list is oldest first.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Readings {
@@ -50,4 +50,17 @@ pub struct Readings {
     pub days: Vec<Wellness>,
     /// Garmin's training effect, by each activity's local start.
     pub effects: Vec<(NaiveDateTime, TrainingEffect)>,
+    /// The local start and the id of each activity, whose recording can be fetched.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub workouts: Vec<(NaiveDateTime, u64)>,
+    /// Some of the service's lists could not be read, so these readings have gaps.
+    #[serde(skip)]
+    pub gap: Option<Gap>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Gap {
+    pub error: ServiceError,
+    /// The list of activities is among them.
+    pub lacks_workouts: bool,
 }

@@ -13,6 +13,10 @@ const KEY: &str = "zzkey-of-the-athlete";
 #[derive(Default)]
 pub struct Garmin {
     pub key_expired: bool,
+    /// The exchange answers a dead key with 403, not 401.
+    pub forbids: bool,
+    /// Zips by the activity's id.
+    recordings: BTreeMap<String, Vec<u8>>,
     hrv: BTreeMap<NaiveDate, Value>,
     sleep: BTreeMap<NaiveDate, Value>,
     summaries: BTreeMap<NaiveDate, Value>,
@@ -47,8 +51,14 @@ impl Garmin {
         self.activities.insert(start.to_owned(), row);
     }
 
+    /// An activity with the zip of its FIT file.
+    pub fn add_recording(&mut self, start: &str, zip: Vec<u8>) {
+        self.add_activity(start, 3.0, 0.0);
+        self.recordings.insert(self.activities[start]["activityId"].to_string(), zip);
+    }
+
     fn list_activities(&self, asked: &Asked) -> Response {
-        let (Ok(start), Ok(limit @ ..=200)) =
+        let (Ok(start), Ok(limit @ ..=40)) =
             (asked.query("start").parse(), asked.query("limit").parse())
         else {
             return empty(500);
@@ -80,7 +90,7 @@ impl Service for Garmin {
         let answer = match (method, path.as_slice()) {
             ("POST", ["personalapitoken-service", "personal-api", "personal-api-key", "token"]) => {
                 let is_good = asked.header("authorization") == format!("ApiKey {KEY}") && !self.key_expired;
-                Some(if is_good { grants.new_access_token().into_response() } else { empty(401) })
+                Some(if is_good { grants.new_access_token().into_response() } else { empty(if self.forbids { 403 } else { 401 }) })
             }
             _ if !grants.admits(asked) => Some(empty(401)),
             ("GET", ["hrv-service", "hrv", "daily", from, to]) => dates(from, to, 365).map(|days| {
@@ -93,10 +103,13 @@ impl Service for Garmin {
                 reply(200, &days.into_iter().map(row).collect())
             }),
             ("GET", ["usersummary-service", "v2", "dailysummaries"]) => {
-                asked_dates(365).map(|days| reply(200, &json!({"data": held(&self.summaries, days)})))
+                asked_dates(31).map(|days| reply(200, &json!({"data": held(&self.summaries, days)})))
             }
             ("GET", ["activitylist-service", "activities", "search", "activities"]) => {
                 Some(self.list_activities(asked))
+            }
+            ("GET", ["download-service", "files", "activity", id]) => {
+                Some(self.recordings.get(*id).map_or(empty(404), |zip| zip.clone().into_response()))
             }
             _ => Some(empty(404)),
         };

@@ -122,7 +122,7 @@ enum Measure {
 }
 
 impl Measure {
-    /// What Strava hides has no sport, so with any of it only totals can be compared.
+    /// What is hidden has no sport, so with any of it only totals can be compared.
     fn choose(primary_sport: Option<Family>, before: &[Span], this_week: Span) -> Self {
         let hidden =
             before.iter().chain([&this_week]).any(|week| week.activities().any(Activity::is_stub));

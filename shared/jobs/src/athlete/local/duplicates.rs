@@ -73,7 +73,7 @@ impl Merged {
         }
     }
 
-    /// Of an activity that Strava hides, only the day's load tells whether it is the logged one.
+    /// Of a hidden activity, only the day's load tells whether it is the logged one.
     fn add_unrecorded(&mut self, day: NaiveDate, mut workouts: Vec<Activity>, hidden: Option<f64>) {
         let is_stub =
             |at: &usize| self.activities[*at].is_stub() && self.activities[*at].date() == day;

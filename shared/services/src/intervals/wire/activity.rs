@@ -32,6 +32,12 @@ struct ActivityFields {
     stream_types: Option<Vec<String>>,
     #[serde(default, deserialize_with = "optional_list::<_, String, _>")]
     interval_summary: Option<Vec<String>>,
+    #[serde(skip)]
+    is_hidden_now: Option<bool>,
+    #[serde(rename = "icu_ignore_power", default, deserialize_with = "if_true")]
+    ignores_power: Option<bool>,
+    #[serde(rename = "icu_ignore_hr", default, deserialize_with = "if_true")]
+    ignores_hr: Option<bool>,
     #[serde(rename = "icu_ftp")]
     ftp: Option<f64>,
     lthr: Option<f64>,
@@ -148,6 +154,11 @@ struct IntervalFields {
     w_bal_end: Option<f64>,
     #[serde(rename = "training_load")]
     load: Option<f64>,
+}
+
+/// Nearly every row says false, which is not worth storing.
+fn if_true<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<bool>, D::Error> {
+    Ok(Option::<bool>::deserialize(deserializer)?.filter(|is_set| *is_set))
 }
 
 /// An object whose `value` or `hrr` is the fall in beats a minute, or that number alone.

@@ -77,6 +77,8 @@ struct WellnessFields {
     hrv_status: Option<feedzone_model::HrvStatus>,
     #[serde(skip)]
     body_battery: Option<f64>,
+    #[serde(skip)]
+    is_hidden_now: Option<bool>,
 }
 
 #[derive(Deserialize)]
