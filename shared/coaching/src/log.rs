@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::NaiveDate;
 use feedzone_analysis::inputs::{Planning, SelfReport};
-use feedzone_model::{DateExt, labels};
+use feedzone_model::{DateExt, Window, labels};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use serde_with::skip_serializing_none;
 
-use crate::preferences::Preferences;
+use crate::preferences::{Preferences, Sport};
 use crate::records::block::BlockPlan;
 use crate::records::checkin::CheckIn;
 use crate::records::choice::Choice;
@@ -19,7 +19,17 @@ use crate::records::week::WeekPlan;
 /// Older days and weeks change no plan.
 const KEPT_DAYS: i64 = 84;
 
-labels!(#[derive(Deserialize)] Trouble { Away = "away", Sore = "sore", Ill = "ill", Injured = "injured" });
+/// For so many days ahead, plans assume that a stop goes on.
+const STOP_DAYS: i64 = 7;
+
+labels!(#[derive(Deserialize)] Trouble {
+    Away = "away",
+    Sore = "sore",
+    Ill = "ill",
+    Injured = "injured",
+    /// Marks only the first day of a stop that lasts until a doctor has cleared the athlete.
+    Stopped = "stopped",
+});
 
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -43,6 +53,9 @@ pub struct Log {
 pub struct Day {
     pub checkin: Option<CheckIn>,
     pub trouble: Option<Trouble>,
+    /// The sports that the day's injury rules out, if they are known.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub spared: BTreeSet<Sport>,
     pub choice: Option<Choice>,
     /// The ids of the day's activities that have their comment.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
@@ -75,6 +88,7 @@ pub enum Entry {
     CheckIn(CheckIn),
     /// `None` takes it back.
     Trouble(NaiveDate, Option<Trouble>),
+    Spared(NaiveDate, BTreeSet<Sport>),
     Today(Box<TodayPlan>),
     Week(Box<WeekPlan>),
     Block(Box<BlockPlan>),
@@ -92,15 +106,26 @@ impl Log {
         self.day(date)?.trouble
     }
 
+    /// The first day of a stop that still stands.
+    pub fn stopped_since(&self) -> Option<NaiveDate> {
+        self.days.iter().find(|(_, day)| day.trouble == Some(Trouble::Stopped)).map(|it| *it.0)
+    }
+
     /// What the athlete has told the coach about their body.
     pub fn self_report(&self, today: NaiveDate) -> SelfReport {
-        let days_of = |trouble| {
+        let days_of = |trouble| -> BTreeSet<NaiveDate> {
             let days = self.days.iter().filter(|(_, day)| day.trouble == Some(trouble));
             days.map(|(date, _)| *date).collect()
         };
         let checkin = self.day(today).and_then(|day| day.checkin.as_ref());
+        let stop = self.stopped_since().map(|first| Window::new(first, today.plus(STOP_DAYS - 1)));
+        let mut ill = days_of(Trouble::Ill);
+        ill.extend(stop.into_iter().flat_map(|days| days.dates()));
+        let spared = self.day(today).into_iter().flat_map(|day| &day.spared);
         SelfReport {
-            ill: days_of(Trouble::Ill),
+            ill,
+            awaits_doctor: stop.is_some(),
+            spared: spared.map(|sport| sport.family()).collect(),
             sore: days_of(Trouble::Sore),
             injured: days_of(Trouble::Injured),
             answers: checkin.map(|checkin| checkin.answers).unwrap_or_default(),
@@ -132,7 +157,14 @@ impl Log {
                 let date = checkin.date;
                 self.on(date).checkin = Some(checkin);
             }
-            Entry::Trouble(date, trouble) => self.on(date).trouble = trouble,
+            Entry::Trouble(date, trouble) => {
+                let day = self.on(date);
+                if day.trouble.is_none() || trouble.is_none() {
+                    day.spared.clear();
+                }
+                day.trouble = trouble;
+            }
+            Entry::Spared(date, sports) => self.on(date).spared = sports,
             Entry::Today(plan) => {
                 self.on(plan.date).choice = Choice::offered(&plan);
                 self.today = Some(*plan);
@@ -157,7 +189,7 @@ impl Log {
     /// Without what can no longer matter.
     pub fn pruned(mut self, today: NaiveDate) -> Self {
         let oldest = today.plus(-KEPT_DAYS);
-        self.days.retain(|date, _| *date >= oldest);
+        self.days.retain(|date, day| *date >= oldest || day.trouble == Some(Trouble::Stopped));
         self.weeks.retain(|date, _| *date >= oldest);
         self.plans.retain(|_, plan| plan.end >= today);
         self

@@ -147,12 +147,23 @@ impl<'a> Situation<'a> {
         if sports.is_empty() { vec![Sport::Bike] } else { sports }
     }
 
-    /// Whether an injury rules the sport out. Unless the settings name one, it is running, or the main sport.
+    /// Whether an injury rules the sport out. Unless the athlete has named one, it is running, or the main sport.
     pub(crate) fn is_hurt(&self, sport: Sport, date: NaiveDate) -> bool {
+        let is_assumed = || {
+            !Sport::ENDURANCE.iter().any(|it| self.preferences.avoids(*it, date))
+                && (matches!(sport, Sport::Run | Sport::Gym) || self.sports_on(date) == [sport])
+        };
+        let named = self.log.day(date).map(|day| &day.spared).filter(|named| !named.is_empty());
         self.preferences.avoids(sport, date)
             || (self.inputs.self_report.injured.contains(&date)
-                && !Sport::ENDURANCE.iter().any(|it| self.preferences.avoids(*it, date))
-                && (matches!(sport, Sport::Run | Sport::Gym) || self.sports_on(date) == [sport]))
+                && named.map_or_else(is_assumed, |named| named.contains(&sport)))
+    }
+
+    /// The open workouts, from today on, in a sport that an injury rules out.
+    pub fn hurting_workouts(&self) -> impl Iterator<Item = &'a Event> {
+        let days = self.inputs.self_report.injured.range(self.today()..);
+        let open = days.flat_map(|date| self.open_workouts(Window::new(*date, *date)));
+        open.filter(|it| Sport::of(it.family()).is_some_and(|sport| self.is_hurt(sport, it.date())))
     }
 
     /// The sport that stands in while an injury rules out all of these.
@@ -166,7 +177,7 @@ impl<'a> Situation<'a> {
     pub(crate) fn bar(&self, sport: Sport, date: NaiveDate) -> Option<&'static str> {
         let days = self.preferences.days.get(&sport);
         let is_sore = self.inputs.self_report.sore.contains(&date)
-            || (date == self.today() && self.assessment.verdict.spares_legs());
+            || (date == self.today() && self.assessment.verdict.spared.contains(&Family::Run));
         match sport {
             _ if self.is_hurt(sport, date) => Some("you are to avoid for now"),
             _ if days.is_some_and(|days| !days.contains(&date.weekday())) => {

@@ -2,6 +2,7 @@
 
 use feedzone_analysis::prescription::targets::{Goal, Measure, Scale};
 use feedzone_analysis::prescription::{PlannedStep, Prescription, Set};
+use feedzone_coaching::calendar::Seal;
 use feedzone_model::{Category, Event, Profile};
 
 use crate::words::{self, Wording, number, span};
@@ -57,6 +58,9 @@ impl<'a> Planned<'a> {
 
     /// Each step or set in its order. Of more than `most`, only the main ones.
     pub(crate) fn parts(&self, most: usize) -> Vec<String> {
+        if let Some(blocks) = self.as_written().filter(|blocks| blocks.len() <= most) {
+            return blocks;
+        }
         let (before, after) = self.prescription.around_the_reps();
         let (sets, main) = (self.prescription.sets(), self.prescription.main_set());
         // A repeat ends on a recovery, which its set has named already.
@@ -80,6 +84,26 @@ impl<'a> Planned<'a> {
             let shown = sets.iter().take(most).map(set).chain(longest.iter().map(step));
             shown.chain(["other steps are not listed".to_owned()]).collect()
         }
+    }
+
+    /// The blocks of the workout's text, where only its words tell the steps apart, as in a run/walk.
+    fn as_written(&self) -> Option<Vec<String>> {
+        let steps = &self.prescription.steps;
+        let has_no_targets = steps.len() > 1 && steps.iter().all(|step| step.goal.is_none());
+        let text = self
+            .event
+            .description
+            .as_deref()
+            .filter(|_| has_no_targets && Seal::of(self.event).is_some())?;
+        let block = |block: &str| {
+            let steps: Vec<&str> =
+                block.lines().filter_map(|line| line.strip_prefix("- ")).collect();
+            let count = block.lines().next()?.rsplit(' ').next()?.strip_suffix('x');
+            let count =
+                count.and_then(|it| it.parse::<u32>().ok()).map(|it| format!("{it} times: "));
+            (!steps.is_empty()).then(|| count.unwrap_or_default() + &steps.join(", then "))
+        };
+        Some(text.split("\n\n").filter_map(block).collect::<Vec<_>>()).filter(|it| !it.is_empty())
     }
 
     fn set(&self, set: &Set, is_main: bool) -> String {

@@ -41,12 +41,17 @@ pub(crate) fn bare(
     let clauses = Clause::all(line, context);
     let only = clauses.first().filter(|first| clauses.len() == 1 && !first.is_question);
     match topic {
+        Topic::Goal if pattern!(r"^(?:i have )?no (?:races?|goals?|events?)(?: (?:planned|yet|for now|right now|at the moment))*$").is_match(&normal) => Some(Intent::Pass(topic)),
+        Topic::Days if pattern!(r"^(?:i can train )?(?:on )?(?:any|every|all) ?(?:days?)? (?:, )?(?:but|except|apart from|other than) ").is_match(&normal) => {
+            Clause::whole(line, context).weekdays().map(Intent::WeekdaysOff)
+        }
+        Topic::Injuries if pattern!(r"\b(?:old|had|ago|used to|last year)\b.*\b(?:(?:fine|ok|okay|good|better) now|healed|no (?:trouble|problems?|pain))(?: now)?$").is_match(&normal) && !normal.contains("not ") => Some(Intent::Pass(topic)),
         Topic::Goal => {
             let is_aim = pattern!(r"^(?:i (?:just )?want to |just |to )?(?:(?:get|stay|keep|be|become) (?:fit|fitter|faster|stronger|healthy|in shape)|lose weight|general fitness|(?:raise|improve|build) my)").is_match(&normal);
             let is_event = only.is_some()
                 && Description::read(line).names_an_event()
                 && take_goal(line).0.is_none()
-                && normal.split(' ').count() <= 4
+                && (normal.split(' ').count() <= 4 || pattern!(r"^(?:my |a |the )?(?:first |next )?(?:\S+ ){{1,3}}in (?:about )?\d+ (?:weeks|months)$").is_match(&normal))
                 && !normal.contains("ran ");
             (is_aim || is_event || (is_labelled && Description::read(line).is_race()))
                 .then(|| goal(line))
@@ -74,6 +79,33 @@ pub(crate) fn bare(
                 .filter(|it| it.topic() == Some(topic))
         }
     }
+}
+
+/// The answers to this question and the next ones, in their order, with commas between them.
+pub(crate) fn listed(first: Topic, line: &str, context: &Context) -> Option<Vec<Intent>> {
+    let pieces: Vec<&str> = pattern!(r"[,;.] +").split(line).collect();
+    let topics = [Topic::Goal, Topic::Time, Topic::Days, Topic::Injuries];
+    let (mut rest, mut intents) = (&pieces[..], Vec::new());
+    for topic in topics.into_iter().filter(|topic| *topic >= first && pieces.len() > 1) {
+        let answer = |count: usize| {
+            let text = rest[..count].join(", ");
+            let free = crate::read(&text, &Context { asked: None, ..*context });
+            let free =
+                Some(free.intents).filter(|it| !free.has_rest && !free.is_guess && it.len() == 1);
+            let free = free.and_then(|mut it| it.pop()).filter(|it| it.topic() == Some(topic));
+            // "No, none" would pass one question where it answers two.
+            let bare = || {
+                bare(topic, &text, false, context).filter(|it| {
+                    count == 1 || !matches!(it, Intent::Pass(_)) || topic == Topic::Injuries
+                })
+            };
+            Some((count, free.or_else(bare)?))
+        };
+        let Some((count, intent)) = (1..=rest.len().min(7)).rev().find_map(answer) else { break };
+        rest = &rest[count..];
+        intents.push(intent);
+    }
+    (rest.is_empty() && intents.len() > 1).then_some(intents)
 }
 
 fn goal(text: &str) -> Intent {

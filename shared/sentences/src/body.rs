@@ -3,14 +3,17 @@
 
 use regex_lite::Regex;
 
-use crate::clause::{Clause, JOINTS, MUSCLES};
-use crate::{Ailment, Intent, Topic, pattern};
+use crate::clause::{self, Clause, JOINTS, MUSCLES};
+use crate::{Ailment, Context, Intent, Reading, Sport, Topic, pattern};
 
 const LEAD: &str = "i am have has had got get getting been be being feel feels feeling felt woke wake waking up with a an the my this that some bit of little slight slightly very really pretty quite so super too still again just now also totally absolutely completely properly proper rather fairly kind kinda sort seriously extremely massively well bad badly nasty awful terrible horrible mild minor sharp dull heavy stinking streaming rotten major serious real high left right both lower upper inner outer in on at is are it its think reckon afraid seems looks like come came coming down caught picked tested positive for running suffering from diagnosed physio doc doctor says said kids his her head man stomach chest chesty scan shows sinus ear patellar stress plantar tibial much lot lots bloody dead all over as currently definitely officially unfortunately ended managed to gone and old recurring touch spot case loads tons full";
 
 pub(crate) fn read(clause: &Clause) -> Option<Intent> {
     if clause.is_question {
         return None;
+    }
+    if clause.has(pattern!(r"^i (?:am|found out (?:that )?i am|just found out i am) (?:\d+ (?:weeks|months) )?pregnant\b")) {
+        return Some(Intent::Pregnant);
     }
     ratings(clause)
         .or_else(|| recovery(clause))
@@ -65,6 +68,9 @@ fn ailment<'a>(
     let ailment = match () {
         () if is_idiom => return None,
         () if tells(clause, alarming()).is_some() => Ailment::Alarming,
+        () if tells(clause, broken()).is_some() && !clause.has(pattern!(r"\bold\b")) => {
+            Ailment::Broken
+        }
         () if tells(clause, illness()).is_some()
             || is_said_of_me(pattern!(r"\b(?:ill|sick)\b")) =>
         {
@@ -96,8 +102,14 @@ fn recovery(clause: &Clause) -> Option<Intent> {
     if clause.has(pattern!(r"^(?:i have )?(?:got )?no (?:current )?(?:injur(?:y|ies)|niggles|pain)(?: at the moment| right now| now)?$|^injury (?:- )?free$|^nothing hurts$")) {
         return Some(Intent::Pass(Topic::Injuries));
     }
+    if clause.has(pattern!(r"^(?:(?:my|the|a) )?(?:doctor|doc|gp|cardiologist|surgeon|consultant|hospital) (?:has |have |just |finally )*(?:cleared me|(?:gave|given) me the (?:all (?:- )?clear|ok|go (?:- )?ahead|green light)|(?:says|said) (?:that )?i (?:can|may|am (?:ok|okay|fine|cleared) to) (?:train|run|ride|swim|exercise))|^(?:i (?:am|was|got|have been|have got|have) )?(?:cleared (?:by (?:my|the|a) |to (?:train|run|ride|swim))|the all (?:- )?clear)")) {
+        return Some(Intent::Recovered(Some(Ailment::Alarming)));
+    }
+    if clause.has(pattern!(r"^(?:(?:my|the) )?physio (?:has )?cleared me")) {
+        return Some(Intent::Recovered(Some(Ailment::Injured)));
+    }
     let well = pattern!(
-        r"\b(?:(?:fully |all )?(?:recovered|healed)|(?:well|fine|healthy|good|ok|okay|better|fit|normal|100%?) (?:again|now)|all better|back to (?:normal|full health|health|100)|(?:no longer|not) (?:ill|sick|injured|sore) any ?more|no longer (?:ill|sick|injured|sore|hurts)|over (?:the|my|that) (?:cold|flu|illness|bug|injury)|(?:cold|flu|fever|pain|illness|soreness|injury|bug|cough) (?:is |has )?(?:all |finally |completely )?(?:gone|cleared|over|passed)|cleared (?:me )?to (?:train|run|ride))\b|^(?:i am|i feel|feeling) (?:much |a lot |loads )?(?:better|well)(?: <d\d+>)?$"
+        r"\b(?:(?:fully |all )?(?:recovered|healed)|(?:well|fine|healthy|good|ok|okay|better|fit|normal|100%?) (?:again|now)|all better|back to (?:normal|full health|health|100)|(?:no longer|not) (?:ill|sick|injured|sore) any ?more|no longer (?:ill|sick|injured|sore|hurts)|over (?:the|my|that) (?:cold|flu|illness|bug|injury)|(?:cold|flu|fever|pain|illness|soreness|injury|bug|cough) (?:is |has )?(?:all |finally |completely )?(?:gone|cleared|over|passed))\b|^(?:i am|i feel|feeling) (?:much |a lot |loads )?(?:better|well)(?: <d\d+>)?$"
     );
     let found = well.find(&clause.text)?;
     let before = &clause.text[..found.start()];
@@ -107,7 +119,61 @@ fn recovery(clause: &Clause) -> Option<Intent> {
         .is_match(&clause.text[found.end()..]);
     let rest = pattern!(r"\b(?:{MUSCLES}|{JOINTS}|finally|fully)\b|<d\d+>").replace_all(before, "");
     let is_known = rest.split_whitespace().all(|word| LEAD.split(' ').any(|it| it == word));
-    (is_known && !is_partial && !is_other).then_some(Intent::Recovered)
+    let from = match () {
+        () if clause
+            .has(pattern!(r"\b(?:{MUSCLES}|{JOINTS}|injur\w+|sore|soreness|pain|hurts)\b"))
+            && !clause.has(pattern!(r"\beverything\b")) =>
+        {
+            Some(Ailment::Injured)
+        }
+        () if clause
+            .has(pattern!(r"\b(?:cold|flu|fever|illness|bug|cough|ill|sick|stomach|head)\b")) =>
+        {
+            Some(Ailment::Ill)
+        }
+        () => None,
+    };
+    (is_known && !is_partial && !is_other).then_some(Intent::Recovered(from))
+}
+
+/// Adds the sports that the message's injury rules out: those that it names, and those that need
+/// the part. Running alone is what an injury means anyway.
+pub(crate) fn add_spared(reading: &mut Reading, message: &str, context: &Context) {
+    let intents = &mut reading.intents;
+    let has = |words: &Regex| words.is_match(message);
+    // Cleared for one sport is not cleared for all.
+    if intents.contains(&Intent::Recovered(Some(Ailment::Alarming)))
+        && has(pattern!(r"\b(?:to|can|may) (?:ride|swim)\b"))
+        && !has(pattern!(r"(?:to|and|can) run\b"))
+    {
+        intents.push(Intent::Ailing(Ailment::Injured, None));
+        return;
+    }
+    if !intents.iter().any(|it| matches!(it, Intent::Ailing(Ailment::Injured, _))) {
+        return;
+    }
+    let denied = pattern!(r"\b(?:can not|no|unable to|hurts (?:to|when i)) (\w+)(?: or (\w+))?");
+    let denied = denied
+        .captures_iter(message)
+        .flat_map(|it| it.iter().skip(1).flatten().collect::<Vec<_>>());
+    let mut sports: Vec<Sport> = denied.filter_map(|word| clause::sport(word.as_str())).collect();
+    if !sports.is_empty() {
+        let is_dated = has(pattern!(r"\b(?:today|tonight)\b"));
+        intents.retain(|it| is_dated || *it != Intent::Off(vec![context.today]));
+        reading.has_rest = false;
+    }
+    if has(pattern!(r"\b(?:shoulders?|wrists?|elbows?|hand|arms?|collarbone)\b")) {
+        sports.extend([Sport::Swim, Sport::Gym]);
+    }
+    if has(pattern!(
+        r"\b(?:legs?|calf|calves|quads?|hamstrings?|glutes?|thighs?|knees?|ankles?|foot|feet|hips?|shins?|achilles|heels?|toes?|groin|itb|it band|ribs?)\b"
+    )) {
+        sports.push(Sport::Run);
+    }
+    if sports.iter().any(|sport| *sport != Sport::Run) || has(pattern!(r"\b(?:also|too|as well)\b"))
+    {
+        intents.extend(sports.into_iter().map(Intent::Spare));
+    }
 }
 
 fn energy(clause: &Clause) -> Option<Intent> {
@@ -157,6 +223,12 @@ fn ratings(clause: &Clause) -> Option<Intent> {
 fn alarming() -> &'static Regex {
     pattern!(
         r"\b(?:chest (?:pains?|hurts|tightness|(?:is|feels) tight)|(?:pain|tightness|pressure) in (?:my|the) chest|tight chest|palpitations|irregular heart ?beat|fainted|passed out|blacked out|collapsed|short(?:ness)? of breath|concuss(?:ion|ed)|hit my head|coughing (?:up )?blood)\b"
+    )
+}
+
+fn broken() -> &'static Regex {
+    pattern!(
+        r"\b(?:fractured?|dislocated|ruptured|(?:broke|broken|cracked) (?:my |a |an )?(?:left |right )?(?:{JOINTS}|legs?|arms?|bones?|femur|pelvis|fingers?)|(?:tore|torn) (?:my |a |an )?(?:left |right )?(?:acl|meniscus|ligaments?|achilles|tendons?)|(?:{JOINTS}|leg|arm) is (?:broken|fractured))\b"
     )
 }
 

@@ -45,7 +45,11 @@ pub enum Intent {
 
     /// With its last day, if that was said.
     Ailing(Ailment, Option<NaiveDate>),
-    Recovered,
+    /// The injury of the same message rules this sport out.
+    Spare(Sport),
+    /// From one kind of ailment, if the words name it. `Alarming` is a doctor's all-clear.
+    Recovered(Option<Ailment>),
+    Pregnant,
     /// From 1 to 5, where 5 is the most.
     Ratings {
         energy: Option<u8>,
@@ -103,6 +107,8 @@ pub enum Ailment {
     Sore,
     Injured,
     Ill,
+    /// A fracture, a dislocation or a torn ligament.
+    Broken,
     /// Chest pain, fainting and their like: a doctor comes before any plan.
     Alarming,
 }
@@ -136,7 +142,15 @@ pub struct Pick {
 
 impl Intent {
     pub fn changes_nothing(&self) -> bool {
-        matches!(self, Self::Help | Self::Courtesy | Self::Status | Self::Season | Self::Question)
+        matches!(
+            self,
+            Self::Help
+                | Self::Pregnant
+                | Self::Courtesy
+                | Self::Status
+                | Self::Season
+                | Self::Question
+        )
     }
 
     /// The question of the first conversation that it answers.
@@ -145,7 +159,9 @@ impl Intent {
             Self::Goal(_) => Some(Topic::Goal),
             Self::WeeklyHours(_) => Some(Topic::Time),
             Self::Weekdays(_) | Self::WeekdaysOff(_) => Some(Topic::Days),
-            Self::Ailing(Ailment::Sore | Ailment::Injured, _) => Some(Topic::Injuries),
+            Self::Ailing(Ailment::Sore | Ailment::Injured | Ailment::Broken, _) => {
+                Some(Topic::Injuries)
+            }
             Self::Pass(topic) => Some(*topic),
             _ => None,
         }

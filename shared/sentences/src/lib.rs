@@ -67,12 +67,17 @@ pub fn read(text: &str, context: &Context) -> Reading {
             .and_then(|topic| answers::bare(topic, line, label.is_some(), context))
         {
             Some(intent) => reading.intents.push(intent),
-            None => clause::sentences(line)
-                .for_each(|sentence| reading.add(sentence, context, &mut earlier)),
+            None => match context.asked.and_then(|topic| answers::listed(topic, line, context)) {
+                Some(intents) => reading.intents.extend(intents),
+                None => clause::sentences(line)
+                    .for_each(|sentence| reading.add(sentence, context, &mut earlier)),
+            },
         }
     }
     reading.intents.dedup();
-    replies::settle(&mut reading, &spelling::normal(text), text.contains('?'));
+    let message = spelling::normal(text);
+    replies::settle(&mut reading, &message, text.contains('?'));
+    body::add_spared(&mut reading, &message, context);
     // A length of time alone, beside words that were not read, may be a workout that is done.
     let is_doubtful =
         reading.has_rest && matches!(reading.intents[..], [Intent::Today { minutes: Some(_) }]);
@@ -120,10 +125,13 @@ impl Reading {
 
 /// Things to say, the nearest to this text first.
 pub fn nearest(text: &str) -> Vec<&'static str> {
-    const EXAMPLES: [(&str, &str); 14] = [
+    const EXAMPLES: [(&str, &str); 13] = [
         ("What should I do today?", "today workout session train tonight"),
         ("I have 40 minutes", "minutes time short shorter hour hours quick"),
-        ("Move Thursday to Friday", "move push shift postpone later earlier reschedule instead"),
+        (
+            "Move Thursday to Friday",
+            "move push shift postpone later earlier reschedule instead make",
+        ),
         ("Swap today and tomorrow", "swap swapping switch exchange"),
         ("Away next Tue-Fri", "away holiday travel travelling trip busy off"),
         ("Skip tomorrow's workout", "skip cancel delete remove"),
@@ -134,7 +142,6 @@ pub fn nearest(text: &str) -> Vec<&'static str> {
         ("Plan my week", "plan week schedule"),
         ("My goal is a half marathon on 23 May", "goal race marathon triathlon event"),
         ("Undo", "undo back before restore revert wrong mistake"),
-        ("Yes", "yes ok approve sure 👍"),
     ];
     let typed = format!("{} {text}", spelling::normal(text));
     let typed: Vec<&str> = typed.split([' ', ',', '.']).collect();

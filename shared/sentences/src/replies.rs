@@ -101,6 +101,10 @@ pub(crate) fn settle(reading: &mut Reading, message: &str, has_question_mark: bo
         }
         _ => !is_retracted,
     });
+    if intents.contains(&Intent::Recovered(None)) {
+        intents
+            .retain(|it| !matches!(it, Intent::Recovered(Some(Ailment::Ill | Ailment::Injured))));
+    }
     intents.dedup();
     *has_rest |= (has_yes && !is_whole_yes && !is_farewell)
         || is_retracted

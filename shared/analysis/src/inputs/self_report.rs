@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use chrono::NaiveDate;
-use feedzone_model::labels;
+use feedzone_model::{Family, labels};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -14,6 +14,10 @@ pub struct SelfReport {
     pub sore: BTreeSet<NaiveDate>,
     /// One sport hurts, and the others do not.
     pub injured: BTreeSet<NaiveDate>,
+    /// The sports that today's injury rules out, if they are known.
+    pub spared: Vec<Family>,
+    /// After chest pain, a fracture or their like. Its days count as `ill`.
+    pub awaits_doctor: bool,
     /// Those of today's check-in.
     pub answers: Answers,
     /// Today's. The band is all that is kept of WHOOP's values.

@@ -113,6 +113,8 @@ impl Easier {
             Some((zone, goal)) if zone.measure == goal.measure && goal.high() < zone.high() => {
                 Some(Goal { start: 0.0, end: goal.high(), ramp: false, ..goal })
             }
+            // A plan without any target, such as a run/walk, may be gentler than the easy zone.
+            _ if plan.steps.len() > 1 && plan.steps.iter().all(|step| step.goal.is_none()) => None,
             _ => zone,
         };
         Some(Self::Endurance { seconds: reduced(seconds), range })

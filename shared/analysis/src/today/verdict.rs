@@ -4,7 +4,7 @@
 //! One sign makes the day easier. Rest takes illness, a very poor rating, or low recovery together
 //! with a second sign. Each sign can only make the answer stricter.
 
-use feedzone_model::{DateExt, HrvStatus, Wellness, labels};
+use feedzone_model::{DateExt, Family, HrvStatus, Wellness, labels};
 use serde::Deserialize;
 
 use crate::Inputs;
@@ -23,6 +23,7 @@ const LOW_BATTERY: f64 = 30.0;
 /// Form under the first is worth a word, and under the second more than hard training explains.
 const LOW_FORM: f64 = -20.0;
 pub const DEEP_FORM: f64 = -30.0;
+pub const ONCE_CLEARED: &str = "Once one has, tell the coach \"the doctor has cleared me\".";
 
 labels!(
     /// From the softest answer to the strictest. `unknown` when there is nothing to judge by.
@@ -32,6 +33,7 @@ labels!(
 
 labels!(#[derive(Deserialize)] Concern {
     Unwell = "illness or injury is marked",
+    AwaitsDoctor = "a doctor has to clear you first",
     Returning = "you are just back from illness or injury",
     Injury = "you are training around an injury",
     JustRaced = "you have just raced",
@@ -59,6 +61,8 @@ pub struct Verdict {
     pub notes: Vec<Concern>,
     /// It is `modify`, and the intensity may stay if the volume is cut.
     pub keeps_intensity: bool,
+    /// The sports that soreness or an injury rules out today.
+    pub spared: Vec<Family>,
     /// At the start of the day.
     pub form: Option<f64>,
     /// Some device has reported on last night.
@@ -127,7 +131,13 @@ impl Verdict {
             signs.flat_map(|sign| sign.concerns.clone()).collect()
         };
         let causes = concerns(true);
+        let is_injured = causes.contains(&Concern::Injury);
+        let mut spared = if is_injured { inputs.self_report.spared.clone() } else { Vec::new() };
+        if causes.contains(&Concern::Soreness) || (is_injured && spared.is_empty()) {
+            spared.push(Family::Run);
+        }
         Self {
+            spared,
             recommendation,
             keeps_intensity: causes == [Concern::Form]
                 || (causes == [Concern::Sleep] && !sleep::is_deprived(inputs)),
@@ -141,7 +151,7 @@ impl Verdict {
     }
 
     pub fn is_unwell(&self) -> bool {
-        self.causes.contains(&Concern::Unwell)
+        self.causes.contains(&Concern::Unwell) || self.causes.contains(&Concern::AwaitsDoctor)
     }
 
     /// HRV or resting heart rate is among the causes.
@@ -149,11 +159,6 @@ impl Verdict {
         let is_heart =
             |cause| matches!(cause, &Concern::Hrv | &Concern::RestingHr | &Concern::Recovery);
         self.causes.iter().any(is_heart)
-    }
-
-    /// Sore legs and an injury get no run.
-    pub fn spares_legs(&self) -> bool {
-        self.causes.contains(&Concern::Soreness) || self.causes.contains(&Concern::Injury)
     }
 
     pub fn allows_intensity(&self) -> bool {
@@ -177,7 +182,11 @@ impl Verdict {
             Unknown => "Ask how the athlete feels.".to_owned(),
         };
         let additions = [
-            (self.is_unwell(), "Illness or injury outranks the numbers. No training with a fever."),
+            (
+                self.causes.contains(&Concern::Unwell),
+                "Illness or injury outranks the numbers. No training with a fever.",
+            ),
+            (self.causes.contains(&Concern::AwaitsDoctor), ONCE_CLEARED),
             (
                 self.recommendation == Go && self.has_warnings && !self.is_race_day,
                 "The warnings still apply.",
@@ -203,15 +212,19 @@ impl Verdict {
 }
 
 fn illness(inputs: &Inputs) -> Sign {
-    if health::is_unwell(inputs, inputs.today) {
-        Sign::new(Skip, [Concern::Unwell])
-    } else if health::is_returning(inputs, inputs.today) {
-        Sign::new(Modify, [Concern::Returning])
-    } else if inputs.self_report.injured.contains(&inputs.today) {
-        Sign::new(Modify, [Concern::Injury])
-    } else {
-        Sign::new(Unknown, [])
+    let (said, today) = (inputs.self_report, inputs.today);
+    if said.awaits_doctor {
+        return Sign::new(Skip, [Concern::AwaitsDoctor]);
     }
+    if health::is_unwell(inputs, today) {
+        return Sign::new(Skip, [Concern::Unwell]);
+    }
+    let concerns = [
+        health::is_returning(inputs, today).then_some(Concern::Returning),
+        said.injured.contains(&today).then_some(Concern::Injury),
+    ];
+    let asks = if concerns == [None; 2] { Unknown } else { Modify };
+    Sign::new(asks, concerns.into_iter().flatten())
 }
 
 fn heat(inputs: &Inputs, is_race_day: bool) -> Sign {

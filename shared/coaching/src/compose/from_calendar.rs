@@ -20,6 +20,13 @@ pub(crate) fn easier_version(situation: &Situation, event: &Event, cut: Cut) -> 
     let (easier, writer) =
         (Easier::than(event, profile, cut)?, Writer::for_event(situation, event));
     let plan = Prescription::of(event, &Scale::for_event(profile, event));
+    // Without targets the words say how to go, as in a run/walk, and one steady step would be harder.
+    if writer.sport == Sport::Run
+        && plan.steps.len() > 1
+        && plan.steps.iter().all(|step| step.goal.is_none())
+    {
+        return None;
+    }
     let steps =
         Block::repeated("", 1, easier.steps(&plan).iter().map(|it| step(&writer, it)).collect());
     let (name, purpose) = match (easier, writer.sport) {

@@ -190,6 +190,7 @@ impl From<Concern> for Trigger {
             Concern::LoadJump => Self::Acwr,
             Concern::Form => Self::Tsb,
             Concern::Unwell
+            | Concern::AwaitsDoctor
             | Concern::Returning
             | Concern::Injury
             | Concern::JustRaced

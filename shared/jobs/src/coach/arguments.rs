@@ -113,6 +113,9 @@ pub enum Reason {
     Recovered,
     /// Take back travelling
     Home,
+    /// Plain words have given days back already.
+    #[value(skip)]
+    Better,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Args)]

@@ -25,7 +25,7 @@ use crate::sources::calendars::edit::Edit;
 
 const SIGNATURE: &str = "feedzone coach";
 const AROUND_AN_INJURY: &str = "The injury is taken to rule out running, or else your only sport. If it is another, \
-    name that under `avoid` in your settings; if all hurt, take the days off. Have pain that lasts seen to.";
+    say so, as in \"I am injured and cannot ride\"; if all hurt, take the days off. Have pain that lasts seen to.";
 
 #[derive(Default)]
 pub(crate) struct Draft {
@@ -156,8 +156,8 @@ impl Draft {
         Ok(Self { subject: Some(Subject::Weeks { marks, ask: ask.clone(), reviews }), ..draft })
     }
 
-    /// Mends only the weeks that have a plan, and takes every workout off the days of illness and
-    /// those that the marks put away.
+    /// Mends only the weeks that have a plan. It takes every workout off the days of illness and
+    /// those that the marks put away, and each one that an injury rules out.
     pub(crate) fn clearing(
         situation: &Situation,
         marks: Vec<Entry>,
@@ -182,7 +182,9 @@ impl Draft {
             let planned = asks
                 .into_iter()
                 .find(|ask| situation.plan_stands(situation.week_of(ask.from).first));
-            let planned = planned.map(|ask| week::Ask { clears: clears.clone(), ..ask });
+            let hurting: Vec<_> = situation.hurting_workouts().collect();
+            let all = clears.iter().copied().chain(hurting.iter().map(|event| event.date()));
+            let planned = planned.map(|ask| week::Ask { clears: all.collect(), ..ask });
             let mut weeks = planned.map(|ask| week::replan(situation, &ask)).unwrap_or_default();
             weeks.retain(|week| !week.changes().is_empty());
             let mut draft = Self::planned(situation, &weeks, false)?;
@@ -191,7 +193,10 @@ impl Draft {
             };
             let days = clears.iter().filter(|date| !is_planned(date));
             let left = days.flat_map(|date| situation.open_workouts(Window::new(*date, *date)));
-            draft.edits.extend(left.filter_map(|event| event.id).map(Edit::Remove));
+            let hurting = hurting
+                .into_iter()
+                .filter(|it| !is_planned(&&it.date()) && !clears.contains(&it.date()));
+            draft.edits.extend(left.chain(hurting).filter_map(|event| event.id).map(Edit::Remove));
             Ok::<_, Failure>(draft)
         })?;
         draft.memory.entries.splice(..0, marks);
@@ -226,7 +231,8 @@ impl Draft {
             }));
             entries.push(Entry::Week(Box::new(planned.plan.clone())));
         }
-        if situation.inputs.self_report.injured.contains(&situation.today()) {
+        let said = situation.inputs.self_report;
+        if said.injured.contains(&situation.today()) && said.spared.is_empty() {
             lines.push(AROUND_AN_INJURY.to_owned());
         }
         if reviews {

@@ -7,7 +7,8 @@ use feedzone_model::{DateExt, Window};
 use super::arguments::Reason;
 
 /// Of two marks on one day, the graver stands.
-const BY_GRAVITY: [Trouble; 4] = [Trouble::Sore, Trouble::Injured, Trouble::Away, Trouble::Ill];
+const BY_GRAVITY: [Trouble; 5] =
+    [Trouble::Sore, Trouble::Injured, Trouble::Away, Trouble::Ill, Trouble::Stopped];
 
 impl Reason {
     /// Its trouble, and how many days that usually lasts.
@@ -17,13 +18,16 @@ impl Reason {
             Self::Sore => Some((Trouble::Sore, 2)),
             Self::Injured => Some((Trouble::Injured, 7)),
             Self::Ill => Some((Trouble::Ill, 3)),
-            Self::Missed | Self::Well | Self::Recovered | Self::Home => None,
+            Self::Missed | Self::Well | Self::Recovered | Self::Home | Self::Better => None,
         }
     }
 
     pub(crate) fn takes_back(self, trouble: Trouble) -> bool {
-        let is_away = trouble == Trouble::Away;
-        self == Self::Well || self == if is_away { Self::Home } else { Self::Recovered }
+        match trouble {
+            Trouble::Stopped => false,
+            Trouble::Away => matches!(self, Self::Well | Self::Home),
+            _ => matches!(self, Self::Well | Self::Recovered),
+        }
     }
 
     pub(crate) fn marks(self, log: &Log, today: NaiveDate, days: Option<u32>) -> Vec<Entry> {
@@ -31,10 +35,25 @@ impl Reason {
             let last = today.plus(i64::from(days.unwrap_or(usual)) - 1);
             return marked(log, Window::new(today, last).dates(), trouble);
         }
-        let days = log.days.range(today..);
-        let meant = days.filter(|(_, day)| day.trouble.is_some_and(|it| self.takes_back(it)));
-        meant.map(|(date, _)| Entry::Trouble(*date, None)).collect()
+        ended(log, today, |trouble| self.takes_back(trouble))
     }
+}
+
+/// Gives back the days of these troubles. An injury that an illness has covered shows again.
+pub(crate) fn ended(log: &Log, today: NaiveDate, is_over: impl Fn(Trouble) -> bool) -> Vec<Entry> {
+    let marked = || log.days.range(today..).filter_map(|(date, day)| Some((*date, day.trouble?)));
+    let injury = marked().rfind(|(_, it)| *it == Trouble::Injured && !is_over(*it));
+    let below = |date| injury.filter(|(last, _)| date < *last).map(|(_, injury)| injury);
+    let over = marked().filter(|(_, trouble)| is_over(*trouble));
+    over.map(|(date, _)| Entry::Trouble(date, below(date))).collect()
+}
+
+/// Ends a stop. Its days stay as an illness, so that the return is gradual.
+pub(crate) fn cleared(log: &Log, today: NaiveDate) -> Vec<Entry> {
+    let Some(first) = log.stopped_since() else { return Vec::new() };
+    let past = Window::new(first.min(today.plus(-1)), today.plus(-1)).dates();
+    let past = past.map(|date| Entry::Trouble(date, Some(Trouble::Ill)));
+    past.chain(ended(log, today, |trouble| trouble == Trouble::Stopped)).collect()
 }
 
 pub(crate) fn marked(

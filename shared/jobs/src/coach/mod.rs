@@ -32,7 +32,7 @@ pub use arguments::decimal;
 pub(crate) use llm::Occasion;
 pub(crate) use llm::RenewedJob;
 pub(crate) use llm::improve;
-pub(crate) use marks::marked;
+pub(crate) use marks::{cleared, ended, marked};
 
 #[derive(Clone, Debug, Deserialize, Subcommand)]
 #[serde(rename_all = "snake_case")]

@@ -6,8 +6,8 @@ use feedzone_analysis::season::races::Priority;
 use feedzone_coaching::goals;
 use feedzone_coaching::preferences::Preferences;
 use feedzone_coaching::season::{Outlook, SeasonPlan};
-use feedzone_model::DateExt;
 use feedzone_model::format::race_time;
+use feedzone_model::{DateExt, Window};
 
 use super::{Brief, Section};
 use crate::race;
@@ -26,6 +26,7 @@ pub(super) fn section(brief: &Brief) -> Section {
         || "Goal: no main race is set, so the weeks build general fitness.".to_owned(),
         |race| goal(brief, &race),
     ));
+    section.keep(main.and_then(|race| later_goals(brief, &race)));
     section.keep(brief.situation().and_then(|it| goals::questions(&it).into_iter().next()));
     section.keep(limits(brief));
     section.keep(about(brief.about));
@@ -70,6 +71,18 @@ fn goal(brief: &Brief, race: &Race) -> String {
         words::dated(race.date, inputs.today),
         if race.priority == Priority::A { "A" } else { "B" },
     )
+}
+
+fn later_goals(brief: &Brief, main: &Race) -> Option<String> {
+    let Brief { inputs, assessment, .. } = *brief;
+    let races = assessment.season.races(Window::new(main.date.plus(1), inputs.today.plus(730)));
+    let named = races.filter(|race| race.priority == Priority::A).take(2).map(|race| {
+        let target = race.target.map(|it| format!(" in {}", race_time(it))).unwrap_or_default();
+        format!("{}{target}, {}", race::title(inputs, &race), words::dated(race.date, inputs.today))
+    });
+    Some(named.collect::<Vec<_>>().join("; "))
+        .filter(|it| !it.is_empty())
+        .map(|it| format!("After that: {it}."))
 }
 
 fn limits(brief: &Brief) -> String {

@@ -37,6 +37,9 @@ pub(super) fn section(brief: &Brief) -> Section {
 
 pub(crate) fn health(brief: &Brief) -> Vec<String> {
     let health = &brief.assessment.health;
+    if brief.inputs.self_report.awaits_doctor {
+        return vec!["The athlete reported a warning sign or a serious injury. Advise no training until a doctor has cleared them.".to_owned()];
+    }
     let marked = |markers: &[Marker], advice: &str| {
         [(MarkerCategory::Sick, "Illness"), (MarkerCategory::Injured, "Injury")].map(
             |(category, name)| {
@@ -94,11 +97,12 @@ fn workout(brief: &Brief, event: &Event, progress: Progress, in_full: bool) -> S
 
 pub(crate) fn instead(brief: &Brief, event: &Event) -> String {
     let (verdict, profile) = (&brief.assessment.verdict, &brief.inputs.athlete.profile);
-    if verdict.spares_legs()
-        && verdict.recommendation != Recommendation::Skip
-        && event.family() == Family::Run
-    {
-        return "Instead: no run. Rest, or an easy ride or swim if that does not hurt".to_owned();
+    if verdict.spared.contains(&event.family()) && verdict.recommendation != Recommendation::Skip {
+        let others = [(Family::Cycling, "ride"), (Family::Swim, "swim")].into_iter();
+        let others = others.filter(|(family, _)| !verdict.spared.contains(family));
+        let others = others.map(|(_, name)| name).reduce(|_, _| "ride or swim").unwrap_or("walk");
+        let sport = words::sport(event.family().main_type(), false);
+        return format!("Instead: no {sport}. Rest, or an easy {others} if that does not hurt");
     }
     if let Some(choice) =
         coachs_choice(brief, event).filter(|_| verdict.recommendation != Recommendation::Skip)

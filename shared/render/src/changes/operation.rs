@@ -17,6 +17,9 @@ pub fn headline(operation: &Operation, profile: &Profile) -> String {
         | Operation::Update { before, fields, .. } => {
             let old = &before.fields;
             match (old.start == fields.start, new_place(old, fields)) {
+                (true, None) if (old.name(), &old.sport) != (fields.name(), &fields.sport) => {
+                    format!("Change \"{}\" ({}) to {}", old.name(), kind(old), entry(fields))
+                }
                 (true, None) => format!("Change {}", entry(fields)),
                 (true, Some(place)) => format!("Do {}, {place}", entry(fields)),
                 (false, None) => format!("Move {} to {}", entry(old), when(fields)),
@@ -134,6 +137,9 @@ fn entry(fields: &Fields) -> String {
 fn kind(fields: &Fields) -> String {
     let sport = fields.sport.as_deref().unwrap_or("workout");
     match &fields.category {
+        Category::Workout if fields.is_alternative() => {
+            format!("{sport}; the other option: do one, not both")
+        }
         Category::Workout => sport.to_owned(),
         Category::RaceA => format!("A race, {sport}"),
         Category::RaceB => format!("B race, {sport}"),

@@ -48,6 +48,9 @@ fn verdict(checkin: &CheckIn) -> String {
 
 fn advice(checkin: &CheckIn, tone: Tone) -> &'static str {
     match (checkin.light, tone) {
+        _ if checkin.concerns.contains(&Concern::AwaitsDoctor) => {
+            feedzone_analysis::today::ONCE_CLEARED
+        }
         _ if checkin.concerns.contains(&Concern::Unwell) => {
             "Rest until it has passed, and never train with a fever."
         }

@@ -134,7 +134,7 @@ fn caution(caution: &Caution) -> String {
             decimal(ratio, 2)
         ),
         Caution::OwnWorkouts { minutes: own } => format!(
-            "Your own workouts ({}) stay as they are. To have those days planned too, say \"plan my week from scratch\" (--replace).",
+            "Your own workouts ({}) stay as they are. To have those days planned too, say \"plan my week from scratch\".",
             minutes(own)
         ),
         Caution::GuessedHours => {

@@ -36,7 +36,7 @@ fn label(intent: &Intent) -> String {
             _ => format!("off {}", dates.iter().map(day).collect::<Vec<_>>().join(",")),
         },
         Intent::Ailing(ailment, _) => lower(ailment),
-        Intent::Recovered => "well".into(),
+        Intent::Recovered(_) => "well".into(),
         Intent::Ratings { energy: Some(..=2), .. } => "tired".into(),
         Intent::Ratings { .. } => "fresh".into(),
         Intent::Trained { sport, minutes, .. } => {
@@ -59,7 +59,9 @@ fn label(intent: &Intent) -> String {
 }
 
 fn labels(text: &str, context: &Context) -> String {
-    let labels: Vec<String> = read(text, context).intents.iter().map(label).collect();
+    let intents = read(text, context).intents;
+    let labels: Vec<String> =
+        intents.iter().filter(|it| !matches!(it, Intent::Spare(_))).map(label).collect();
     if labels.is_empty() { "none".into() } else { labels.join(" + ") }
 }
 
@@ -70,7 +72,7 @@ fn labelled() -> impl Iterator<Item = (&'static str, &'static str)> {
 /// Whether it is carried out without a preview.
 fn counts_at_once(intent: &Intent) -> bool {
     use Intent::{Ailing, Ratings, Recovered, Trained, Undo, Yes};
-    matches!(intent, Yes | Undo | Ailing(..) | Recovered | Ratings { .. } | Trained { .. })
+    matches!(intent, Yes | Undo | Ailing(..) | Recovered(_) | Ratings { .. } | Trained { .. })
 }
 
 /// With `--nocapture` it prints each sentence that is not read as labelled.
@@ -81,7 +83,7 @@ fn nine_in_ten_are_understood_and_none_into_a_wrong_write() {
         let (reading, found) = (read(text, &TUESDAY), labels(text, &TUESDAY));
         let is_unmeant = |it: &&Intent| {
             !it.changes_nothing()
-                && !matches!(it, Intent::Pass(_))
+                && !matches!(it, Intent::Pass(_) | Intent::Spare(_))
                 && !expected.split(" + ").any(|meant| meant == label(it))
         };
         let unmeant: Vec<&Intent> = reading.intents.iter().filter(is_unmeant).collect();
@@ -175,6 +177,19 @@ fn the_first_questions_take_bare_answers() {
             "Goal: 10k 2027-05-23\nHours a week: 6\nDays: Tue, Thu, Sat, Sun\nInjuries:",
             all,
         ),
+        (
+            Topic::Goal,
+            "No race, 6 hours a week, any, no injuries",
+            "pass(goal) + hours 6 + pass(days) + pass(injuries)",
+        ),
+        (
+            Topic::Goal,
+            "no race. 5, Tue, Thu, Sat, left knee hurts",
+            "pass(goal) + hours 5 + days tue,thu,sat + injured",
+        ),
+        (Topic::Goal, "first marathon in 6 weeks", "goal"),
+        (Topic::Days, "every day but Monday", "weekdaysoff([mon])"),
+        (Topic::Injuries, "old knee injury but fine now", "pass(injuries)"),
         (Topic::Goal, "just get fitter", "goal"),
         (Topic::Goal, "I have 2 hours", "today 120"),
         (Topic::Time, "about 4,5", "hours 4.5"),
@@ -210,6 +225,33 @@ fn a_workout_keeps_its_effort_and_a_warning_sign_its_weight() {
             [Intent::Ailing(Ailment::Alarming, None)],
             "{text}"
         );
+    }
+}
+
+#[test]
+fn a_recovery_and_an_injury_say_what_they_are_about() {
+    use Ailment::{Alarming, Broken, Ill, Injured};
+    use Intent::{Ailing, Recovered, Spare};
+    use feedzone_sentences::Sport::{Gym, Ride, Run, Swim};
+    let injured = Ailing(Injured, None);
+    for (text, expected) in [
+        ("my calf is fine now", vec![Recovered(Some(Injured))]),
+        ("the cold is gone", vec![Recovered(Some(Ill))]),
+        ("I'm well again", vec![Recovered(None)]),
+        ("The doctor has cleared me", vec![Recovered(Some(Alarming))]),
+        ("my doctor cleared me to ride", vec![Recovered(Some(Alarming)), injured.clone()]),
+        ("the doctor has not cleared me", vec![]),
+        ("I broke my ankle", vec![Ailing(Broken, None)]),
+        ("my knee hurts", vec![injured.clone()]),
+        ("I am injured and cannot ride", vec![injured.clone(), Spare(Ride)]),
+        ("hurt my wrist", vec![injured.clone(), Spare(Swim), Spare(Gym)]),
+        (
+            "my shoulder hurts and my knee hurts",
+            vec![injured.clone(), Spare(Swim), Spare(Gym), Spare(Run)],
+        ),
+        ("I'm 12 weeks pregnant", vec![Intent::Pregnant]),
+    ] {
+        assert_eq!(read(text, &TUESDAY).intents, expected, "{text}");
     }
 }
 

@@ -55,6 +55,51 @@ fn days_away_outlast_a_recovery_and_a_new_plan_and_soreness_does_not_end_an_illn
 }
 
 #[test]
+fn after_a_warning_sign_or_a_fracture_only_a_doctor_ends_the_stop() {
+    for words in ["chest pain on my run", "I broke my ankle"] {
+        let mut phone = Phone::planned();
+        has(&phone.say(words), &["Stop training", "until a doctor has cleared you"]);
+        phone.say("yes");
+        for words in ["my calf is fine now", "I'm well again"] {
+            has(&phone.say(words), &["until a doctor has cleared you"]);
+        }
+        phone.wake("2026-03-26");
+        phone.schedule();
+        has(&phone.issue().body, &["Thu 26 Mar: skip", "a doctor has to clear you first"]);
+        assert_eq!(phone.calendar(), []);
+        phone.say("the doctor has cleared me");
+        has(&phone.issue().body, &["Thu 26 Mar: modify", "just back"]);
+    }
+}
+
+#[test]
+fn a_recovery_ends_only_what_it_names() {
+    let mut phone = Phone::planned();
+    for words in ["my knee hurts", "I have a fever", "my calf is fine now", "my knee hurts"] {
+        phone.say(words);
+    }
+    has(&phone.issue().body, &["Tue 10 Mar: skip"]);
+    phone.say("the fever is gone");
+    has(&phone.issue().body, &["Tue 10 Mar: modify", "around an injury", "Instead: no run"]);
+}
+
+#[test]
+fn an_injury_takes_only_the_workouts_that_it_rules_out() {
+    for (words, left) in
+        [("my shoulder is injured, I cannot swim", [11, 13]), ("my knee hurts", [12, 13])]
+    {
+        let mut phone = Phone::new();
+        let items = [(11, "Run"), (12, "Swim"), (13, "Ride")].map(|(day, sport)| {
+            json!({"date": format!("2026-03-{day}"), "name": "Mine", "type": sport, "duration_minutes": 30})
+        });
+        for words in [&json!(items).to_string(), "yes", words, "yes"] {
+            phone.say(words);
+        }
+        assert_eq!(phone.days(), left, "{}", phone.transcript);
+    }
+}
+
+#[test]
 fn an_illness_counts_while_the_calendar_is_down_and_clears_own_workouts_only_on_approval() {
     let mut phone = Phone::new();
     phone.say(r#"[{"date": "2026-03-11", "name": "Mine", "type": "Run", "description": "- 30m 70% Pace"}]"#);

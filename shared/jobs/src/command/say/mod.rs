@@ -122,6 +122,12 @@ impl Turn<'_, '_> {
             return self.act_on(&sentence, &context, Trust::Relayed).await;
         }
         self.understood("I did not understand that, so nothing was changed.");
+        if self.waiting().is_some() {
+            self.add([
+                "The last preview still waits as it is. For something else, say the whole change."
+                    .to_owned(),
+            ]);
+        }
         let examples = sentences::nearest(text).into_iter().map(|example| format!("  {example}"));
         self.add(["The nearest things that you can say:".to_owned()].into_iter().chain(examples));
         self.add(["Say \"help\" for all of them.".to_owned()]);
@@ -142,7 +148,7 @@ impl Turn<'_, '_> {
         let previews_body = trust == Trust::Relayed && intents.iter().any(body::is_told);
 
         if previews_settings || previews_body {
-            self.understood("If you say yes, I note this:");
+            self.understood("Once you say yes, this holds.");
         }
         self.take_in(intents, previews_body).await?;
         self.set(intents, dossier.as_deref(), previews_settings).await?;

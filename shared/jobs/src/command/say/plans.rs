@@ -48,14 +48,11 @@ impl Turn<'_, '_> {
             self.understood(format!("No training on {}.", listed(&off)));
         }
         let has = |wanted: fn(&Intent) -> bool| intents.iter().any(wanted);
-        let is_unwell = has(|it| matches!(it, Intent::Ailing(..) | Intent::Recovered));
-        let reasons = [
-            (Intent::Missed, Reason::Missed),
-            (Intent::Recovered, Reason::Recovered),
-            (Intent::Home, Reason::Home),
-        ];
-        let reasons: Vec<Reason> =
-            reasons.into_iter().filter(|(said, _)| intents.contains(said)).map(|it| it.1).collect();
+        let is_unwell = has(|it| matches!(it, Intent::Ailing(..) | Intent::Recovered(_)));
+        let reasons = [(Intent::Missed, Reason::Missed), (Intent::Home, Reason::Home)];
+        let reasons = reasons.into_iter().filter(|(said, _)| intents.contains(said)).map(|it| it.1);
+        let is_better = has(|it| matches!(it, Intent::Recovered(_)));
+        let reasons: Vec<Reason> = reasons.chain(is_better.then_some(Reason::Better)).collect();
         let asked = intents.iter().rfind(|it| {
             matches!(it, Intent::Today { .. } | Intent::LessTime | Intent::Week { .. })
         });

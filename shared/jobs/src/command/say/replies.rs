@@ -106,7 +106,8 @@ impl Turn<'_, '_> {
         self.steps.sync_afterwards(FollowUp { wakes_coach: false, ..FollowUp::CALENDAR });
         self.include(reply).await?;
         let marked = self.stored.coach_log.days.range(self.context().today..);
-        let marks: Vec<_> = marked.filter_map(|(date, day)| Some((*date, day.trouble?))).collect();
+        let marks = marked.filter_map(|(date, day)| Some((*date, day.trouble?)));
+        let marks: Vec<_> = marks.filter(|(_, trouble)| *trouble != Trouble::Stopped).collect();
         let first = marks.chunk_by(|one, next| one.1 == next.1).next().and_then(<[_]>::last);
         self.add(first.map(|(last, trouble)| {
             let cure = if *trouble == Trouble::Away { "I am home again" } else { "I am well again" };

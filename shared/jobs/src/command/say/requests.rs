@@ -47,9 +47,10 @@ impl Turn<'_, '_> {
         let asked = self.snapshot().await?.with_situation(|situation| {
             changes.iter().map(|intent| items(intent, situation)).collect::<Result<Vec<_>, _>>()
         })?;
-        asked.iter().for_each(|(sentence, _)| self.understood(sentence));
-        self.preview(Request::of_all(asked.into_iter().flat_map(|(_, items)| items).collect()))
-            .await?;
+        let (sentences, items): (Vec<String>, Vec<Vec<Value>>) = asked.into_iter().unzip();
+        // A value that is refused is not repeated as understood.
+        self.preview(Request::of_all(items.concat())).await?;
+        sentences.iter().for_each(|sentence| self.understood(sentence));
         let is_plan = |it: &Intent| {
             matches!(
                 it,
