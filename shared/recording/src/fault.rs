@@ -27,11 +27,11 @@ pub enum Fault {
     Unreadable(String),
     #[error("it is empty")]
     Empty,
-    #[error("it is not a FIT, GPX or TCX file, nor a Strava export")]
+    #[error("it is not a FIT, GPX or TCX file, nor an export of Strava, Garmin or Apple Health")]
     OtherKind,
     #[error("it holds no FIT, GPX or TCX file, and no activities.csv")]
     NothingInside,
-    #[error("it is an archive inside an archive: unpack the outer one, and import that folder")]
+    #[error("it is too deep inside an archive: unpack the outer one, and import that folder")]
     Nested,
     #[error("it is damaged or cut short ({0}): export it again")]
     Damaged(String),

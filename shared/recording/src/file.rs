@@ -84,6 +84,11 @@ pub(crate) fn activities(bytes: Vec<u8>, hints: Hints) -> Result<Vec<Imported>, 
     let row = hints.row.filter(|_| sessions.len() == 1);
     let measured = sessions.into_iter().map(|mut session: Session| {
         hints.give_sport(&mut session.stated);
+        // Many devices name the sport only at the end of the file.
+        if is_damaged && session.stated.sport.is_none() && session.looks_like_a_ride() {
+            session.stated.sport = Some("Ride".to_owned());
+            session.stated.sport_is_guessed = Some(true);
+        }
         match row {
             Some(row) => session.measure_as_in(row),
             None => session.measure(),

@@ -66,8 +66,10 @@ pub struct Recording {
     /// Percent by which power for each heartbeat fell from the first half to the second.
     pub(crate) decoupling: Option<f64>,
     pub(crate) watts: Option<Histogram>,
+    /// The power covers too little of it for its averages to stand for the whole.
+    pub(crate) watts_are_partial: Option<bool>,
     pub(crate) bpm: Option<Histogram>,
-    /// The heart rate covers too little of it for its average to stand for the whole.
+    /// The same for the heart rate.
     pub(crate) bpm_is_partial: Option<bool>,
     /// In steps of [`SPEED_STEP`].
     pub(crate) speed: Option<Histogram>,
@@ -146,6 +148,12 @@ impl Histogram {
         let first = seconds.iter().position(|count| *count > 0)?;
         let last = seconds.iter().rposition(|count| *count > 0)?;
         Some(Self { from: first as u16, seconds: seconds[first..=last].into() })
+    }
+
+    pub(crate) fn mean(&self) -> Option<f64> {
+        let seconds: f64 = self.bins().map(|(_, seconds)| seconds).sum();
+        let sum: f64 = self.bins().map(|(value, seconds)| value * seconds).sum();
+        (seconds > 0.0).then(|| sum / seconds)
     }
 
     /// Each value with its seconds.

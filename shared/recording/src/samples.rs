@@ -20,6 +20,10 @@ const FASTEST_RUNNER: f64 = 6.0;
 /// Smaller changes of altitude are noise.
 const CLIMB_STEP: f32 = 3.0;
 const MOST_LAPS: usize = 600;
+/// The device's own average is wrong if it is further from that of the points than this factor.
+const BPM_AGREES: f64 = 1.15;
+/// Some devices leave coasting out of theirs.
+const WATTS_AGREE: f64 = 1.5;
 
 /// One activity as its file has it.
 #[derive(Debug, Default)]
@@ -39,6 +43,15 @@ fn values(seconds: &[Second], reading: Reading) -> impl Iterator<Item = f64> {
 
 fn tenths(value: f64) -> f64 {
     (value * 10.0).round() / 10.0
+}
+
+/// The way that the odometer covered, without its leaps and its restarts.
+fn travelled(samples: &[Sample]) -> Option<f64> {
+    let read = || samples.iter().filter_map(|it| Some((it.time, f64::from(it.metres?))));
+    let steps = read().zip(read().skip(1)).filter_map(|((then, from), (now, to))| {
+        Some(to - from).filter(|step| (-50.0..1000.0 + 100.0 * (now - then) as f64).contains(step))
+    });
+    steps.reduce(|a, b| a + b)
 }
 
 /// Puts the points in order, one a second at most, and gives the seconds that the activity lasted.
@@ -73,6 +86,13 @@ fn tidy(samples: &mut Vec<Sample>, stated: &Imported) -> Result<f64, Fault> {
 }
 
 impl Session {
+    /// Whether it has watts or pedal strokes, at a speed that no runner keeps up.
+    pub(crate) fn looks_like_a_ride(&self) -> bool {
+        let is_pedalling = |it: &&Sample| it.watts.or(it.cadence).is_some_and(|value| value > 0.0);
+        let speeds = self.samples.iter().filter(is_pedalling).filter_map(|it| it.speed);
+        mean(speeds.map(f64::from)).is_some_and(|speed| speed > FASTEST_RUNNER)
+    }
+
     /// Strava exports the whole file of an activity that the athlete cropped: only its row is short.
     pub(crate) fn measure_as_in(self, row: &Imported) -> Result<Imported, Fault> {
         let Some(elapsed) = row.elapsed else { return self.measure() };
@@ -121,15 +141,15 @@ impl Session {
         mend_power(&mut seconds);
         let is_outdoors = stated.trainer != Some(true);
         let trace = Trace::of(&seconds, is_outdoors && samples.iter().any(|it| it.has_position));
-        let odometer = || samples.iter().filter_map(|sample| sample.metres);
-        let travelled =
-            odometer().next().zip(odometer().next_back()).map(|(a, b)| f64::from(b - a));
+        let travelled = travelled(&samples);
         // Only points that have the whole way can tell when the athlete stood still.
         let has_the_way =
             travelled.is_some_and(|way| way > 0.9 * stated.distance.unwrap_or_default());
         let travels = matches!(family, Family::Cycling | Family::Run | Family::Walk | Family::Ski);
         let shows_stops = travels && is_outdoors && has_the_way;
-        let timer = stated.moving.filter(|timer| (1.0..=POINT_LIMIT as f64).contains(timer));
+        // Some programs write seconds where milliseconds belong.
+        let least = (seconds.len() as f64 / 200.0).max(1.0);
+        let timer = stated.moving.filter(|timer| (least..=POINT_LIMIT as f64).contains(timer));
         if shows_stops {
             drop_stops(&mut seconds, timer.is_some());
         }
@@ -152,7 +172,15 @@ impl Session {
         let watts =
             covered(|it| it.watts).filter(|_| !is_sparse || stated.normalized_watts.is_none());
         let bpm = covered(|it| it.bpm).filter(|_| !is_sparse || stated.average_hr.is_none());
-        let lacks_watts = is_sparse || values(&seconds, |it| it.watts).next().is_none();
+        let has_watts = values(&seconds, |it| it.watts).next().is_some();
+        // The device saw every reading, and the athlete knows its figure. But that is of all the
+        // time on its timer.
+        let agreed = |measured: Option<f64>, own: Option<f64>, factor: f64| {
+            let Some(measured) = measured else { return own };
+            let is_near = |own: &f64| (measured / factor..=measured * factor).contains(own);
+            let is_of_the_same_time = timer.is_none_or(|timer| moving >= 0.95 * timer);
+            own.filter(is_near).filter(|_| is_of_the_same_time).or(Some(measured))
+        };
         let speed = covered(|it| it.speed).filter(|speeds| match family {
             Family::Run | Family::Other => true,
             Family::Swim | Family::Rowing => false,
@@ -169,6 +197,7 @@ impl Session {
             cadence: mean(values(&seconds, |it| it.cadence)).map(tenths),
             decoupling: decoupling(&seconds).filter(|_| watts.is_some() && bpm.is_some()),
             watts: histogram(&watts, 1.0, 1100),
+            watts_are_partial: (watts.is_none() && !is_sparse && has_watts).then_some(true),
             bpm: histogram(&bpm, 1.0, 250),
             bpm_is_partial: (bpm.is_none() && !is_sparse && max_hr.is_some()).then_some(true),
             speed: histogram(&speed, SPEED_STEP, 450),
@@ -188,16 +217,18 @@ impl Session {
             pauses: gaps.filter(|[from, to]| to.saturating_sub(*from) >= LONG_PAUSE).collect(),
             ..stated.recording.take().unwrap_or_default()
         };
+        // Indoors a total of 0 is right, however the position drifts.
+        let distance = stated.distance.filter(|it| *it > 0.0 || !shows_stops).or(travelled);
+        let weighted = watts.as_deref().and_then(normalized).map(tenths);
         Ok(Imported {
             elapsed: Some(elapsed),
             moving: Some(moving),
-            distance: stated.distance.or(travelled).filter(|metres| *metres > 0.0).map(tenths),
+            distance: distance.filter(|metres| *metres > 0.0).map(tenths),
             climb: stated.climb.or_else(|| climb(&samples)),
-            average_hr: average(&bpm).or(stated.average_hr),
+            average_hr: agreed(average(&bpm), stated.average_hr, BPM_AGREES),
             max_hr: max_hr.or(stated.max_hr),
-            average_watts: average(&watts).or(stated.average_watts.filter(|_| lacks_watts)),
-            normalized_watts: (watts.as_deref().and_then(normalized).map(tenths))
-                .or(stated.normalized_watts.filter(|_| lacks_watts)),
+            average_watts: agreed(average(&watts), stated.average_watts, WATTS_AGREE),
+            normalized_watts: agreed(weighted, stated.normalized_watts, WATTS_AGREE),
             recording: Some(recording),
             ..stated
         })

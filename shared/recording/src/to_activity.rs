@@ -75,7 +75,12 @@ impl Imported {
         let thresholds = self.thresholds(profile);
         let zones = Zones::of(&thresholds);
         let (recording, moving) = (self.recording.as_ref(), self.moving.or(self.elapsed));
-        let intensity = (self.normalized_watts.zip(thresholds.ftp).map(|(watts, ftp)| watts / ftp))
+        let is_whole = |_: &f64| recording.is_none_or(|it| it.watts_are_partial.is_none());
+        let [average_watts, normalized_watts] =
+            [self.average_watts, self.normalized_watts].map(|watts| watts.filter(is_whole));
+        // The device's average may leave out coasting.
+        let working_watts = recording.and_then(|it| it.watts.as_ref()?.mean()).or(average_watts);
+        let intensity = (normalized_watts.zip(thresholds.ftp).map(|(watts, ftp)| watts / ftp))
             .or_else(|| self.heart_rate_intensity(&thresholds))
             .or_else(|| self.pace_intensity(thresholds.threshold_pace?));
         let load = moving.and_then(|seconds| match intensity {
@@ -117,20 +122,17 @@ impl Imported {
             elevation_gain: self.climb,
             load,
             intensity: intensity.map(|share| 100.0 * share),
-            average_watts: self.average_watts,
-            normalized_watts: self.normalized_watts,
+            average_watts,
+            normalized_watts,
             average_hr: self.average_hr,
             max_hr: self.max_hr,
             average_cadence: recording.and_then(|it| it.cadence),
             average_speed: ratio(self.distance, moving),
-            joules: self
-                .average_watts
-                .zip(moving)
-                .map(|(watts, seconds)| (watts * seconds).round()),
+            joules: working_watts.zip(moving).map(|(watts, seconds)| (watts * seconds).round()),
             calories: self.calories,
-            variability_index: ratio(self.normalized_watts, self.average_watts).map(hundredths),
+            variability_index: ratio(normalized_watts, working_watts).map(hundredths),
             decoupling: recording.and_then(|it| it.decoupling),
-            efficiency_factor: ratio(self.normalized_watts, self.average_hr_of_the_whole())
+            efficiency_factor: ratio(normalized_watts, self.average_hr_of_the_whole())
                 .map(hundredths),
             rpe: self.effort,
             power_zone_times: power_times.map(|it| it.into_iter().enumerate().map(named).collect()),

@@ -175,7 +175,8 @@ fn an_archive_without_an_activity_or_nested_too_deeply_says_so() {
     let deep =
         (0..2).fold(zipped(&[("a.fit", ride().fit())]), |inner, _| zipped(&[("a.zip", inner)]));
     rig.write("deep.zip", deep);
-    rig.run(&["import", "deep.zip"]).says(1, &["deep.zip/a.zip/a.zip", "inside an archive"]);
+    rig.run(&["import", "deep.zip"])
+        .says(1, &["deep.zip/a.zip/a.zip", "too deep inside an archive"]);
 }
 
 #[test]

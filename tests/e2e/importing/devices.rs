@@ -88,9 +88,10 @@ fn a_track_whose_first_time_is_wild_starts_at_its_second() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn legs_whose_times_overlap_stay_apart_however_often_they_are_imported() {
     let name = "devices/python-fitparse--activity-large-fenxi2-multisport.fit";
-    let Some(file) = recorded(name) else { return };
+    let file = recorded(name);
     let rig = rig();
     for expected in ["7 new", "0 new, 7 already there"] {
         rig.run(&["import", file.to_str().unwrap()]).succeeded().prints(&[expected]);

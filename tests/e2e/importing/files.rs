@@ -112,8 +112,9 @@ fn what_a_later_version_stored_is_kept_and_a_newer_format_is_left_alone() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn files_of_real_devices_are_read_and_routes_are_not() {
-    let Some(folder) = recorded("routes") else { return };
+    let folder = recorded("routes");
     let rig = Rig::without_intervals();
     for (name, code) in
         [("garmin-connect-activity.tcx", 0), ("garmin-course.tcx", 1), ("strava-route.gpx", 1)]

@@ -12,7 +12,7 @@ use super::StoreFlags;
 
 #[derive(Args)]
 pub(crate) struct Import {
-    /// FIT, GPX or TCX files, folders or zip archives of them, or a Strava account export
+    /// FIT, GPX or TCX files, folders or zip archives of them, or an export of Strava, Garmin or Apple Health
     #[arg(required = true, value_name = "PATH")]
     pub(crate) paths: Vec<PathBuf>,
     /// The sport of files that name none, such as ride or run

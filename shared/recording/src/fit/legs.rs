@@ -4,18 +4,42 @@ use chrono::DateTime;
 use feedzone_model::Family;
 
 use super::sports::{is_indoors, sport_of};
-use super::{Contents, Summary};
+use super::{Contents, Sport, Summary};
 use crate::clock::drop_wild_times;
 use crate::fault::POINT_LIMIT;
-use crate::record::{Imported, Recording};
+use crate::record::{Imported, Lap, Recording};
 use crate::samples::{Sample, Session};
 
 /// The seconds by which a session's end and the next one's start may disagree.
 const SLACK: i64 = 60;
+/// The points that show that a damaged file went on with another leg.
+const FEWEST_IN_A_LEG: usize = 20;
+
+/// For a file that has neither points nor a session.
+fn summary_of(laps: &[(i64, Lap)], sport: Sport) -> Option<Summary> {
+    let start = laps.iter().map(|(start, _)| *start).min()?;
+    let sum = |value: fn(&Lap) -> Option<f64>| {
+        laps.iter().filter_map(|(_, lap)| value(lap)).reduce(|a, b| a + b)
+    };
+    let totals = Imported {
+        elapsed: sum(|lap| Some(lap.seconds.into())),
+        moving: sum(|lap| lap.moving.map(f64::from)),
+        distance: sum(|lap| lap.metres.map(f64::from)),
+        ..Imported::default()
+    };
+    Some(Summary { start: Some(start), sport, totals })
+}
 
 pub(super) fn sessions(contents: Contents) -> Vec<Session> {
-    let Contents { mut samples, mut laps, mut summaries, sports, lengths, strap, damage, .. } =
-        contents;
+    let Contents {
+        mut samples, mut laps, mut summaries, mut sports, lengths, strap, damage, ..
+    } = contents;
+    if damage.is_some() && sports.first().is_some_and(|(at, _)| *at == 0) {
+        // Just before a break, noise may be taken for a change of sport.
+        sports.retain(|(at, _)| *at == 0 || at + FEWEST_IN_A_LEG <= samples.len());
+    }
+    let after_summary = samples.get(contents.summed_up..).filter(|it| it.len() >= FEWEST_IN_A_LEG);
+    let resumed = after_summary.and_then(|rest| Some(rest.first()?.time));
     let mut changes: Vec<_> =
         sports.iter().filter_map(|(at, sport)| Some((samples.get(*at)?.time, *sport))).collect();
     changes.dedup_by_key(|(_, sport)| *sport);
@@ -47,8 +71,16 @@ pub(super) fn sessions(contents: Contents) -> Vec<Session> {
             // The device died in a later leg.
             let end = |it: &Summary| Some(it.start? + (it.totals.elapsed? as i64 - SLACK).max(1));
             let covered = summaries.iter().filter_map(end).max().unwrap_or(last);
-            summaries.extend(changes.into_iter().filter(|(at, _)| *at >= covered).map(unstated));
+            changes.retain(|(at, _)| *at >= covered);
+            if changes.is_empty() {
+                let resumed = resumed.filter(|at| (covered..last).contains(at));
+                changes.extend(resumed.map(|at| (at, Sport::default())));
+            }
+            summaries.extend(changes.into_iter().map(unstated));
         }
+    }
+    if summaries.is_empty() {
+        summaries.extend(summary_of(&laps, set_to));
     }
     // Of a session that was written twice, the later copy is the fuller.
     summaries.reverse();
@@ -75,6 +107,7 @@ pub(super) fn sessions(contents: Contents) -> Vec<Session> {
             ..totals
         };
         let mut own: Vec<Sample> = samples.extract_if(.., |it| it.time >= from).collect();
+        own.iter_mut().for_each(|sample| sample.bpm = strap.at(sample.time).or(sample.bpm));
         // In the water a watch writes few points or none, but the strap has every beat.
         if own.is_empty() || stated.family() == Family::Swim {
             let end = start.timestamp() + stated.elapsed.unwrap_or_default() as i64;
@@ -85,6 +118,7 @@ pub(super) fn sessions(contents: Contents) -> Vec<Session> {
                 ..Sample::default()
             }));
         }
+        contents.timer.drop_paused(&mut own, &stated);
         let laps = laps.extract_if(.., |(start, _)| *start >= from).collect();
         sessions.insert(0, Session { stated, samples: own, laps });
         until = start.timestamp();

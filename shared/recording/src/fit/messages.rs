@@ -7,6 +7,8 @@ use rustyfit::{Decoder, DecoderError, DecoderEvent, StreamingIterator};
 
 use crate::record::Damage;
 
+/// FIT counts from the last day of 1989.
+pub(super) const EPOCH: i64 = 631_065_600;
 const SHORT_HEADER: usize = 12;
 const CHECKSUM: usize = 2;
 /// A device sets aside space for a file, and fills it with one of these.
@@ -140,7 +142,10 @@ pub(super) fn counted_on(last: u32, bits: u32) -> u32 {
 
 /// In seconds since 1970.
 pub(super) fn time(message: &Message, field: u8) -> Option<i64> {
-    /// FIT counts from the last day of 1989.
-    const EPOCH: i64 = 631_065_600;
     number(message, field).map(|seconds| seconds as i64 + EPOCH)
+}
+
+/// A smaller time counts from when the device was switched on.
+pub(super) fn is_dated(time: i64) -> bool {
+    time >= EPOCH + 0x1000_0000
 }

@@ -4,9 +4,13 @@ mod legs;
 mod messages;
 mod sensors;
 mod sports;
+#[cfg(test)]
+mod tests;
+mod timer;
 
 use std::ops::ControlFlow;
 
+use chrono::TimeDelta;
 use feedzone_model::Streams;
 use rustyfit::proto::Message;
 
@@ -15,16 +19,20 @@ use crate::fault::{Fault, POINT_LIMIT};
 use crate::record::{Damage, Imported, Lap};
 use crate::samples::{Sample, Session};
 pub(crate) use messages::is_fit;
-use messages::{counted_on, number, time, twelve_bits};
+use messages::{counted_on, is_dated, number, time, twelve_bits};
 use sensors::{AppFields, Strap};
+use timer::Timer;
 
 const FILE_ID: u16 = 0;
 const SPORT: u16 = 12;
 const SESSION: u16 = 18;
 const LAP: u16 = 19;
 const RECORD: u16 = 20;
+const EVENT: u16 = 21;
+const ACTIVITY: u16 = 34;
 const LENGTH: u16 = 101;
 const BEATS: u16 = 132;
+const CLOCKS: u16 = 162;
 const FIELD_DESCRIPTION: u16 = 206;
 const TIMESTAMP: u8 = 253;
 /// The bit of a message's header.
@@ -61,10 +69,15 @@ struct Contents {
     /// The start and the seconds of each pool length that was swum.
     lengths: Vec<(i64, f64)>,
     summaries: Vec<Summary>,
+    /// The number of samples before the last of them.
+    summed_up: usize,
     /// Each sport that the device was set to, with the number of samples before that.
     sports: Vec<(usize, Sport)>,
     app_fields: AppFields,
     strap: Strap,
+    timer: Timer,
+    /// What dates the times of a device that counts from when it was switched on.
+    switched_on: Option<i64>,
     damage: Option<Damage>,
 }
 
@@ -81,7 +94,15 @@ fn altitude(record: &Message) -> Option<f64> {
 /// Of a session, a lap or a length, given the field that has its elapsed time.
 fn start_of(message: &Message, elapsed: u8) -> Option<i64> {
     let back = || Some(time(message, TIMESTAMP)? - (number(message, elapsed)? / 1000.0) as i64);
-    time(message, 2).or_else(back)
+    let stated = time(message, 2);
+    // The clock may have been set only after the start.
+    stated.into_iter().chain(back()).find(|at| is_dated(*at)).or(stated).or_else(back)
+}
+
+/// The seconds from a device's own count to the date, if the message has one moment in both.
+fn clock_offset(message: &Message, counted: u8, dated: u8) -> Option<i64> {
+    let (counted, dated) = (time(message, counted)?, time(message, dated)?);
+    (!is_dated(counted) && is_dated(dated)).then_some(dated - counted)
 }
 
 fn sport_of(message: &Message, [sport, kind]: [u8; 2]) -> Sport {
@@ -92,7 +113,7 @@ fn sport_of(message: &Message, [sport, kind]: [u8; 2]) -> Sport {
 impl Contents {
     fn is_too_long(&self) -> bool {
         self.samples.len() + self.laps.len() + self.lengths.len() > POINT_LIMIT
-            || self.strap.beats.len() > POINT_LIMIT
+            || self.strap.beats.len().max(self.timer.pauses.len()) > POINT_LIMIT
             || self.summaries.len() > MOST_SESSIONS
     }
 
@@ -116,6 +137,9 @@ impl Contents {
         let small = |field| number(message, field).map(|value| value as f32);
         let seconds = |at| field(at).map(|millis| millis / 1000.0);
         let positive = |at| field(at).filter(|value| *value > 0.0);
+        if message.num.0 == SESSION {
+            self.summed_up = self.samples.len();
+        }
         match message.num.0 {
             RECORD => self.add_record(message),
             SPORT if self.sports.len() < MOST_SESSIONS => {
@@ -123,13 +147,20 @@ impl Contents {
             }
             FIELD_DESCRIPTION => self.app_fields.describe(message),
             BEATS => self.strap.add(message),
+            EVENT => self.timer.add(message),
+            CLOCKS => self.switched_on = clock_offset(message, 1, TIMESTAMP).or(self.switched_on),
+            // This date is local, so the one above is better.
+            ACTIVITY => self.switched_on = self.switched_on.or(clock_offset(message, TIMESTAMP, 5)),
             LENGTH if field(12) == Some(1.0) => {
                 self.lengths.extend(start_of(message, 3).zip(seconds(4).or(seconds(3))));
             }
             LAP => {
                 let whole = |at| seconds(at).map(|seconds| seconds.round() as u32);
+                let until_written = (time(message, TIMESTAMP).zip(time(message, 2)))
+                    .and_then(|(end, start)| u32::try_from(end - start).ok());
+                let length = whole(7).filter(|it| *it > 0).or(whole(8)).or(until_written);
                 let lap = Lap {
-                    seconds: whole(7).filter(|it| *it > 0).or(whole(8)).unwrap_or_default(),
+                    seconds: length.unwrap_or_default(),
                     moving: whole(8),
                     metres: small(9).map(|centimetres| centimetres / 100.0),
                     bpm: small(15),
@@ -146,7 +177,7 @@ impl Contents {
                 sport: sport_of(message, [5, 6]),
                 totals: Imported {
                     elapsed: seconds(7),
-                    moving: seconds(8),
+                    moving: seconds(8).or(seconds(59)),
                     distance: field(9).map(|centimetres| centimetres / 100.0),
                     calories: field(11),
                     average_hr: positive(16),
@@ -191,7 +222,7 @@ impl Contents {
         self.samples.push(sample);
     }
 
-    /// Takes power, distance and heart rate from the best source that the file has for each.
+    /// Takes power and distance from the best source that the file has for each.
     fn choose_sensors(&mut self) {
         let has = |reading: fn(&Sample) -> Option<f32>| {
             self.samples.iter().filter_map(reading).any(|value| value > 0.0)
@@ -201,7 +232,6 @@ impl Contents {
         for (sample, (watts, metres)) in self.samples.iter_mut().zip(others) {
             sample.watts = if has_watts { sample.watts } else { *watts };
             sample.metres = if has_odometer { sample.metres } else { *metres };
-            sample.bpm = self.strap.at(sample.time).or(sample.bpm);
         }
     }
 }
@@ -231,8 +261,13 @@ pub(crate) fn sessions(bytes: &[u8]) -> Result<Vec<Session>, Fault> {
         }
     }
     contents.choose_sensors();
-    let damage = contents.damage;
-    let sessions = legs::sessions(contents);
+    let (damage, switched_on) = (contents.damage, contents.switched_on.unwrap_or_default());
+    let mut sessions = legs::sessions(contents);
+    for session in sessions.iter_mut().filter(|it| !is_dated(it.stated.start.timestamp())) {
+        session.stated.start += TimeDelta::seconds(switched_on);
+        session.samples.iter_mut().for_each(|sample| sample.time += switched_on);
+        session.laps.iter_mut().for_each(|(start, _)| *start += switched_on);
+    }
     match damage {
         Some(_) if sessions.is_empty() => Err(Fault::nothing_left()),
         _ => Ok(sessions),

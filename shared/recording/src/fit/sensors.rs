@@ -10,6 +10,10 @@ use crate::samples::Sample;
 /// A beat's heart rate stands for at most so many seconds after it.
 const BEAT_LASTS: i64 = 5;
 
+/// Without case, spaces and punctuation. "Form Power" and "Air Power" are only parts of it.
+const POWER_NAMES: [&str; 7] =
+    ["power", "rppower", "runpower", "runningpower", "currpower", "currentpower", "watts"];
+
 #[derive(Clone, Copy)]
 enum Sensor {
     Watts,
@@ -35,9 +39,8 @@ impl AppFields {
         let name: String = name.to_lowercase().chars().filter(|it| it.is_alphanumeric()).collect();
         let stands_for = field(15).filter(|_| field(14).is_none_or(|message| message == 20.0));
         let sensor = match (name.as_str(), stands_for.map(|field| field as u8)) {
-            ("power" | "rppower" | "runpower" | "runningpower" | "watts", _) | (_, Some(7)) => {
-                Some(Sensor::Watts)
-            }
+            (name, _) if POWER_NAMES.contains(&name) => Some(Sensor::Watts),
+            (_, Some(7)) => Some(Sensor::Watts),
             ("heartrate", _) | (_, Some(3)) => Some(Sensor::Bpm),
             (_, Some(4)) => Some(Sensor::Cadence),
             ("alpha1" | "dfaa1" | "dfaalpha1", _) => Some(Sensor::DfaA1),
