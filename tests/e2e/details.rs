@@ -74,6 +74,85 @@ fn a_cropped_ride_is_measured_again() {
     assert_eq!(rig.count_requests(["/streams", "types=latlng%2Caltitude"]), [1, 1]);
 }
 
+/// The newest activity as an indoor ride with these streams, and one interval.
+fn indoor_ride(rig: &Rig, types: &[&str]) -> String {
+    let id = rig.edit_newest(json!({"type": "VirtualRide", "stream_types": types}));
+    let stream = |(name, value)| json!({"type": name, "data": vec![value; 1500]});
+    let streams = [("dfa_a1", 0.8), ("heartrate", 140.0), ("watts", 200.0)].map(stream);
+    let interval = json!({"type": "WORK", "average_watts": 200, "average_heartrate": 140});
+    rig.service.account(|account| {
+        account.streams.insert(id.clone(), json!(streams));
+        account.intervals.insert(id.clone(), json!([interval]));
+    });
+    id
+}
+
+fn details(rig: &Rig, id: &str) -> Value {
+    row(&rig.json("store/intervals.json")["activities"], "activity_id", id).clone()
+}
+
+/// The types in each request for the activity's streams.
+fn types_asked(rig: &Rig, id: &str) -> Vec<String> {
+    let (requests, start) = (rig.service.take_requests(), format!("/{id}/streams?types="));
+    requests
+        .iter()
+        .filter_map(|it| Some(it.line.split_once(&start)?.1.replace("%2C", " ")))
+        .collect()
+}
+
+#[test]
+fn only_the_streams_that_an_activity_lists_are_asked_for() {
+    let rig = Rig::new();
+    let id = indoor_ride(&rig, &["dfa_a1", "heartrate", "temp"]);
+    assert_eq!(rig.sync().stderr, "");
+    assert_eq!(types_asked(&rig, &id), ["dfa_a1 heartrate"]);
+    assert_eq!(details(&rig, &id)["dfa"]["avg"], 0.8);
+    let unknown = rig.run(&["trace", "--activity-id", &id, "--types", "heartrate,artifacts"]);
+    assert!(unknown.code != 0 && format!("{unknown:?}").contains("422"), "{unknown:?}");
+}
+
+#[test]
+fn a_sensor_is_left_out_of_the_details_while_it_is_ignored() {
+    let mut rig = Rig::new();
+    let id = indoor_ride(&rig, &["dfa_a1", "heartrate", "watts"]);
+    for (ignored, types, watts, bpm) in [
+        ([false, false], "dfa_a1 heartrate watts", Some(200.0), Some(140.0)),
+        ([true, false], "dfa_a1 heartrate", None, Some(140.0)),
+        ([false, true], "watts", Some(200.0), None),
+    ] {
+        rig.service.account(|account| {
+            let ride = account.activities.iter_mut().find(|row| row["id"] == id).unwrap();
+            [ride["icu_ignore_power"], ride["icu_ignore_hr"]] = ignored.map(Value::from);
+        });
+        rig.sync();
+        assert_eq!(types_asked(&rig, &id), [types]);
+        let details = details(&rig, &id);
+        let shown = ["avg_power", "avg_hr"].map(|key| details["intervals"][0][key].as_f64());
+        assert_eq!((shown, details["dfa"].is_object()), ([watts, bpm], bpm.is_some()), "{details}");
+        rig.wait_minutes(10);
+    }
+}
+
+#[test]
+fn the_details_of_a_row_that_is_hidden_later_stay_and_are_not_asked_for() {
+    let mut rig = Rig::new().synced();
+    let shown = |rig: &Rig| {
+        let latest = rig.latest();
+        let intervals = rig.json("store/intervals.json")["activities"].take();
+        let long = row(&latest["recent_activities"], "name", "Long ride");
+        [intervals, long["terrain_summary"].clone(), long["chat_notes"].clone()]
+    };
+    let before = shown(&rig);
+    assert!(before.iter().all(|part| !part.is_null()), "{before:?}");
+    rig.service.account(|it| it.activities.iter_mut().for_each(|row| row["hidden"] = json!(true)));
+    rig.service.take_requests();
+    // By then, messages are due again.
+    rig.wait_minutes(7 * 60);
+    assert_eq!(rig.sync().stderr, "");
+    assert_eq!(rig.count_requests(["/activity/", "intervals=true"]), [0, 0]);
+    assert_eq!(shown(&rig), before);
+}
+
 #[test]
 fn intervals_are_asked_for_singly_if_the_service_has_no_call_for_several() {
     let rig = Rig::new();

@@ -48,17 +48,11 @@ async fn main() -> Result<(), Box<dyn Error>> {
         );
 
         let mut recordings = Vec::new();
-        for id in athlete
-            .activities_in(Window::ending(today, 28))
-            .iter()
-            .filter_map(|row| row.id.as_deref())
-        {
+        for row in athlete.activities_in(Window::ending(today, 28)) {
+            let Some(id) = row.id.as_deref() else { continue };
+            let types = StreamKinds { track: true, dfa: true, power: false }.types(row);
             let intervals = service.intervals(&[id]).await.remove(0)?;
-            recordings.push((
-                id,
-                intervals,
-                service.streams(id, StreamKinds { track: true, dfa: true, power: false }).await?,
-            ));
+            recordings.push((id, intervals, service.streams(id, &types).await?));
         }
         let (measuring, details) = median(|| {
             let measured = recordings.iter().map(|(id, intervals, streams)| {

@@ -1,9 +1,11 @@
 //! A stand-in for Intervals.icu: one account on loopback, with faults to order.
 
+mod streams;
 pub mod workouts;
 mod writes;
 
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use axum::Router;
 use axum::body::{Body, Bytes};
@@ -20,6 +22,10 @@ use crate::loopback::{Server, broken_reply, dripping_body};
 pub enum Fault {
     /// This status, and nothing is applied. A 429 asks for a second's patience.
     Status(u16),
+    /// This status, with a web page.
+    Page(u16),
+    /// Cloudflare's 403, with this body.
+    Blocked(&'static str),
     /// 200 with this body.
     Body(String),
     /// 200 with spaces that never end.
@@ -30,6 +36,8 @@ pub enum Fault {
     LostReply,
     /// The request is applied, and its reply never ends.
     Stall,
+    /// The request is applied, and its reply comes this much later.
+    Late(Duration),
     /// A workout is stored without its steps.
     DropSteps,
     /// Nothing goes wrong: it keeps a later fault from the first requests.
@@ -84,7 +92,8 @@ impl IntervalsStandin {
         std::mem::take(&mut lock(&self.world).log)
     }
 
-    /// Strikes the next `times` requests whose `METHOD /path?query` holds `part`.
+    /// Strikes the next `times` requests whose `METHOD /path?query` holds `part`. A line break in
+    /// `part` stands for the end.
     pub fn add_fault(&self, part: &str, fault: Fault, times: usize) {
         lock(&self.world).faults.push((part.to_owned(), fault, times));
     }
@@ -130,6 +139,13 @@ async fn handle(
         Some(Fault::Status(status)) => {
             Answer::error(*status, &format!("Injected fault at {}", uri.path()))
         }
+        Some(Fault::Page(status)) => {
+            Answer { status: *status, body: "<html><h1>Bad Gateway</h1></html>".into() }
+        }
+        Some(Fault::Blocked(body)) => return (StatusCode::FORBIDDEN, *body).into_response(),
+        _ if text(header::USER_AGENT).is_none() => {
+            return (StatusCode::FORBIDDEN, "error code: 1010").into_response();
+        }
         Some(Fault::Body(body)) => return body.clone().into_response(),
         Some(Fault::Drip) => return Response::new(dripping_body()),
         Some(Fault::Endless) => {
@@ -140,6 +156,9 @@ async fn handle(
         }
         _ if uri.path().starts_with("/api/") && key != Some(&expected) => {
             Answer::error(403, "Access denied")
+        }
+        _ if streams::asks_for_unknown_type(&world.account, &uri) => {
+            Answer::error(422, "Invalid stream type")
         }
         _ if method == Method::GET => world.account.answer(&address),
         _ => {
@@ -159,12 +178,19 @@ async fn handle(
         let silence = futures_util::stream::pending::<Result<Bytes, std::convert::Infallible>>();
         return Response::new(Body::from_stream(silence));
     }
+    if let Some(Fault::Late(delay)) = fault {
+        return Response::new(Body::from_stream(futures_util::stream::once(async move {
+            tokio::time::sleep(delay).await;
+            Ok::<_, std::convert::Infallible>(answer.body)
+        })));
+    }
     (StatusCode::from_u16(answer.status).expect("a status has three digits"), answer.body)
         .into_response()
 }
 
 impl World {
     fn fault_for(&mut self, line: &str) -> Option<Fault> {
+        let line = format!("{line}\n");
         let (_, fault, times) =
             self.faults.iter_mut().find(|(part, _, times)| *times > 0 && line.contains(part))?;
         *times -= 1;

@@ -37,10 +37,16 @@ pub(crate) struct CachedActivity {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Revision {
     of_activity: Option<String>,
+    /// The athlete can set these without a change of the activity's own revision.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ignores_power: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ignores_hr: Option<bool>,
 }
 
 fn revision(row: &Activity) -> Option<Revision> {
-    Some(Revision { of_activity: row.revision.clone() })
+    let Activity { ignores_power, ignores_hr, .. } = *row;
+    Some(Revision { of_activity: row.revision.clone(), ignores_power, ignores_hr })
 }
 
 pub(crate) struct Measurements {
@@ -131,7 +137,8 @@ impl CachedActivity {
     }
 
     pub(crate) fn current_intervals(&self, row: &Activity) -> Option<&[Interval]> {
-        (self.intervals_from == revision(row)).then_some(&self.detail.intervals)
+        let is_final = row.is_hidden_now.is_some() && !self.detail.intervals.is_empty();
+        (is_final || self.intervals_from == revision(row)).then_some(&self.detail.intervals)
     }
 
     pub(crate) fn retry_at(&self) -> Option<DateTime<Utc>> {
@@ -178,7 +185,8 @@ impl CachedActivity {
         match answer {
             Ok(intervals) => {
                 self.intervals_again_at = intervals.is_empty().then(|| now + pause(row, now));
-                self.detail.intervals = intervals;
+                self.detail.intervals =
+                    intervals.into_iter().map(|it| it.without_ignored(row)).collect();
             }
             Err(error) if error.is_gone() => {
                 (self.detail.intervals, self.intervals_again_at) = (Vec::new(), None)

@@ -56,8 +56,11 @@ pub(super) async fn refresh(
         .map(|(id, row)| before.remove(*id).unwrap_or_default().still_shown(row, today))
         .collect();
 
+    // The service refuses every question about a row that it hides, so what is cached stays.
     let each = || {
-        rows.iter().zip(&entries).enumerate().map(|(at, ((id, row), entry))| (at, *id, *row, entry))
+        let all = rows.iter().zip(&entries).enumerate();
+        all.map(|(at, ((id, row), entry))| (at, *id, *row, entry))
+            .filter(|(_, _, row, _)| row.is_hidden_now.is_none())
     };
     let (interval_places, interval_ids): (Vec<usize>, Vec<&str>) = each()
         .filter(|(_, _, row, entry)| entry.needs_intervals(row, today, now, due.everything_daily))
@@ -67,7 +70,7 @@ pub(super) async fn refresh(
         .filter_map(|(at, id, row, entry)| {
             let power = PowerRequest::of(athlete, row, ftp_log, today);
             let kinds = entry.needs_streams(row, today, power.as_ref())?;
-            Some((at, id, kinds, power.filter(|_| kinds.power), mass(athlete, row)))
+            Some((at, (id, row), kinds, power.filter(|_| kinds.power), mass(athlete, row)))
         })
         .collect();
     let messages_are_due = due.everything_daily || due.messages;
@@ -79,8 +82,8 @@ pub(super) async fn refresh(
     let (total, done) = (streams.len(), &AtomicUsize::new(0));
     let measurements: Vec<_> = streams
         .into_iter()
-        .map(|(at, id, kinds, power, mass)| async move {
-            let measured = measure(service, id, kinds, power, mass).await;
+        .map(|(at, activity, kinds, power, mass)| async move {
+            let measured = measure(service, activity, kinds, power, mass).await;
             run.job.show(&format!(
                 "Measuring recordings: {} of {total}",
                 done.fetch_add(1, Ordering::Relaxed) + 1
@@ -119,7 +122,8 @@ pub(super) async fn refresh(
             entries[at].take_messages(rows[at].1, answer),
         );
     }
-    let retry_at = entries.iter().filter_map(CachedActivity::retry_at).chain(routes_retry_at).min();
+    let asked = rows.iter().zip(&entries).filter(|((_, row), _)| row.is_hidden_now.is_none());
+    let retry_at = asked.filter_map(|(_, entry)| entry.retry_at()).chain(routes_retry_at).min();
     cached.activities = rows.iter().map(|(id, _)| (*id).to_owned()).zip(entries).collect();
     retry_at
 }
@@ -132,12 +136,12 @@ async fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'sta
 /// Fetches the recording and keeps only what is measured from it. `mass` is of rider and bike.
 async fn measure(
     service: &Intervals,
-    id: &str,
+    (id, row): (&str, &Activity),
     kinds: StreamKinds,
     power: Option<PowerRequest>,
     mass: Option<f64>,
 ) -> Result<Measurements, IntervalsError> {
-    let streams = match (service.streams(id, kinds).await, kinds.track) {
+    let streams = match (service.streams(id, &kinds.types(row)).await, kinds.track) {
         (Ok(streams), _) => streams,
         (Err(IntervalsError::Status { status: status @ (404 | 410), .. }), track) => {
             return Ok(Measurements {
