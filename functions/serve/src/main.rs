@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use feedzone_aws::{Function, log};
 use feedzone_jobs::{Failure, Job};
+use feedzone_lambda::{Function, log};
 
 /// How long a token that was rotated still works.
 const SECRETS_LAST: Duration = Duration::from_secs(10);

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use feedzone_aws::{Function, log};
 use feedzone_jobs::command::{self, club};
 use feedzone_jobs::{Failure, sync};
+use feedzone_lambda::{Function, log};
 use lambda_runtime::{Error, LambdaEvent, service_fn};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};

@@ -3,11 +3,11 @@
 
 use std::time::Duration;
 
-use feedzone_aws::{Function, log};
 use feedzone_jobs::Failure;
 use feedzone_jobs::command::call::{self, Call};
 use feedzone_jobs::command::{self, Caller, Way};
 use feedzone_jobs::write::Origin;
+use feedzone_lambda::{Function, log};
 use lambda_runtime::{Error, LambdaEvent, service_fn};
 use serde_json::{Value, json};
 

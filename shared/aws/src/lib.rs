@@ -1,8 +1,6 @@
-//! Everything that needs the AWS SDK. Only programs link this crate, so the others build without it.
+//! The S3 store, and the AWS account's settings. Only programs link this crate, so the others build
+//! without the SDK.
 
-mod function;
-pub mod log;
-mod messages;
 mod s3;
 
 use std::sync::Arc;
@@ -16,9 +14,6 @@ use feedzone_http::STALL_TIMEOUT;
 use feedzone_store::{Buckets, Store};
 use tokio::sync::OnceCell;
 
-pub use function::Function;
-pub use messages::Queue;
-
 /// The account that the environment's credentials open. Nothing is loaded until it is used.
 #[derive(Clone, Default)]
 pub struct Aws(Arc<OnceCell<SdkConfig>>);
@@ -29,7 +24,7 @@ impl Aws {
         Self(Arc::new(config.into()))
     }
 
-    async fn config(&self) -> &SdkConfig {
+    pub async fn config(&self) -> &SdkConfig {
         // Other makers' servers have no regions, but the SDK signs with one.
         let region = RegionProviderChain::default_provider().or_else("us-east-1");
         self.0
@@ -60,7 +55,10 @@ fn timeouts(upload_bytes: usize) -> TimeoutConfig {
 
 /// The service's code for the error, or else its deepest cause. Its message is left out, as it can
 /// quote the request.
-fn reason<E: ProvideErrorMetadata + std::error::Error + 'static, R: std::fmt::Debug + 'static>(
+pub fn reason<
+    E: ProvideErrorMetadata + std::error::Error + 'static,
+    R: std::fmt::Debug + 'static,
+>(
     error: &SdkError<E, R>,
 ) -> String {
     let deepest =

@@ -1,9 +1,8 @@
 //! SNS for anomalies, and SQS for a club's syncs.
 
 use async_trait::async_trait;
+use feedzone_aws::{Aws, reason};
 use feedzone_jobs::{Failure, Notifier};
-
-use crate::{Aws, reason};
 
 pub(crate) struct Topic {
     aws: Aws,

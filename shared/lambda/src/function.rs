@@ -1,14 +1,15 @@
-//! What the Lambda functions share: their secrets, and a job for each invocation.
+//! A Lambda function's secrets, and a job for each invocation.
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
+use feedzone_aws::{Aws, reason};
 use feedzone_jobs::settings::ConfigSources;
 use feedzone_jobs::{Connections, Failure, Job};
 use tokio::sync::{Mutex, OnceCell};
 
+use crate::log;
 use crate::messages::{Queue, Topic};
-use crate::{Aws, log, reason};
 
 type Variables = BTreeMap<String, String>;
 
