@@ -10,43 +10,34 @@ inputs:
   token:
     description: Reads and writes the repository, unless GITHUB_TOKEN is given in `env`.
     default: ${{ github.token }}
+  build:
+    description: >-
+      Where to build feedzone if no program is at hand: `here`, or `later`, which only sets the
+      output `needs-build` for a job on a larger runner.
+    default: here
+
+outputs:
+  needs-build:
+    description: "`true` if nothing was done, and a later job must run the action again."
+    value: ${{ steps.program.outputs.needs-build }}
 
 runs:
   using: composite
   steps:
-    # This stays first: after a nested action, the two values name that action instead.
-    - name: Download the release
-      id: release
+    - name: Find the program
+      id: program
       shell: bash
       env:
         ACTION_REPOSITORY: ${{ github.action_repository }}
         ACTION_REF: ${{ github.action_ref }}
-      run: bash "$GITHUB_ACTION_PATH/infra/action/download"
-
-    - name: Restore an earlier build
-      id: cache
-      if: steps.release.outputs.build-key
-      uses: actions/cache/restore@v6
-      with:
-        path: ${{ steps.release.outputs.folder }}
-        key: ${{ steps.release.outputs.build-key }}
-
-    - name: Build from source
-      if: steps.release.outputs.build-key && steps.cache.outputs.cache-hit != 'true'
-      shell: bash
-      run: bash "$GITHUB_ACTION_PATH/infra/action/build"
-
-    # Saved now, so that a sync which fails does not cost a second build.
-    - name: Keep the build
-      if: steps.release.outputs.build-key && steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v6
-      with:
-        path: ${{ steps.release.outputs.folder }}
-        key: ${{ steps.release.outputs.build-key }}
+        ACTION_TOKEN: ${{ inputs.token }}
+        BUILD: ${{ inputs.build }}
+      run: bash "$GITHUB_ACTION_PATH/infra/action/find-program"
 
     - name: Run feedzone
+      if: steps.program.outputs.folder
       shell: bash
       env:
         DEFAULT_TOKEN: ${{ inputs.token }}
-        FOLDER: ${{ steps.release.outputs.folder }}
+        FOLDER: ${{ steps.program.outputs.folder }}
       run: GITHUB_TOKEN="${GITHUB_TOKEN:-$DEFAULT_TOKEN}" "$FOLDER/feedzone" dispatch

@@ -11,46 +11,30 @@ defaults:
     shell: bash
 
 jobs:
-  build:
-    name: Build for ${{ matrix.target }}
-    strategy:
-      matrix:
-        include:
-          # A newer Ubuntu would give a program that ubuntu-slim's C library cannot run.
-          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
-          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
-          - { runner: macos-latest, target: aarch64-apple-darwin }
-          - { runner: macos-latest, target: x86_64-apple-darwin }
-          - { runner: windows-latest, target: x86_64-pc-windows-msvc }
-    runs-on: ${{ matrix.runner }}
-    timeout-minutes: 45
+  version:
+    name: Check that the tag is the version in Cargo.toml
+    runs-on: ubuntu-24.04
+    timeout-minutes: 5
     permissions:
       contents: read
-    env:
-      TARGET: ${{ matrix.target }}
-      # The Windows runner has no NASM, which the TLS library would otherwise need.
-      AWS_LC_SYS_PREBUILT_NASM: "1"
     steps:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - name: Check that the tag is the version in Cargo.toml
-        run: grep -F "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml | grep ^version
-      - name: Install Rust
-        run: .github/scripts/use-rust --target "$TARGET"
-      - run: cargo build --locked --release --package feedzone --target "$TARGET"
-        env:
-          FEEDZONE_ACTION: ${{ github.repository }}@${{ github.ref_name }}
-      - run: .github/scripts/pack "target/$TARGET/release" "$TARGET" dist
-      - uses: actions/upload-artifact@v7
-        with:
-          name: ${{ matrix.target }}
-          path: dist
-          if-no-files-found: error
+      - run: grep -F "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml | grep ^version
 
+  build:
+    name: Build
+    needs: version
+    uses: ./.github/workflows/build.yml
+    permissions:
+      contents: read
+
+  # With the programs that were built. Running a failed build again adds its program.
   publish:
     name: Publish
-    needs: build
+    needs: [version, build]
+    if: ${{ !cancelled() && needs.version.result == 'success' }}
     runs-on: ubuntu-24.04
     timeout-minutes: 10
     permissions:
@@ -64,18 +48,15 @@ jobs:
           path: dist
           merge-multiple: true
       - run: .github/scripts/complete-release "$GITHUB_REPOSITORY" "$GITHUB_REF_NAME" dist
-      - name: Create the release
+      - run: .github/scripts/publish-release "$GITHUB_REPOSITORY" "$GITHUB_REF_NAME" dist
         env:
           GH_TOKEN: ${{ github.token }}
-        run: |
-          link=$(.github/scripts/template-link "$GITHUB_REPOSITORY")
-          gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --generate-notes \
-            --notes "**[Set up feedzone]($link)** in a private repository of your own."
 
   # After the release, so that no copy names a release that does not exist.
   template:
     name: Publish the template repository
     needs: publish
+    if: ${{ !cancelled() && needs.publish.result == 'success' }}
     runs-on: ubuntu-24.04
     timeout-minutes: 10
     permissions:

@@ -14,3 +14,20 @@ fail() {
 sha256() {
   if command -v sha256sum >/dev/null; then sha256sum; else shasum -a 256; fi | cut -d ' ' -f 1
 }
+
+# Usage: request FILE CURL_ARGUMENT...
+# Saves the reply and sets `status`, to 000 if no whole answer came.
+request() {
+  status=$(curl --silent --show-error --location --proto-redir =https --connect-timeout 10 \
+    --max-time 120 --write-out '%{http_code}' --output "$@") || status=000
+}
+
+# The same, with the workflow's token.
+ask_github() { request "$@" --header "Authorization: Bearer $ACTION_TOKEN"; }
+
+# Usage: send METHOD PATH JSON
+# To this repository. It is sent once, since a second POST would make a second thing.
+send() {
+  ask_github reply.json --request "$1" "$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/$2" \
+    --header "Content-Type: application/json" --data "$3"
+}

@@ -27,6 +27,33 @@ on:
 
 permissions: {}
 
+env:
+  INTERVALS_KEY: ${{ secrets.INTERVALS_KEY }}
+  # The rest are optional.
+  ATHLETE_ID: ${{ secrets.ATHLETE_ID }}
+  WEEK_START: ${{ secrets.WEEK_START }}
+  ZONE_PREFERENCE: ${{ secrets.ZONE_PREFERENCE }}
+  FEEDZONE_GIST_TOKEN: ${{ secrets.FEEDZONE_GIST_TOKEN }}
+  FEEDZONE_KEY: ${{ secrets.FEEDZONE_KEY }}
+  WHOOP_CLIENT_ID: ${{ secrets.WHOOP_CLIENT_ID }}
+  WHOOP_CLIENT_SECRET: ${{ secrets.WHOOP_CLIENT_SECRET }}
+  WHOOP_REDIRECT_URL: ${{ secrets.WHOOP_REDIRECT_URL }}
+  GARMIN_KEY: ${{ secrets.GARMIN_KEY }}
+  GOOGLE_CLIENT_ID: ${{ secrets.GOOGLE_CLIENT_ID }}
+  GOOGLE_CLIENT_SECRET: ${{ secrets.GOOGLE_CLIENT_SECRET }}
+  GOOGLE_REDIRECT_URL: ${{ secrets.GOOGLE_REDIRECT_URL }}
+  OUTLOOK_CLIENT_ID: ${{ secrets.OUTLOOK_CLIENT_ID }}
+  OUTLOOK_TENANT: ${{ secrets.OUTLOOK_TENANT }}
+  ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+  ANTHROPIC_BASE_URL: ${{ secrets.ANTHROPIC_BASE_URL }}
+  OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+  OPENAI_BASE_URL: ${{ secrets.OPENAI_BASE_URL }}
+  TELEGRAM_BOT_TOKEN: ${{ secrets.TELEGRAM_BOT_TOKEN }}
+  TELEGRAM_CHAT_ID: ${{ secrets.TELEGRAM_CHAT_ID }}
+  NTFY_TOPIC: ${{ secrets.NTFY_TOPIC }}
+  NTFY_TOKEN: ${{ secrets.NTFY_TOKEN }}
+  NTFY_BASE_URL: ${{ secrets.NTFY_BASE_URL }}
+
 # There is no concurrency group, because one drops waiting requests. Runs may safely overlap.
 jobs:
   feedzone:
@@ -41,31 +68,23 @@ jobs:
     permissions:
       contents: write # commits the data
       issues: write # reports problems and answers requests
+    outputs:
+      needs-build: ${{ steps.feedzone.outputs.needs-build }}
+    steps:
+      - id: feedzone
+        uses: OWNER/feedzone@REF
+        with:
+          build: later
+
+  # Starts only if that version has no release and has not been built here yet.
+  build:
+    name: Build feedzone, then run it
+    needs: feedzone
+    if: needs.feedzone.outputs.needs-build == 'true'
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    permissions:
+      contents: write # keeps the program, and commits the data
+      issues: write # reports problems and answers requests
     steps:
       - uses: OWNER/feedzone@REF
-        env:
-          INTERVALS_KEY: ${{ secrets.INTERVALS_KEY }}
-          # The rest are optional.
-          ATHLETE_ID: ${{ secrets.ATHLETE_ID }}
-          WEEK_START: ${{ secrets.WEEK_START }}
-          ZONE_PREFERENCE: ${{ secrets.ZONE_PREFERENCE }}
-          FEEDZONE_GIST_TOKEN: ${{ secrets.FEEDZONE_GIST_TOKEN }}
-          FEEDZONE_KEY: ${{ secrets.FEEDZONE_KEY }}
-          WHOOP_CLIENT_ID: ${{ secrets.WHOOP_CLIENT_ID }}
-          WHOOP_CLIENT_SECRET: ${{ secrets.WHOOP_CLIENT_SECRET }}
-          WHOOP_REDIRECT_URL: ${{ secrets.WHOOP_REDIRECT_URL }}
-          GARMIN_KEY: ${{ secrets.GARMIN_KEY }}
-          GOOGLE_CLIENT_ID: ${{ secrets.GOOGLE_CLIENT_ID }}
-          GOOGLE_CLIENT_SECRET: ${{ secrets.GOOGLE_CLIENT_SECRET }}
-          GOOGLE_REDIRECT_URL: ${{ secrets.GOOGLE_REDIRECT_URL }}
-          OUTLOOK_CLIENT_ID: ${{ secrets.OUTLOOK_CLIENT_ID }}
-          OUTLOOK_TENANT: ${{ secrets.OUTLOOK_TENANT }}
-          ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
-          ANTHROPIC_BASE_URL: ${{ secrets.ANTHROPIC_BASE_URL }}
-          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
-          OPENAI_BASE_URL: ${{ secrets.OPENAI_BASE_URL }}
-          TELEGRAM_BOT_TOKEN: ${{ secrets.TELEGRAM_BOT_TOKEN }}
-          TELEGRAM_CHAT_ID: ${{ secrets.TELEGRAM_CHAT_ID }}
-          NTFY_TOPIC: ${{ secrets.NTFY_TOPIC }}
-          NTFY_TOKEN: ${{ secrets.NTFY_TOKEN }}
-          NTFY_BASE_URL: ${{ secrets.NTFY_BASE_URL }}

@@ -1,128 +1,123 @@
-# The servers, stand-ins and checks of tests/action/run, which sets root, kit, work and program.
+# The servers, stand-ins and checks of tests/action/run, which sets root, work and program.
 # shellcheck shell=bash disable=SC2154
 
 action=maker/feedzone
-token=actions-token
+today=2026-03-10
 releases_port=8000
 
 lay_out() {
-  mkdir -p action bin cache data home built
-  cp -r "$root"/{action.yml,Cargo.toml,Cargo.lock,functions,shared,infra} action/
-  cp "$program" built/feedzone
-  # Only to make the archive quicker to pack and unpack.
-  strip built/feedzone 2>/dev/null || true
+  mkdir -p action bin rust data home built
+  cp -r "$root"/{.github,action.yml,Cargo.toml,Cargo.lock,LICENSE,functions,shared,infra} action/
+  # In place of the program itself, which would take a minute to pack.
+  printf '#!/bin/sh\nexec "%s" "$@"\n' "$program" >built/feedzone
+  chmod +x built/feedzone
   make_releases "site/$action/releases/download"
   make_cargo
   make_gh
-  make_cache_action restore "if [[ -d $work/cache/\$KEY ]]; then cp -a $work/cache/\$KEY/. \"\$FOLDER\"; echo cache-hit=true >>\"\$GITHUB_OUTPUT\"; fi"
-  make_cache_action save "cp -a \"\$FOLDER\" $work/cache/\$KEY"
+  # The runners' PATH has the system's programs and these, but never this machine's Rust.
+  for tool in act curl git jq xz; do ln -s "$(command -v "$tool")" bin/; done
 }
 
 make_releases() {
   local target
-  target=$(uname -m)-unknown-linux-gnu
-  "$root/.github/scripts/pack" built "$target" "$1/v1.0.0"
+  for target in x86_64 aarch64; do
+    "$root/.github/scripts/pack" built "$target-unknown-linux-gnu" "$1/v1.0.0"
+  done
   "$root/.github/scripts/complete-release" "$action" v1.0.0 "$1/v1.0.0"
   cp "$1/v1.0.0/feedzone.yml" .
   # Zeros at its end leave the archive usable, so nothing but the checksum can stop it.
   cp -r "$1/v1.0.0" "$1/tampered"
-  truncate --size +512 "$1/tampered/feedzone-$target.tar.gz"
-  mkdir "$1/incomplete"
+  truncate --size +512 "$1"/tampered/*.tar.xz
+  mkdir "$1/incomplete" "$1/other-systems"
   cp "$1/v1.0.0/SHA256SUMS" "$1/incomplete/"
+  grep -v linux "$1/v1.0.0/SHA256SUMS" >"$1/other-systems/SHA256SUMS"
 }
 
+# While it builds, it runs the script `compiler`.
 make_cargo() {
   touch builds
-  cat >bin/cargo <<END
-#!/bin/bash
+  compiler :
+  cat >rust/cargo <<END
+#!/bin/bash -e
 if [[ \$1 == --version ]]; then echo "cargo 1.999.0"; exit; fi
-echo "\$*" >>$work/builds
+echo "\$GITHUB_JOB \$*" >>$work/builds
 env >$work/build-environment
-install -D $work/built/feedzone "\${*: -1}/release/feedzone"
+source $work/compiler
+install -D $work/built/feedzone "\${*: -1}/action/feedzone"
 END
-  chmod +x bin/cargo
+  chmod +x rust/cargo
 }
 
-# Its one repository is a folder.
+compiler() { echo "$1" >compiler; }
+
+# Its one repository is a folder, and so is its one release.
 make_gh() {
-  mkdir gh-bin
-  cat >gh-bin/gh <<END
+  cat >bin/gh <<END
 #!/bin/bash
 echo "\$*" >>$work/gh-calls
 case "\$1 \$2" in
   "repo view") test -d $work/template.git ;;
   "repo create") git init --quiet --bare $work/template.git ;;
   "repo clone") git clone --quiet $work/template.git "\$4" ;;
+  "release view") test -d $work/published ;;
+  "release create") mkdir $work/published ;&
+  "release upload") for file; do [[ ! -f \$file ]] || cp "\$file" $work/published; done ;;
 esac
 END
-  chmod +x gh-bin/gh
-}
-
-publish_template() {
-  PATH="$work/gh-bin:$PATH" GH_TOKEN=$token "$root/.github/scripts/publish-template" "$action" "$1" >act.log 2>&1
-}
-
-template_git() { git --git-dir template.git "$@"; }
-
-make_cache_action() {
-  mkdir -p "cache-action/$1"
-  cat >"cache-action/$1/action.yml" <<END
-name: $1
-description: Stands in for actions/cache/$1
-inputs: { path: { description: path }, key: { description: key } }
-outputs:
-  cache-hit: { description: hit, value: "\${{ steps.copy.outputs.cache-hit }}" }
-runs:
-  using: composite
-  steps:
-    - id: copy
-      shell: bash
-      env: { FOLDER: "\${{ inputs.path }}", KEY: "\${{ inputs.key }}" }
-      run: |
-        $2
-END
-}
-
-# Starts a server and waits for its first line, which is then in NAME.out.
-serve() {
-  "${@:2}" >"$1.out" 2>"$1.log" &
-  servers+=($!)
-  for _ in {1..600}; do
-    if [[ -s $1.out ]]; then return; fi
-    sleep 0.1
-  done
-  fail "the $1 server did not start: $(cat "$1.log")"
+  chmod +x bin/gh
 }
 
 start_servers() {
-  serve releases python3 -u -m http.server --bind 127.0.0.1 --directory site "$releases_port"
-  serve github "$kit/github-standin" --root repositories --repo athlete/data --actions-token "$token"
-  serve intervals "$kit/standin" --athlete "$kit/athletes/newcomer.json.gz"
-  github=$(head -n 1 github.out)
-  intervals=$(head -n 1 intervals.out)
-  control=$(grep -oE '^http://[^/]+' intervals.out)/_kit
-  key=$(curl -sSf "$control/info" | jq -r .api_key)
-  now=$(curl -sSf "$control/info" | jq -r .now)
+  python3 -m http.server --bind 127.0.0.1 --directory site "$releases_port" &>releases.log &
+  servers+=($!)
+  mkfifo orders answers
+  "$(dirname "$program")/examples/action" "$today" <orders >answers &
+  servers+=($!)
+  exec 3>orders 4<answers
+  order look
+  github=$(jq -r .github <<<"$state")
+  token=$(jq -r .token <<<"$state")
+  intervals=$(jq -r .intervals <<<"$state")
+  key=$(jq -r .key <<<"$state")
+  curl -sf --retry 30 --retry-delay 1 --retry-connrefused "http://127.0.0.1:$releases_port" >/dev/null ||
+    fail "the releases server did not start: $(cat releases.log)"
+}
+
+# Gives the stand-ins an order (tests/standins/examples/action.rs), and sets `state` to their answer.
+order() {
+  echo "$*" >&3
+  read -r state <&4
+}
+
+# Usage: holds JQ_CONDITION
+holds() { jq --exit-status "$1" <<<"$state" >/dev/null; }
+
+# Usage: run_act EVENT PAYLOAD ACT_ARGUMENT...
+# With `no_rust` set, it is as on ubuntu-slim. With `log` set, it may run beside another.
+run_act() {
+  local home path=$work/bin:/usr/bin:/bin
+  [[ -n ${no_rust:-} ]] || path=$work/rust:$path
+  home=$(mktemp -d "$work/home/XXXX")
+  echo "$2" >"$home/event.json"
+  env -i PATH="$path" HOME="$home" ACT_DISABLE_VERSION_CHECK=1 DOCKER_HOST="unix://$work/none.sock" \
+    act "$1" --eventpath "$home/event.json" --no-cache-server --action-offline-mode --container-daemon-socket - \
+    --platform ubuntu-slim=-self-hosted --platform ubuntu-24.04=-self-hosted \
+    --secret GITHUB_TOKEN="$token" "${@:3}" >"${log:-act.log}" 2>&1
 }
 
 # Usage: run_workflow REF EVENT [PAYLOAD]
+# It runs the file that `workflow` names, or else the release's.
 run_workflow() {
-  local cache
-  cache=$(grep -om 1 'actions/cache/restore@.*' action/action.yml)
-  sed "s|$action@v1.0.0|$action@$1|" feedzone.yml >data/feedzone.yml
-  echo "${3:-"{}"}" >event.json
-  curl -sSf -X DELETE "$control/log" >/dev/null
-  env -i PATH="$work/bin:$PATH" HOME="$work/home" ACT_DISABLE_VERSION_CHECK=1 \
-    DOCKER_HOST="unix://$work/none.sock" \
-    act "$2" --directory "$work/data" --workflows feedzone.yml --eventpath "$work/event.json" \
-    --platform ubuntu-slim=-self-hosted --no-cache-server --action-offline-mode \
-    --container-daemon-socket - \
-    --local-repository "$action@$1=$work/action" \
-    --local-repository "${cache/\/restore/}=$work/cache-action" \
-    --secret GITHUB_TOKEN="$token" --secret INTERVALS_KEY="$key" \
+  local status=0
+  sed "s|$action@v1.0.0|$action@$1|" "${workflow:-feedzone.yml}" >data/feedzone.yml
+  run_act "$2" "${3:-"{}"}" --directory "$work/data" --workflows feedzone.yml \
+    --local-repository "$action@$1=$work/action" --secret INTERVALS_KEY="$key" \
     --env GITHUB_REPOSITORY=athlete/data --env GITHUB_SERVER_URL="http://127.0.0.1:$releases_port" \
     --env GITHUB_API_URL="$github" --env GITHUB_GRAPHQL_URL="$github/graphql" \
-    --env INTERVALS_BASE_URL="$intervals" --env FEEDZONE_NOW="$now" >act.log 2>&1
+    --env RUNNER_ENVIRONMENT=github-hosted \
+    --env INTERVALS_BASE_URL="$intervals" --env FEEDZONE_NOW="${today}T11:00:00Z" || status=$?
+  [[ -n ${log:-} ]] || order look
+  return "$status"
 }
 
 scenario() { echo "- $1"; }
@@ -130,20 +125,27 @@ scenario() { echo "- $1"; }
 # Usage: expect WHAT COMMAND...
 expect() {
   if "${@:2}"; then return; fi
-  cat act.log >&2
+  # Without act's complaints that it is in no git repository.
+  grep -vE "repository does not exist|inside a git repository" act.log >&2
+  echo "$state" >&2
   fail "expected $1"
 }
 
 not() { ! "$@"; }
 
-logged() { grep -qF "$1" act.log; }
+# Usage: eventually COMMAND...
+eventually() {
+  for _ in {1..600}; do
+    if "$@"; then return; fi
+    sleep 0.1
+  done
+  return 1
+}
 
-data_git() { git --git-dir repositories/athlete/data.git "$@"; }
-
-commits_are() { [[ $(data_git rev-list --count main) == "$1" ]]; }
-
-changed_last() { [[ -n $(data_git diff --name-only main~1 main -- "$1") ]]; }
+logged() { grep -qsF "$1" "${2:-act.log}"; }
 
 builds_are() { (($(wc -l <builds) == $1)); }
 
-requests_were_made() { curl -sSf "$control/log" | jq -e '.requests > 0' >/dev/null; }
+synced() { holds '.new_requests > 0'; }
+
+one_job() { logged "[feedzone/feedzone]" && not logged "[feedzone/Build"; }

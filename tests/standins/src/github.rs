@@ -9,6 +9,7 @@ mod git_data;
 mod graphql;
 mod graphql_syntax;
 mod issues;
+mod releases;
 mod repository;
 mod server;
 
@@ -73,6 +74,7 @@ struct World {
     log: Vec<Logged>,
     tracker: issues::Tracker,
     gists: gists::Gists,
+    releases: releases::Releases,
     secrets: BTreeMap<String, String>,
     /// What replies say of when their token ends.
     token_expiry: Option<String>,
@@ -99,6 +101,7 @@ impl GitHubStandin {
             log: Vec::new(),
             tracker: Default::default(),
             gists: Default::default(),
+            releases: Default::default(),
             secrets: BTreeMap::new(),
             token_expiry: None,
         };

@@ -136,9 +136,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn both_workflows_run_the_same_job_with_the_same_secrets() {
-        let job = |workflow: &'static str| workflow.split_once("    runs-on:").unwrap().1;
-        assert_eq!(job(TEMPLATE), job(PUSH_TEMPLATE));
+    fn both_workflows_run_the_same_jobs_with_the_same_secrets() {
+        let jobs = |workflow: &'static str| workflow.split_once("    runs-on:").unwrap().1;
+        assert_eq!(jobs(TEMPLATE), jobs(PUSH_TEMPLATE));
+        let secrets = |workflow: &'static str| {
+            workflow.lines().filter(|line| line.contains("secrets.")).collect::<Vec<_>>()
+        };
+        assert_eq!(secrets(TEMPLATE), secrets(PUSH_TEMPLATE));
     }
 
     #[test]

@@ -12,14 +12,21 @@ use serde_json::{Value, json};
 
 use super::{
     Fault, GIST_TOKEN, Logged, Shared, TOKEN, World, admin, gists, git_data, graphql, issues, lock,
+    releases,
 };
 use crate::loopback::{Server, broken_reply};
 
 /// `None` leaves the request to the next group of routes.
 type Routes = fn(&mut World, &Call<'_>) -> Option<Answer>;
 
-const ROUTES: [Routes; 5] =
-    [admin::answer, gists::answer, issues::answer, graphql::answer, git_data::answer];
+const ROUTES: [Routes; 6] = [
+    admin::answer,
+    gists::answer,
+    issues::answer,
+    releases::answer,
+    graphql::answer,
+    git_data::answer,
+];
 
 pub(super) type Answer = Result<Response, Refusal>;
 
