@@ -21,8 +21,9 @@ pub(crate) fn without_bookkeeping(path: &str, bytes: &[u8]) -> Vec<u8> {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn a_recorded_ride_is_held_against_its_plan() {
-    let Some(path) = recorded("responses/athlete-d/paired-sweet-spot-watts.json") else { return };
+    let path = recorded("responses/athlete-d/paired-sweet-spot-watts.json");
     let pair = parse(&std::fs::read(path).unwrap());
     let watts: Vec<f64> = serde_json::from_value(pair["streams"]["watts"].clone()).unwrap();
     let mut account = bare_account();

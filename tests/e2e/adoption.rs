@@ -81,8 +81,9 @@ fn an_old_folder_keeps_its_ftp_history_and_archive() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn recorded_folders_keep_every_ftp_entry() {
-    let Some(folder) = recorded("section11-state") else { return };
+    let folder = recorded("section11-state");
     for version in ["v3.92", "v3.112"] {
         let mut rig = Rig::with(bare_account());
         rig.now = "2026-12-01T12:00:00Z".parse().unwrap();

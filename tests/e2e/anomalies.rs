@@ -1,7 +1,6 @@
 //! One issue for each episode, from its first day to its last.
 
 use std::collections::BTreeSet;
-use std::fs::File;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,9 +12,9 @@ use feedzone_model::{Athlete, DateExt, Timezone, Window};
 use feedzone_services::intervals::Intervals;
 use feedzone_standins::github::{Fault, GitHubStandin, Issue, Options, Target};
 use feedzone_standins::intervals;
-use flate2::read::GzDecoder;
 use serde_json::{Value, json};
 
+use crate::documents::account_of;
 use crate::rig::{ALWAYS, KEY, Rig, bare_account};
 
 struct Story {
@@ -125,10 +124,7 @@ fn a_lasting_fall_stays_an_alarm_and_is_never_called_normal() {
 async fn a_healthy_athlete_gets_at_most_four_training_issues_a_year() {
     let today = crate::rig::date("2026-05-21");
     check_a_year(Account::demo(today), today).await;
-    if let Some(path) = crate::rig::recorded("../kit/athletes/cyclist.json.gz") {
-        let json = std::io::read_to_string(GzDecoder::new(File::open(path).unwrap())).unwrap();
-        check_a_year(serde_json::from_str(&json).unwrap(), today).await;
-    }
+    check_a_year(account_of("cyclist-recorded"), today).await;
 }
 
 /// Every day of the year up to `today`, judged as the sync of its evening would.

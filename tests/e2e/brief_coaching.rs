@@ -40,8 +40,9 @@ fn an_overdue_easy_week_comes_next() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn a_recorded_workout_is_split_by_its_plan() {
-    let Some(folder) = recorded("responses/athlete-d") else { return };
+    let folder = recorded("responses/athlete-d");
     let mut account = bare_account();
     account.athlete["sportSettings"] = json!([{"types": ["Ride"], "ftp": 290}]);
     for name in ["paired-sweet-spot-intervals.json", "paired-unstructured.json"] {

@@ -1,24 +1,33 @@
-//! Whole documents: against values from outside this code, and against their schemas.
+//! Whole documents: the athletes that they are made for, their differences, and their schemas.
 
 use std::fs::{self, File};
+use std::path::{Path, PathBuf};
 
 use feedzone_demo::Account;
 use flate2::read::GzDecoder;
 use serde_json::Value;
 
-use crate::rig::{DOCUMENTS, Rig, parse, repository_root};
+use crate::rig::{Rig, parse, repository_root};
 
-fn unpack(athlete: &str, file: &str) -> Value {
-    let path = repository_root().join(format!("tests/data/athletes/{athlete}/{file}.gz"));
-    serde_json::from_str(
-        &std::io::read_to_string(GzDecoder::new(File::open(path).unwrap())).unwrap(),
-    )
-    .unwrap()
+pub(crate) fn unpack(path: &Path) -> Value {
+    parse(std::io::read_to_string(GzDecoder::new(File::open(path).unwrap())).unwrap().as_bytes())
 }
 
-/// One of the made-up athletes in `tests/data`, at their own time and with their settings.
+pub(crate) fn folder_of(athlete: &str) -> PathBuf {
+    repository_root().join("tests/data/athletes").join(athlete)
+}
+
+pub(crate) fn account_of(athlete: &str) -> Account {
+    serde_json::from_value(unpack(&folder_of(athlete).join("account.json.gz"))).unwrap()
+}
+
+/// One of the made-up athletes in `tests/data`.
 pub(crate) fn rig_for(athlete: &str) -> Rig {
-    let account: Account = serde_json::from_value(unpack(athlete, "account.json")).unwrap();
+    rig_of(account_of(athlete))
+}
+
+/// At the athlete's own time and with their settings.
+pub(crate) fn rig_of(account: Account) -> Rig {
     let (now, settings) = (account.other["now"].clone(), account.other["env"].clone());
     let mut rig = Rig::with(account);
     rig.now = serde_json::from_value(now).unwrap();
@@ -56,7 +65,7 @@ pub(crate) fn differences(expected: &Value, actual: Option<&Value>, path: &str) 
     Vec::from_iter((!same).then(|| format!("{path}: expected {expected}, found {actual:?}")))
 }
 
-fn schema_path(document: &str) -> std::path::PathBuf {
+fn schema_path(document: &str) -> PathBuf {
     let name = document.replace('/', "-").replace(".json", ".schema.json");
     repository_root().join("docs/schemas").join(name)
 }
@@ -72,53 +81,6 @@ pub(crate) fn check_against_schemas(rig: &Rig) {
             panic!("{name}: {error:#}");
         }
     }
-}
-
-/// `tests/parity-exceptions.json` lists the value as one that Section 11 gets wrong.
-fn is_corrected(athlete: &str, difference: &str) -> bool {
-    let exceptions = parse(include_bytes!("../parity-exceptions.json"));
-    let (path, _) = difference.split_once(": ").unwrap();
-    exceptions.as_array().unwrap().iter().any(|entry| {
-        let [whose, file, pattern] =
-            ["athlete", "file", "path"].map(|key| entry[key].as_str().unwrap());
-        ["*", athlete].contains(&whose) && covers(&format!("{file}.{pattern}"), path)
-    })
-}
-
-/// In a pattern `*` is any run of characters, and a path covers everything below it.
-fn covers(pattern: &str, path: &str) -> bool {
-    let Some((start, pattern)) = pattern.split_once('*') else {
-        let below = path.strip_prefix(pattern);
-        return below.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']));
-    };
-    let Some(rest) = path.strip_prefix(start) else { return false };
-    (0..=rest.len()).filter_map(|at| rest.get(at..)).any(|rest| covers(pattern, rest))
-}
-
-fn check(athlete: &str) {
-    let rig = rig_for(athlete).synced();
-    for name in DOCUMENTS.into_iter().filter(|name| *name != "saved_workouts.json") {
-        let mut found =
-            differences(&unpack(athlete, name), Some(&rig.json(&format!("store/{name}"))), name);
-        found.retain(|difference| !is_corrected(athlete, difference));
-        assert!(found.is_empty(), "{}", found.join("\n"));
-    }
-    check_against_schemas(&rig);
-}
-
-#[test]
-fn a_newcomer_gets_section_11s_numbers() {
-    check("newcomer");
-}
-
-#[test]
-fn an_athlete_with_strava_stubs_gets_section_11s_numbers() {
-    check("apple-watch");
-}
-
-#[test]
-fn an_athlete_in_race_week_gets_section_11s_numbers() {
-    check("race-week");
 }
 
 #[test]

@@ -19,6 +19,7 @@ mod forecast;
 mod free_text;
 mod ftp_history;
 mod importing;
+mod interrupted;
 #[cfg(target_os = "linux")]
 mod lambda;
 mod lint;
@@ -28,6 +29,7 @@ mod odd_records;
 mod one_answer;
 mod outages;
 mod owner;
+mod parity;
 mod past_midnight;
 mod private_values;
 mod properties;

@@ -166,8 +166,9 @@ fn ids_are_sent_exactly_as_given() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn recorded_replies_are_read_without_a_warning() {
-    let Some(folder) = recorded("responses") else { return };
+    let folder = recorded("responses");
     let read = |file: &str| parse(&std::fs::read(folder.join(file)).unwrap());
     for athlete in ["athlete-a", "athlete-b", "athlete-c"] {
         let activities = read(&format!("{athlete}/activities.json"));

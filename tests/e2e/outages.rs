@@ -1,12 +1,13 @@
-//! A failed fetch is not "no data", and a failed write leaves whole files.
-
-use std::fs;
+//! A failed fetch is not "no data", and a damaged file is rebuilt.
 
 use feedzone_standins::intervals::Fault;
 use serde_json::{Value, json};
 
 use crate::additions::without_bookkeeping;
-use crate::rig::{ALWAYS, Rig, bare_account};
+use crate::properties::light_account;
+use crate::rig::{ALWAYS, Files, KEY, Rig, bare_account};
+
+const PROFILE: &str = "/athlete/0\n";
 
 /// latest.json without its times and marks.
 fn numbers(rig: &Rig) -> Value {
@@ -19,6 +20,18 @@ fn numbers(rig: &Rig) -> Value {
         block.as_object_mut().unwrap().remove("stale");
     }
     latest
+}
+
+/// What is published is what a run without the fault has published.
+#[track_caller]
+pub(crate) fn assert_same_files(rig: &Rig, clean: &Files) {
+    let published = rig.published();
+    assert!(published.keys().eq(clean.keys()), "{:?}", published.keys());
+    // The library's file says when it was fetched.
+    for (path, bytes) in published.iter().filter(|(path, _)| *path != "saved_workouts.json") {
+        let [found, expected] = [bytes, &clean[path]].map(|each| without_bookkeeping(path, each));
+        assert!(found == expected, "{path} differs from a clean run's");
+    }
 }
 
 fn check_outage(part: &str, fault: Fault, source: &str) {
@@ -46,6 +59,21 @@ fn activities_that_fail_stay_as_they_were() {
 }
 
 #[test]
+fn a_profile_that_fails_stays_as_it_was() {
+    check_outage(PROFILE, Fault::Status(503), "athlete");
+}
+
+#[test]
+fn wellness_that_fails_stays_as_it_was() {
+    check_outage("/wellness", Fault::Status(503), "wellness");
+}
+
+#[test]
+fn a_request_that_hangs_is_a_failure() {
+    check_outage("/wellness", Fault::Stall, "wellness");
+}
+
+#[test]
 fn a_reply_past_the_size_limit_is_a_failure() {
     check_outage("/activities?", Fault::Endless, "activities");
 }
@@ -58,6 +86,7 @@ fn a_web_page_in_place_of_the_calendar_is_a_failure() {
 #[test]
 fn a_list_that_is_suddenly_empty_is_a_failure() {
     check_outage("/wellness", Fault::Body("[]".into()), "wellness");
+    check_outage("/activities?", Fault::Body("[]".into()), "activities");
 }
 
 #[test]
@@ -112,42 +141,39 @@ fn with_nothing_held_or_nothing_fetched_the_run_fails() {
 
 #[test]
 fn passing_faults_are_ridden_out() {
-    let rig = Rig::with(bare_account());
-    rig.service.add_fault("/wellness", Fault::Status(429), 1);
-    rig.service.add_fault("/events", Fault::Status(502), 2);
-    rig.service.add_fault("/activities", Fault::LostReply, 1);
-    assert_eq!(rig.sync().stderr, "");
-    assert_eq!(rig.service.clear_faults(), 4);
+    let clean = Rig::with(light_account()).synced();
+    let reads = [PROFILE, "/activities?", "/wellness", "/events", "-curves", "/streams"];
+    for (fault, times) in [
+        (Fault::Status(429), 1),
+        (Fault::Status(500), 1),
+        (Fault::Page(502), 2),
+        (Fault::LostReply, 1),
+    ] {
+        let rig = Rig::with(light_account());
+        reads.iter().for_each(|part| rig.service.add_fault(part, fault.clone(), times));
+        assert_eq!(rig.sync().stderr, "", "{fault:?}");
+        assert_eq!(rig.service.clear_faults(), reads.len() * times, "{fault:?}");
+        assert_same_files(&rig, &clean.published());
+    }
 }
 
 #[test]
-fn a_run_that_dies_after_any_write_is_healed_by_the_next() {
-    let mut rig = Rig::new().synced();
-    let before = rig.stored();
-    rig.wait_minutes(60);
-    rig.edit_newest(json!({"name": "Renamed"}));
-    rig.service.account(|account| account.athlete["sportSettings"][0]["ftp"] = json!(270));
-    rig.sync();
-    let after = rig.stored();
-
-    // The order of a sync's writes: caches, documents, state.
-    let mut changed: Vec<&String> =
-        after.keys().filter(|path| before.get(*path) != after.get(*path)).collect();
-    changed.sort_by_key(|path| (path.ends_with("state.json"), !path.contains("/cache/")));
-    assert!(changed.len() >= 8, "{changed:?}");
-    for written in 0..changed.len() {
-        fs::remove_dir_all(rig.path("store")).unwrap();
-        let left =
-            before.iter().chain(changed[..written].iter().map(|path| (*path, &after[*path])));
-        left.for_each(|(path, bytes)| rig.write(&format!("store/{path}"), bytes));
+fn no_failure_shows_the_key_or_the_athletes_id() {
+    // The second is from `printf API_KEY:$KEY | base64`, as the header carries it.
+    let secrets = [&KEY[..5], "d3J0enBsa2poZ3h2"];
+    let has = |bytes: &[u8], text: &str| String::from_utf8_lossy(bytes).contains(text);
+    for fault in [Fault::Pass, Fault::Status(500), Fault::LostReply, Fault::Status(403)] {
+        let mut rig = Rig::with(bare_account());
+        rig.set("ATHLETE_ID", "i612345");
         rig.sync();
-        for (path, bytes) in
-            rig.published().iter().filter(|(path, _)| *path != "saved_workouts.json")
-        {
-            let [found, expected] =
-                [bytes, &after[path]].map(|each| without_bookkeeping(path, each));
-            assert!(found == expected, "{path}, after {written} writes");
+        rig.wait_minutes(7 * 60);
+        rig.service.add_fault("GET", fault.clone(), ALWAYS);
+        let log = format!("{:?}", rig.run(&["sync"])).into_bytes();
+        assert!(rig.service.clear_faults() > 0);
+        for bytes in rig.stored().values().chain([&log]) {
+            assert!(!secrets.iter().any(|secret| has(bytes, secret)), "{fault:?}");
         }
+        assert!(!rig.published().values().chain([&log]).any(|it| has(it, "612345")), "{fault:?}");
     }
 }
 
@@ -162,6 +188,7 @@ fn damaged_documents_and_caches_are_rebuilt() {
     let before = stored();
     for path in [
         "latest.json",
+        "intervals.json",
         "saved_workouts.json",
         ".feedzone/cache/2026-01.json",
         ".feedzone/cache/current.json",

@@ -1,15 +1,14 @@
 //! The reports as files and as a command, their templates, and their size on every kind of athlete.
 
-use std::fs::File;
+use std::collections::BTreeMap;
 
 use feedzone_demo::Account;
 use feedzone_standins::github::{GIST_TOKEN, Options};
-use flate2::read::GzDecoder;
 use serde_json::json;
 
 use crate::brief::{has_line, start};
 use crate::documents::rig_for;
-use crate::rig::{Rig, bare_account, date, parse, recorded};
+use crate::rig::{Rig, bare_account, date};
 use crate::serve::{check, get};
 
 pub(crate) const REPORTS: [&str; 5] = ["pre", "post", "week", "block", "season"];
@@ -187,42 +186,24 @@ fn serve_and_the_gist_carry_them_even_when_only_the_brief_is_shared() {
     check(get(&site.at("templates/week.md")), 404, &[]);
 }
 
-#[test]
-fn every_athlete_of_the_kit_fits_the_limits_with_addresses() {
-    let Some(folder) = recorded("../kit/athletes") else { return };
-    for file in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        let text = std::io::read_to_string(GzDecoder::new(File::open(&file).unwrap())).unwrap();
-        let mut account: Account = serde_json::from_value(parse(text.as_bytes())).unwrap();
-        // They are most of the work, and add nothing to the brief.
-        account.streams.clear();
-        let (now, settings) = (account.other["now"].clone(), account.other["env"].clone());
-        let mut rig = Rig::with(account);
-        rig.now = serde_json::from_value(now).unwrap();
-        for name in ["WEEK_START", "ZONE_PREFERENCE"] {
-            rig.set(name, settings[name].as_str().unwrap_or_default());
+/// What a gist holds, with its addresses, fits the limits and leaves no answer out.
+pub(crate) fn check_limits(files: &BTreeMap<String, String>) {
+    let brief = &files["brief.txt"];
+    assert!(brief.len() <= 8000 && brief.lines().count() <= 150, "{brief}");
+    for answer in ["Goal: ", "Season, by week: ", "Missed since ", "Next test: ", "To replan"] {
+        has_line(brief, &[answer]);
+    }
+    let loses_a_day = |line: &str| line.starts_with("Left out") && line.contains(char::is_numeric);
+    assert!(!brief.lines().any(loses_a_day), "{brief}");
+    for name in REPORTS {
+        // A full brief keeps its answers and the first addresses.
+        if ["post", "week"].contains(&name) || !brief.contains(" to history.json.\n") {
+            has_line(brief, &[" kB: http", &format!("reports-{name}.md")]);
         }
-        let github = rig.use_github(Options::default());
-        rig.set("FEEDZONE_GIST_TOKEN", GIST_TOKEN);
-        rig.sync();
-        let files = github.gists().remove(0).files;
-        let brief = &files["brief.txt"];
-        assert!(brief.len() <= 8000 && brief.lines().count() <= 150, "{file:?}");
-        for answer in ["Goal: ", "Season, by week: ", "Missed since ", "Next test: ", "To replan"] {
-            has_line(brief, &[answer]);
-        }
-        let loses_a_day =
-            |line: &str| line.starts_with("Left out") && line.contains(char::is_numeric);
-        assert!(!brief.lines().any(loses_a_day), "{brief}");
-        for name in REPORTS {
-            // A full brief keeps its answers and the first addresses.
-            if ["post", "week"].contains(&name) || !brief.contains(" to history.json.\n") {
-                has_line(brief, &[" kB: http", &format!("reports-{name}.md")]);
-            }
-            let report = &files[&format!("reports-{name}.md")];
-            let flaw = ["could not be written", "The rest is left out", "None", ": .", " ,", "()"]
-                .into_iter()
-                .find(|flaw| report.contains(flaw));
-            assert!(report.len() < 15_000 && flaw.is_none(), "{file:?} {flaw:?}:\n{report}");
-        }
+        let report = &files[&format!("reports-{name}.md")];
+        let flaw = ["could not be written", "The rest is left out", "None", ": .", " ,", "()"]
+            .into_iter()
+            .find(|flaw| report.contains(flaw));
+        assert!(report.len() < 15_000 && flaw.is_none(), "{flaw:?}:\n{report}");
     }
 }

@@ -81,14 +81,12 @@ pub(crate) fn repository_root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
-/// Other people's recorded files, which are not part of the project.
-pub(crate) fn recorded(path: &str) -> Option<PathBuf> {
-    let found =
-        Some(repository_root().join("../shared/real").join(path)).filter(|path| path.exists());
-    if found.is_none() {
-        eprintln!("notice: skipped, because ../shared is absent");
-    }
-    found
+/// Other people's recorded files, which are not part of the project. A test that reads them is
+/// marked `#[ignore = "needs ../shared"]`.
+pub(crate) fn recorded(path: &str) -> PathBuf {
+    let path = repository_root().join("../shared/real").join(path);
+    assert!(path.exists(), "{} is not there", path.display());
+    path
 }
 
 pub(crate) fn parse(bytes: &[u8]) -> Value {

@@ -24,7 +24,7 @@ fn open() -> (S3Store, AwsStandin) {
     (S3Store::new(Aws::with(config.build()), standin.bucket(), "some/prefix"), standin)
 }
 
-feedzone_store::store_suite!(Some(open()));
+feedzone_store::store_suite!(open());
 
 fn plain(standin: &AwsStandin, path: &str) -> Option<String> {
     standin.object(&format!("some/prefix/{path}"))

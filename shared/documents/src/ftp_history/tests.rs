@@ -73,12 +73,11 @@ fn damage_is_named() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn section_11s_own_logs_survive() {
     let state = std::path::Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("../../../shared/real/section11-state");
-    let Ok(versions) = std::fs::read_dir(state) else {
-        return eprintln!("skipped: ../shared/real/section11-state is not there");
-    };
+    let versions = std::fs::read_dir(state).unwrap();
     for version in versions {
         let bytes = std::fs::read(version.unwrap().path().join("ftp_history.json")).unwrap();
         let log = FtpLog::parse(&bytes).unwrap();

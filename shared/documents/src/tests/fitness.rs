@@ -36,12 +36,10 @@ fn zero_is_a_value_and_the_source_is_the_true_one() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn the_model_reproduces_a_recorded_athlete() {
     let path = "../../../shared/real/responses/athlete-a/wellness.json";
-    let Ok(bytes) = std::fs::read(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(path))
-    else {
-        return eprintln!("skipped: {path} is not there");
-    };
+    let bytes = std::fs::read(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap();
     let records: Vec<Value> = serde_json::from_slice(&bytes).unwrap();
     assert!(records.len() > 365);
     for (key, load, days) in [("ctl", "ctlLoad", CTL_DAYS), ("atl", "atlLoad", ATL_DAYS)] {

@@ -26,7 +26,7 @@ fn names_in(folder: &Path) -> Vec<String> {
     names
 }
 
-crate::store_suite!(Some(open()));
+crate::store_suite!(open());
 
 #[tokio::test]
 async fn a_full_disk_at_any_write_heals() {

@@ -61,11 +61,11 @@ fn check_setting(error: StoreError, cause: &str, remedy: &str) {
 }
 
 mod with_commits {
-    crate::store_suite!(Some(super::open(Default::default())));
+    crate::store_suite!(super::open(Default::default()));
 }
 
 mod without_commits {
-    crate::store_suite!(Some(super::open(super::empty())));
+    crate::store_suite!(super::open(super::empty()));
 }
 
 #[tokio::test]

@@ -7,13 +7,9 @@ use feedzone_model::Thresholds;
 use feedzone_workout::{Checked, Context, check};
 use serde_json::Value;
 
-fn recorded(name: &str) -> Option<Value> {
+fn recorded(name: &str) -> Value {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/real/workouts");
-    if !path.exists() {
-        eprintln!("notice: skipped, because ../shared is absent");
-        return None;
-    }
-    Some(serde_json::from_slice(&std::fs::read(path.join(name)).unwrap()).unwrap())
+    serde_json::from_slice(&std::fs::read(path.join(name)).unwrap()).unwrap()
 }
 
 fn with_ftp(ftp: &Value) -> Context {
@@ -48,8 +44,9 @@ fn same_steps(record: &Value, context: Context) -> Checked {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn rides_have_the_servers_steps_time_and_load() {
-    let Some(pairs) = recorded("cycling-pairs.json") else { return };
+    let pairs = recorded("cycling-pairs.json");
     assert!(!pairs.as_array().unwrap().is_empty());
     for pair in pairs.as_array().unwrap() {
         let checked = same_steps(pair, with_ftp(&pair["ftp_used"]));
@@ -63,8 +60,9 @@ fn rides_have_the_servers_steps_time_and_load() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn power_heart_rate_and_pace_events_agree() {
-    let Some(events) = recorded("events-resolved.json") else { return };
+    let events = recorded("events-resolved.json");
     for event in events.as_array().unwrap().iter().filter(|event| event["description"] != "") {
         let document = &event["workout_doc"];
         let mut context = with_ftp(&document["ftp"]);
@@ -81,19 +79,21 @@ fn power_heart_rate_and_pace_events_agree() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn headings_and_indents_are_read_as_the_server_reads_them() {
-    let Some(headings) = recorded("headings-and-repeat.json") else { return };
+    let headings = recorded("headings-and-repeat.json");
     let checked = same_steps(&headings, Context::default());
     assert_eq!(checked.estimate.moving_time.map(u64::from), headings["moving_time"].as_u64());
     assert_eq!(checked.estimate.load, headings["icu_training_load"].as_f64());
 
-    let indented = recorded("mixed-targets-indented.json").unwrap();
+    let indented = recorded("mixed-targets-indented.json");
     assert!(same_steps(&indented, Context::default()).has_errors());
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn zones_count_at_the_servers_watts() {
-    let Some(zones) = recorded("zone-watts.json") else { return };
+    let zones = recorded("zone-watts.json");
     let context = with_ftp(&zones["ftp"]);
     // Ten hours make one watt show in the load.
     let load = |target: &str| check(&format!("- 10h {target}"), &context).estimate.load.unwrap();

@@ -49,11 +49,10 @@ fn at_equal_normalised_power_the_plan_is_never_slower_than_even_power() {
 
 /// Prints the figures of `docs/racing.md` with `--nocapture`.
 #[test]
+#[ignore = "needs ../shared"]
 fn a_fit_to_half_of_a_real_ride_gives_the_time_of_the_other() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/real/studies/rides");
-    let Ok(files) = std::fs::read_dir(folder) else {
-        return println!("skipped: the rides are not at hand");
-    };
+    let files = std::fs::read_dir(folder).unwrap();
     let mut errors = Vec::new();
     for file in files {
         let ride = covered(

@@ -71,11 +71,10 @@ fn a_prediction_needs_a_race_a_threshold_or_a_hard_run() {
 
 /// Prints the figures of `docs/racing.md` with `--nocapture`.
 #[test]
+#[ignore = "needs ../shared"]
 fn real_runners_lie_in_the_range_eight_times_in_ten() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/real/studies/race-times.csv");
-    let Ok(text) = std::fs::read_to_string(path) else {
-        return println!("skipped: the study is not at hand");
-    };
+    let text = std::fs::read_to_string(path).unwrap();
     let rows: Vec<Vec<Option<f64>>> = text
         .lines()
         .skip(1)
