@@ -1,4 +1,4 @@
-//! An import has the terrain, DFA and plan match of any other activity.
+//! An import has the terrain, DFA, plan match and best efforts of any other activity.
 
 use serde_json::json;
 
@@ -80,4 +80,12 @@ fn what_an_earlier_version_imported_is_completed_by_its_file() {
     rig.write("climb.fit", climb());
     rig.run(&["import", "climb.fit"]).succeeded().prints(&["1 completed"]);
     assert_eq!(rig.latest()["recent_activities"][0]["terrain_summary"]["total_distance_km"], 9.0);
+}
+
+/// At 3 m/s, 5 km take 1,667 s.
+#[test]
+fn its_best_efforts_count_among_the_athletes() {
+    let rig = Rig::without_intervals();
+    rig.import(&Recording::new("2026-03-09T09:00:00Z", "Run", 60));
+    assert!(rig.text("brief.txt").contains("run 5 km 27:47"), "{}", rig.text("brief.txt"));
 }
