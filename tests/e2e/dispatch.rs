@@ -1,29 +1,8 @@
 //! `feedzone dispatch`, as the action runs it.
 
-use feedzone_standins::github::{GitHubStandin, Options, REPOSITORY};
 use serde_json::{Value, json};
 
-use crate::rig::{Ran, Rig, bare_account};
-
-impl Rig {
-    /// With the variables of a workflow run in the stand-in's repository.
-    pub(crate) fn in_actions(&mut self) -> GitHubStandin {
-        let github = self.use_github(Options::default());
-        self.variables.remove("FEEDZONE_STORE");
-        self.set("GITHUB_REPOSITORY", REPOSITORY);
-        self.set("GITHUB_EVENT_PATH", "event.json");
-        self.set("GITHUB_STEP_SUMMARY", "summary.md");
-        github
-    }
-
-    /// Gives the run and its job summary.
-    pub(crate) fn dispatch(&mut self, event: &str, payload: Value) -> (Ran, String) {
-        self.set("GITHUB_EVENT_NAME", event);
-        self.write("event.json", payload.to_string());
-        self.write("summary.md", "");
-        (self.run(&["dispatch"]), std::fs::read_to_string(self.path("summary.md")).unwrap())
-    }
-}
+use crate::rig::{Rig, bare_account};
 
 #[test]
 fn each_trigger_syncs_the_workflows_repository() {

@@ -48,5 +48,6 @@ mod slow_replies;
 mod snapshots;
 mod stored_data;
 mod structure;
+mod waits;
 mod ways_in;
 mod writes;

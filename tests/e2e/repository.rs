@@ -4,6 +4,7 @@ use feedzone_standins::github::{Fault, GitHubStandin, Options, Target};
 use serde_json::{Value, json};
 
 use crate::rig::{DOCUMENTS, Rig, bare_account, parse};
+use crate::waits::{WAITS, Waits};
 
 fn document(github: &GitHubStandin, name: &str) -> Value {
     parse(&github.file(name).unwrap())
@@ -116,7 +117,7 @@ fn a_public_repository_is_refused_or_gets_nothing_private() {
     github.commit_from_outside("feedzone.toml", Some(b"allow_public = true"));
     rig.sync();
     for (path, bytes) in github.files() {
-        let text = String::from_utf8(bytes).unwrap();
+        let text = String::from_utf8_lossy(&bytes);
         assert!(
             !path.contains("cache") && !text.contains("Secretville") && !text.contains("123.456"),
             "{path}"
@@ -198,4 +199,37 @@ fn the_first_run_furnishes_the_repository_and_keeps_the_athletes_text() {
         (text("feedzone.toml"), github.file(".github/ISSUE_TEMPLATE/sync.yml")),
         (examples.join("\n"), None)
     );
+}
+
+#[test]
+fn what_the_athlete_waits_for_takes_few_requests() {
+    let mut waits = Waits::new(crate::rig::small_account());
+    for (wait, most) in WAITS.into_iter().zip([4, 8, 7, 16, 9, 16, 8]) {
+        let (event, payload) = waits.ready(wait);
+        waits.rig.dispatch(event, payload).0.succeeded();
+        let requests = waits.github.take_requests();
+        assert!(requests.len() <= most, "{}: {requests:#?}", wait.0);
+    }
+    let moved = |event: &serde_json::Value| {
+        event["name"] == "Tempo" && event["start_date_local"] == "2026-03-16T00:00:00"
+    };
+    assert!(waits.rig.service.account(|account| account.events.iter().any(moved)));
+}
+
+#[test]
+fn a_heartbeat_leaves_the_long_files_alone() {
+    let mut rig = Rig::new().synced();
+    let first = rig.published();
+    for _ in 0..2 {
+        rig.wait_minutes(6 * 60);
+        rig.sync();
+    }
+    let is_same = |name: &str| rig.published()[name] == first[name];
+    assert_eq!(
+        ["history.json", "intervals.json", "latest.json", "brief.txt"].map(is_same),
+        [true, true, false, false]
+    );
+    rig.edit_newest(serde_json::json!({"name": "Renamed"}));
+    rig.sync();
+    assert_eq!(rig.json("store/history.json")["generated_at"], "2026-03-10T23:00:00Z");
 }

@@ -160,6 +160,24 @@ impl Rig {
         github
     }
 
+    /// With the variables of a workflow run in the stand-in's repository.
+    pub(crate) fn in_actions(&mut self) -> GitHubStandin {
+        let github = self.use_github(github::Options::default());
+        self.variables.remove("FEEDZONE_STORE");
+        self.set("GITHUB_REPOSITORY", github::REPOSITORY);
+        self.set("GITHUB_EVENT_PATH", "event.json");
+        self.set("GITHUB_STEP_SUMMARY", "summary.md");
+        github
+    }
+
+    /// Gives the run and its job summary.
+    pub(crate) fn dispatch(&mut self, event: &str, payload: Value) -> (Ran, String) {
+        self.set("GITHUB_EVENT_NAME", event);
+        self.write("event.json", payload.to_string());
+        self.write("summary.md", "");
+        (self.run(&["dispatch"]), fs::read_to_string(self.path("summary.md")).unwrap())
+    }
+
     pub(crate) fn set(&mut self, variable: &'static str, value: &str) {
         self.variables.insert(variable, value.to_owned());
     }

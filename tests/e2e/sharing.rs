@@ -84,8 +84,8 @@ fn no_fault_makes_a_second_gist() {
     for (fault, target) in [
         (Fault::Drop, Target::matching("POST /gists")),
         (Fault::Status(500), Target::matching("POST /gists")),
-        (Fault::Status(500), Target::matching("/git/commits").always()),
-        (Fault::Race { path: "README.md", text: "Mine".into() }, Target::matching("/git/trees")),
+        (Fault::Status(500), Target::matching("mutation").always()),
+        (Fault::Race { path: "README.md", text: "Mine".into() }, Target::matching("mutation")),
     ] {
         let (rig, github) = sharing(bare_account());
         github.add_fault(fault.clone(), target);

@@ -18,6 +18,7 @@ mod testing;
 mod tests;
 mod wellness;
 
+use chrono::{DateTime, Utc};
 use feedzone_analysis::inputs::ftp::FtpLog;
 use feedzone_analysis::training::days::Days;
 use feedzone_analysis::{Assessment, Inputs};
@@ -43,13 +44,21 @@ pub struct Documents {
 
 impl Documents {
     pub fn new(inputs: &Inputs, assessment: &Assessment) -> Self {
-        let days = Days::of(inputs);
-        let history = History::of(inputs, &days, assessment);
-        let intervals = intervals::document(inputs);
+        Self::with_records_of(inputs.now, inputs, assessment)
+    }
+
+    /// The history, the intervals and the progression carry `time`, since which they have had no news.
+    pub fn with_records_of(time: DateTime<Utc>, inputs: &Inputs, assessment: &Assessment) -> Self {
+        let (days, then) = (Days::of(inputs), &Inputs { now: time, ..*inputs });
+        let mut history = History::of(inputs, &days, assessment);
+        let mut intervals = intervals::document(inputs);
+        let mut progression = Progression::of(inputs, &assessment.key_workouts);
+        [history.generated_at, intervals.generated_at, progression.generated_at] =
+            [(); 3].map(|()| then.timestamp());
         Self {
             latest: Latest::new(inputs, assessment, &days, &history, &intervals),
             routes: routes::document(inputs),
-            progression: Progression::of(inputs, &assessment.key_workouts),
+            progression,
             history,
             intervals,
         }

@@ -10,6 +10,6 @@ pub use admin::RepositoryFacts;
 pub use api::GitHub;
 pub use gists::{Gist, Gists, Mirrored};
 pub use issues::{Comment, Issue, Issues};
-pub use store::GitHubStore;
+pub use store::{GitHubStore, Seen};
 
 use crate::{GitHubError, Repository};

@@ -24,7 +24,7 @@ pub use content_id::ContentId;
 pub use error::StoreError;
 pub use folder::{FolderStore, Lock};
 pub use github::{
-    Comment, Gist, Gists, GitHub, GitHubStore, Issue, Issues, Mirrored, RepositoryFacts,
+    Comment, Gist, Gists, GitHub, GitHubStore, Issue, Issues, Mirrored, RepositoryFacts, Seen,
 };
 pub use github_error::GitHubError;
 pub use prefixed::Prefixed;
@@ -48,6 +48,15 @@ pub trait Store: Send + Sync {
     /// the kinds that feedzone publishes (`.json`, `.txt`, `.md`, `.toml`, `.ics`). A file above
     /// [`FILE_LIMIT`] is never listed; to read, expect or replace it gives `TooLarge`.
     async fn read(&self, files: &[&str], folders: &[&str]) -> Result<View, StoreError>;
+
+    /// Tells a store that keeps what it has read which paths are about to be read, so that it can
+    /// ask for them together. A folder among the `files` that it has listed stands for those in it.
+    async fn read_ahead(&self, _files: &[&str], _folders: &[&str]) -> Result<(), StoreError> {
+        Ok(())
+    }
+
+    /// Makes the next read show what others have committed meanwhile. Whoever waits for them calls it.
+    async fn catch_up(&self) {}
 
     /// Makes the change if everything that it expects still holds, else gives `Conflict`.
     /// A file that already has the wanted contents is not written; if none is left, nothing is.

@@ -22,12 +22,20 @@ impl<S> Prefixed<S> {
         format!("{}/{path}", self.folder).trim_end_matches('/').to_owned()
     }
 
+    fn all_outer(&self, paths: &[&str]) -> Vec<String> {
+        paths.iter().map(|path| self.outer(path)).collect()
+    }
+
     fn inner<T>(&self, by_path: BTreeMap<String, T>) -> impl Iterator<Item = (String, T)> {
         let start = format!("{}/", self.folder);
         by_path
             .into_iter()
             .filter_map(move |(path, value)| Some((path.strip_prefix(&start)?.to_owned(), value)))
     }
+}
+
+fn borrowed(paths: &[String]) -> Vec<&str> {
+    paths.iter().map(String::as_str).collect()
 }
 
 #[async_trait]
@@ -38,11 +46,8 @@ impl<S: Store> Store for Prefixed<S> {
 
     async fn read(&self, files: &[&str], folders: &[&str]) -> Result<View, StoreError> {
         path::check_look(files, folders)?;
-        let outer = [files, folders]
-            .map(|paths| paths.iter().map(|path| self.outer(path)).collect::<Vec<_>>());
-        let [outer_files, outer_folders] =
-            outer.each_ref().map(|paths| paths.iter().map(String::as_str).collect::<Vec<_>>());
-        let view = self.store.read(&outer_files, &outer_folders).await?;
+        let (outer_files, outer_folders) = (self.all_outer(files), self.all_outer(folders));
+        let view = self.store.read(&borrowed(&outer_files), &borrowed(&outer_folders)).await?;
         let is_listed = |name: &str| {
             name.contains('/') || folders.contains(&name) || path::listed("", name).is_some()
         };
@@ -53,6 +58,15 @@ impl<S: Store> Store for Prefixed<S> {
         });
         let files = self.inner(view.files).collect();
         Ok(View { public: view.public, files, listed, too_large, folders })
+    }
+
+    async fn read_ahead(&self, files: &[&str], folders: &[&str]) -> Result<(), StoreError> {
+        let (files, folders) = (self.all_outer(files), self.all_outer(folders));
+        self.store.read_ahead(&borrowed(&files), &borrowed(&folders)).await
+    }
+
+    async fn catch_up(&self) {
+        self.store.catch_up().await;
     }
 
     async fn commit(&self, change: &Change) -> Result<Committed, StoreError> {

@@ -13,5 +13,5 @@ use crate::{GitHub, GitHubStore};
 fn connect(url: &str, token: &str, repository: &str) -> GitHubStore {
     let client = Client::new(Arc::new(Network::default()), Duration::from_secs(300));
     let github = GitHub::new(client, Endpoint::parse(url).unwrap(), Secret::new(token));
-    GitHubStore::new(&github, repository.parse().unwrap())
+    GitHubStore::new(&github, repository.parse().unwrap(), Default::default())
 }

@@ -9,6 +9,7 @@ mod git_data;
 mod graphql;
 mod graphql_syntax;
 mod issues;
+mod mutation;
 mod releases;
 mod repository;
 mod server;
@@ -60,7 +61,7 @@ impl Default for Options {
 #[derive(Clone, Debug)]
 pub struct Logged {
     pub method: String,
-    /// With its query.
+    /// With its query. A GraphQL mutation is `/graphql mutation`.
     pub path: String,
     pub body_bytes: usize,
     /// Anything but a `GET` or a GraphQL query.
@@ -135,6 +136,10 @@ impl GitHubStandin {
     /// Someone else writes a file, or with `None` deletes it.
     pub fn commit_from_outside(&self, path: &str, contents: Option<&[u8]>) {
         lock(&self.world).repository.commit_from_outside(path, contents);
+    }
+
+    pub fn set_latency(&self, latency: std::time::Duration) {
+        self.server.set_latency(latency);
     }
 
     /// The requests since the last call.

@@ -87,6 +87,10 @@ impl IntervalsStandin {
         use_it(&mut lock(&self.world).account)
     }
 
+    pub fn set_latency(&self, latency: Duration) {
+        self.server.set_latency(latency);
+    }
+
     /// The requests since the last call.
     pub fn take_requests(&self) -> Vec<Logged> {
         std::mem::take(&mut lock(&self.world).log)

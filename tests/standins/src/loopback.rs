@@ -2,12 +2,14 @@
 
 use std::io;
 use std::net::{TcpListener, TcpStream};
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 use std::time::Duration;
 
 use axum::Router;
 use axum::body::{Body, Bytes};
-use axum::extract::DefaultBodyLimit;
+use axum::extract::{DefaultBodyLimit, Request, State};
+use axum::middleware::{self, Next};
 use axum::response::Response;
 use feedzone_http::{Network, Transport, http};
 use tokio::sync::oneshot;
@@ -15,6 +17,8 @@ use tokio::sync::oneshot;
 /// Stops when it is dropped.
 pub(crate) struct Server {
     pub(crate) url: String,
+    /// Milliseconds by which each reply is held back.
+    latency: Arc<AtomicU64>,
     _stop: oneshot::Sender<()>,
 }
 
@@ -23,7 +27,13 @@ impl Server {
         Self::try_start(app.layer(DefaultBodyLimit::disable())).expect("loopback has a free port")
     }
 
+    pub(crate) fn set_latency(&self, latency: Duration) {
+        self.latency.store(latency.as_millis() as u64, Ordering::Relaxed);
+    }
+
     fn try_start(app: Router) -> io::Result<Self> {
+        let latency = Arc::new(AtomicU64::new(0));
+        let app = app.layer(middleware::from_fn_with_state(latency.clone(), hold_back));
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let listener = TcpListener::bind("127.0.0.1:0")?;
         listener.set_nonblocking(true)?;
@@ -38,8 +48,22 @@ impl Server {
                 }
             })
         });
-        Ok(Self { url, _stop: stop })
+        Ok(Self { url, latency, _stop: stop })
     }
+}
+
+/// The time that the answer takes to make counts toward the latency.
+async fn hold_back(
+    State(latency): State<Arc<AtomicU64>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let latency = Duration::from_millis(latency.load(Ordering::Relaxed));
+    let (due, response) = (tokio::time::Instant::now() + latency, next.run(request).await);
+    if !latency.is_zero() {
+        tokio::time::sleep_until(due).await;
+    }
+    response
 }
 
 /// For a program that binds it later. It lies under the ports that the system hands out, so no other

@@ -43,6 +43,7 @@ impl Snapshot {
         if audience == Audience::Shared {
             settings.coach.goals.iter_mut().for_each(|goal| goal.text.clear());
         }
+        StoreContents::read_records_ahead(store).await?;
         let (cached, memory) =
             tokio::try_join!(cache::read(store, &stored), StoredMemory::read(store, &stored))?;
         let Some(athlete) = cached.athlete.filter(|_| !stored.public) else { return Ok(None) };

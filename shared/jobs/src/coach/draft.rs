@@ -35,8 +35,6 @@ pub(crate) struct Draft {
     pub(crate) memory: PendingLogEntries,
     /// A workout that no device recorded.
     pub(crate) logged: Option<Imported>,
-    /// Only a full refresh shows what it writes.
-    pub(crate) reaches_far: bool,
     /// What a model may be asked about it.
     pub(crate) subject: Option<Subject>,
 }
@@ -292,7 +290,7 @@ impl Draft {
         if activity.is_imported() {
             return Ok(draft);
         }
-        Ok(Self { edits: vec![edit], reaches_far: true, ..draft })
+        Ok(Self { edits: vec![edit], ..draft })
     }
 
     pub(crate) fn season(situation: &Situation) -> Result<Self, Failure> {
@@ -326,7 +324,7 @@ impl Draft {
         let lines = words::block(&drafts, chosen, &proposals, situation.preferences);
         let draft =
             Self::new(lines, result, note.as_slice(), vec![Entry::Block(Box::new(plan.clone()))]);
-        Ok(Self { reaches_far: true, subject: Some(Subject::Block { from, hours, pick }), ..draft })
+        Ok(Self { subject: Some(Subject::Block { from, hours, pick }), ..draft })
     }
 }
 

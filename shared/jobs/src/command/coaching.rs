@@ -146,6 +146,7 @@ pub(super) async fn carry_out(
         // The follow-up below takes the place of the usual one after a write.
         let aftermath = &mut write::Aftermath::default();
         report = Some(write::apply(job, Write::Changes(request), origin, aftermath).await?);
+        steps.aftermath.needs_full_refresh |= aftermath.needs_full_refresh;
     }
     if report.as_ref().is_none_or(write::Report::is_success) {
         match awaited {
@@ -153,7 +154,7 @@ pub(super) async fn carry_out(
             None => CoachState::remember(job, store, &draft.memory).await?,
         };
     }
-    steps.sync_afterwards(FollowUp { full_refresh: draft.reaches_far, ..FollowUp::COACH });
+    steps.sync_afterwards(FollowUp::COACH);
     Ok(report.map_or(Calendar::Unchanged, |report| Calendar::Written(Box::new(report))))
 }
 

@@ -8,6 +8,7 @@ use feedzone_store::{GitHubError, Issues, Repository};
 use super::text::Typed;
 use super::{Caller, Command, Reply, Way, unattended};
 use crate::notify::StandingIssue;
+use crate::state::contents::StoreContents;
 use crate::state::{State, paths};
 use crate::write::{self, Origin, is_request_title, unanswered};
 use crate::{Failure, Job, command};
@@ -29,21 +30,23 @@ pub async fn answer(job: &Job, message: &Message) -> Result<Handled, Failure> {
     if let Some(time) = message.written_at {
         issues = issues.since(time.min(job.now) - TimeDelta::hours(1));
     }
-    let (is_allowed, state) = tokio::join!(may_ask(&issues, &message.logins), read_state(job));
-    // A state that cannot be read fails the command itself, which then says so.
-    let state = state.unwrap_or_default();
-    if !is_allowed.map_err(unanswered)? {
-        return Ok(Handled::Ignored("its author may not write to this repository"));
-    }
     let (key, command) = (message.idempotency_key(), typed.as_ref().ok().map(|it| &it.command));
     // These find their own earlier result. Any other, done again, could take back a later change.
     let is_idempotent = matches!(
         command,
         None | Some(Command::Change(_) | Command::Approve(_) | Command::Undo(_) | Command::Sync(_))
     );
-    if !is_idempotent
-        && issues.has_comment(message.issue, &format!("{key} done")).await.map_err(unanswered)?
-    {
+    let is_answered = async {
+        Ok(!is_idempotent && issues.has_comment(message.issue, &format!("{key} done")).await?)
+    };
+    let (is_allowed, state, is_answered) =
+        tokio::join!(may_ask(&issues, &message.logins), read_state(job), is_answered);
+    // A state that cannot be read fails the command itself, which then says so.
+    let state = state.unwrap_or_default();
+    if !is_allowed.map_err(unanswered)? {
+        return Ok(Handled::Ignored("its author may not write to this repository"));
+    }
+    if is_answered.map_err(unanswered)? {
         return Ok(Handled::Ignored("it has its answer already"));
     }
     let is_request = !message.is_comment && matches!(command, None | Some(Command::Change(_)));
@@ -118,7 +121,9 @@ async fn release_buttons(job: &Job, issues: &Issues, number: u64) {
 }
 
 async fn read_state(job: &Job) -> Result<State, Failure> {
-    let files = job.store()?.read(&[paths::STATE], &[]).await?.files;
+    let store = job.store()?;
+    StoreContents::read_ahead(store.as_ref()).await?;
+    let files = store.read(&[paths::STATE], &[]).await?.files;
     files.get(paths::STATE).map_or_else(|| Ok(State::default()), |bytes| State::parse(bytes))
 }
 

@@ -13,15 +13,12 @@ use crate::{Failure, Job};
 /// The sync that a command has made necessary.
 #[derive(Clone, Copy)]
 pub(super) struct FollowUp {
-    /// A quiet sync sees neither an activity's chat nor what lies far from today.
-    pub(super) full_refresh: bool,
     pub(super) wakes_coach: bool,
 }
 
 impl FollowUp {
-    pub(super) const CALENDAR: Self = Self { full_refresh: true, wakes_coach: true };
-    pub(super) const SETTINGS: Self = Self { full_refresh: false, wakes_coach: true };
-    pub(super) const COACH: Self = Self { full_refresh: false, wakes_coach: false };
+    pub(super) const SETTINGS: Self = Self { wakes_coach: true };
+    pub(super) const COACH: Self = Self { wakes_coach: false };
 }
 
 pub(super) struct Steps<'a> {
@@ -105,7 +102,7 @@ impl<'a> Steps<'a> {
     /// Gives a warning if it fails: what was written stands.
     pub(super) async fn sync_if_written(&mut self) -> Option<String> {
         let wrote = self.aftermath.wrote && self.job.sources.names_a_store() == Ok(true);
-        let follow_up = self.follow_up.take().or(wrote.then_some(FollowUp::CALENDAR))?;
+        let follow_up = self.follow_up.take().or(wrote.then_some(FollowUp { wakes_coach: true }))?;
         let mut synced = self.follow(follow_up).await;
         // The run that published first may have fetched before the write.
         if matches!(synced, Ok(Report { outcome: Outcome::Overtaken, .. })) {
@@ -116,7 +113,8 @@ impl<'a> Steps<'a> {
     }
 
     async fn follow(&mut self, follow_up: FollowUp) -> Result<Report, Failure> {
-        let request = &Request { full_refresh: follow_up.full_refresh, ..Request::default() };
+        let full_refresh = self.aftermath.needs_full_refresh;
+        let request = &Request { full_refresh, ..Request::default() };
         if follow_up.wakes_coach {
             return self.sync_and_wake_coach(request).await;
         }

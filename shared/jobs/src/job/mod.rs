@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 use chrono::{DateTime, NaiveDate, SubsecRound, Utc};
 use feedzone_services::intervals::Intervals;
 use feedzone_store::{
-    FolderStore, Gists, GitHub, GitHubStore, Issues, Prefixed, Repository, Store,
+    FolderStore, Gists, GitHub, GitHubStore, Issues, Prefixed, Repository, Seen, Store,
 };
 
 use crate::Failure;
@@ -23,6 +23,8 @@ pub struct Job {
     pub(crate) sources: ConfigSources,
     pub(crate) connections: Connections,
     github: OnceLock<GitHub>,
+    /// Of the repository that is the store.
+    seen: Seen,
     /// In a club, whose job this is.
     pub(crate) member: Option<Member>,
     progress: Arc<dyn Fn(&str) + Send + Sync>,
@@ -37,6 +39,7 @@ impl Job {
             sources,
             connections,
             github: OnceLock::new(),
+            seen: Seen::default(),
             member: None,
             progress: Arc::new(|_| ()),
         })
@@ -54,6 +57,7 @@ impl Job {
             sources: member.sources(&self.sources),
             connections: self.connections.renewed(),
             github: OnceLock::new(),
+            seen: Seen::default(),
             member: Some(member.clone()),
             progress: Arc::new(move |step| show(&format!("{name}: {step}"))),
         }
@@ -66,6 +70,7 @@ impl Job {
             sources: self.sources.clone(),
             connections: self.connections.renewed(),
             github: OnceLock::new(),
+            seen: self.seen.clone(),
             member: self.member.clone(),
             progress: self.progress.clone(),
         }
@@ -91,10 +96,11 @@ impl Job {
                 Box::new(FolderStore::new(own.iter().fold(path, |path, own| path.join(own))))
             }
             (StoreAddress::GitHub(repository), None) => {
-                Box::new(GitHubStore::new(&self.github()?, repository))
+                Box::new(GitHubStore::new(&self.github()?, repository, self.seen.clone()))
             }
             (StoreAddress::GitHub(repository), Some(own)) => {
-                Box::new(Prefixed::new(GitHubStore::new(&self.github()?, repository), &own))
+                let whole = GitHubStore::new(&self.github()?, repository, self.seen.clone());
+                Box::new(Prefixed::new(whole, &own))
             }
             (StoreAddress::Bucket { name, prefix }, own) => {
                 self.sources.check_aws_endpoints()?;

@@ -19,14 +19,13 @@ struct Tracker<'a> {
 /// `measured` tells the kinds of which no concern means that all is well; the issues of any other
 /// kind stay as they are. What fails here is put right by the next run.
 pub(crate) async fn reconcile(
-    issues: &Issues,
+    (issues, open): (&Issues, &[Issue]),
     athlete: Option<&str>,
     concerns: &[Concern],
     measured: impl Fn(Kind) -> bool,
     standing: Option<StandingIssue>,
 ) -> Result<(), GitHubError> {
-    let (tracker, open) =
-        (Tracker { issues, athlete, closed: OnceCell::new() }, issues.open().await?);
+    let tracker = Tracker { issues, athlete, closed: OnceCell::new() };
     // Oldest first: if two runs raced to open one, the first stands and the other is closed.
     let mut ours: Vec<(&Issue, Marker, &str)> = open
         .iter()
@@ -53,7 +52,7 @@ pub(crate) async fn reconcile(
         }
     }
     if let Some(standing) = standing {
-        outcome = outcome.and(standing.reconcile(issues, &open).await);
+        outcome = outcome.and(standing.reconcile(issues, open).await);
     }
     outcome
 }

@@ -18,8 +18,8 @@ pub struct SharedFiles {
     store: Arc<dyn Store>,
     club: ClubSharing,
     files: SharedSet,
-    /// For the app. They show what only `share = "all"` lets out.
-    charts: SharedSet,
+    /// Charts and workout files. They show what only `share = "all"` lets out.
+    for_app: SharedSet,
     brief_data: Option<ContentId>,
     pub dashboard: Dashboard,
     pub now: DateTime<Utc>,
@@ -59,17 +59,19 @@ impl SharedFiles {
             shared_extent.is_none_or(|made| made.text && !settings.shares_text());
         shared
             .retain(|name, _| settings.share.covers(name) && (name == BRIEF || !has_private_text));
-        let dashboard = if settings.share == Scope::All { dashboard } else { Dashboard::default() };
+        let mut dashboard =
+            if settings.share == Scope::All { dashboard } else { Dashboard::default() };
+        dashboard.workouts.retain(|_| !has_private_text);
         let brief_data = files.get(paths::BRIEF_DATA).cloned();
-        let charts = (files.into_iter())
-            .filter(|(path, _)| dashboard.charts.iter().any(|chart| chart.path == *path))
+        let for_app = (files.into_iter())
+            .filter(|(path, _)| dashboard.has_file(path))
             .map(|(path, id)| (path.clone(), SharedFile { path, id }))
             .collect();
         Ok(Some(Self {
             store,
             club,
             files: shared,
-            charts,
+            for_app,
             brief_data,
             dashboard,
             now,
@@ -77,6 +79,11 @@ impl SharedFiles {
             published_at,
             past_midnight,
         }))
+    }
+
+    async fn newer(&self) -> Result<Option<Self>, Failure> {
+        self.store.catch_up().await;
+        Self::of(self.store.clone(), self.club, self.now).await
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -88,7 +95,7 @@ impl SharedFiles {
     }
 
     fn find(&self, name: &str) -> Option<(&String, &SharedFile)> {
-        self.files.get_key_value(name).or(self.charts.get_key_value(name))
+        self.files.get_key_value(name).or(self.for_app.get_key_value(name))
     }
 
     /// `None` unless the file is shared, and is still what a sync made it.
@@ -98,7 +105,7 @@ impl SharedFiles {
             return Ok(bytes);
         }
         // A sync may have replaced it since the state was read.
-        match Self::of(self.store.clone(), self.club, self.now).await? {
+        match self.newer().await? {
             Some(newer) => newer.read_once(name).await,
             None => Ok(None),
         }
@@ -110,7 +117,7 @@ impl SharedFiles {
         if brief.is_some() || self.id(BRIEF).is_none() {
             return Ok(brief);
         }
-        match Self::of(self.store.clone(), self.club, self.now).await? {
+        match self.newer().await? {
             Some(newer) => newer.brief_once().await,
             None => Ok(None),
         }

@@ -7,6 +7,7 @@ use feedzone_analysis::inputs::ftp::FtpLog;
 use feedzone_coaching::log::Log;
 use feedzone_model::Timezone;
 use feedzone_model::text::decode;
+use feedzone_render::device_files;
 use feedzone_render::reports::{self, Template};
 use feedzone_store::{ContentId, Store};
 use serde::Deserialize;
@@ -20,6 +21,42 @@ use crate::{Failure, Job, dossier};
 /// Documents go stale after 24 hours, so they get a new time well before, news or not.
 const HEARTBEAT: TimeDelta = TimeDelta::hours(6);
 const MOST_WARNINGS: usize = 20;
+
+const FILES: [&str; 7] = [
+    paths::STATE,
+    SettingsFile::NAME,
+    FTP_HISTORY,
+    paths::README,
+    paths::COACH,
+    paths::ACCOUNTS,
+    dossier::NAME,
+];
+/// A file among them is only listed.
+const FOLDERS: [&str; 20] = [
+    "",
+    paths::CACHE,
+    paths::SHARED,
+    paths::ISSUE_FORMS_FOLDER,
+    old_workflow::FOLDER,
+    paths::MEMORY,
+    reports::FOLDER,
+    Template::FOLDER,
+    feedzone_render::charts::FOLDER,
+    paths::PLAN_FILES,
+    device_files::FOLDER,
+    paths::INTENT,
+    paths::RECEIPTS,
+    paths::REPLIES,
+    paths::IMPORTS,
+    paths::INBOX,
+    paths::CALENDAR,
+    paths::THRESHOLDS,
+    paths::BRIEF_DATA,
+    paths::MEMBERS,
+];
+/// What a write or a message reads besides.
+const WRITE_FILES: [&str; 5] =
+    [paths::INTENT, paths::RECEIPTS, paths::PLANS, paths::REPLIES, paths::CONVERSATION];
 
 pub(crate) const COACH_REMEDY: &str = "Restore it from an earlier copy, or delete it: the coach then \
      forgets its plans and what it has learnt.";
@@ -56,25 +93,10 @@ impl StoreContents {
         store: &dyn Store,
         latest_name: &str,
     ) -> Result<Self, Failure> {
-        let files = [
-            paths::STATE,
-            SettingsFile::NAME,
-            FTP_HISTORY,
-            paths::README,
-            paths::COACH,
-            paths::ACCOUNTS,
-            dossier::NAME,
-        ];
-        let mut folders =
-            vec!["", paths::CACHE, paths::SHARED, paths::ISSUE_FORMS_FOLDER, old_workflow::FOLDER];
-        folders.extend([paths::MEMORY, reports::FOLDER, Template::FOLDER]);
-        folders.extend([feedzone_render::charts::FOLDER, paths::PLAN_FILES]);
-        folders.extend([paths::INTENT, paths::RECEIPTS, paths::REPLIES]);
-        folders.extend([paths::IMPORTS, paths::INBOX, paths::CALENDAR]);
-        folders.extend([paths::THRESHOLDS, paths::BRIEF_DATA, paths::MEMBERS]);
+        let mut folders = FOLDERS.to_vec();
         // The root's listing has only the usual kinds of file.
         folders.extend(Some(latest_name).filter(|name| !name.ends_with(".json")));
-        let mut view = store.read(&files, &folders).await?;
+        let mut view = store.read(&FILES, &folders).await?;
         view.listed
             .extend(view.files.iter().map(|(path, bytes)| (path.clone(), ContentId::of(bytes))));
         let file = |path: &str| view.files.get(path).map(Vec::as_slice);
@@ -108,6 +130,18 @@ impl StoreContents {
             too_large: view.too_large,
             folders: view.folders,
         })
+    }
+
+    /// For a run that is about to read these contents and the write log.
+    pub(crate) async fn read_ahead(store: &dyn Store) -> Result<(), Failure> {
+        Ok(store.read_ahead(&[&FILES[..], &WRITE_FILES].concat(), &FOLDERS).await?)
+    }
+
+    /// For a run that is about to put the athlete together from the store.
+    pub(crate) async fn read_records_ahead(store: &dyn Store) -> Result<(), Failure> {
+        let folders = [paths::CACHE, paths::MEMORY, paths::IMPORTS, Template::FOLDER];
+        let files = [paths::SAVED_WORKOUTS, paths::THRESHOLDS, paths::CALENDAR];
+        Ok(store.read_ahead(&[&folders[..], &files, &WRITE_FILES].concat(), &[]).await?)
     }
 
     /// Fails if nothing may be published here.

@@ -6,7 +6,7 @@ use feedzone_analysis::Source;
 use feedzone_model::DateExt;
 use feedzone_render::anomalies::{self, Finding, Kind};
 use feedzone_render::readme::BRIEF;
-use feedzone_store::{ContentId, GitHubError, Issues, Store};
+use feedzone_store::{ContentId, GitHubError, Issue, Issues, Store};
 
 use super::Run;
 use crate::notify::StandingIssue;
@@ -24,7 +24,19 @@ const OUTAGE: TimeDelta = TimeDelta::hours(24);
 const NEW_FOR: TimeDelta = TimeDelta::days(7);
 const DAYS_OF_NOTICE: i64 = 14;
 
-pub(super) async fn after_sync(run: &Run<'_>, stored: &StoreContents, mirror: &Mirror) {
+/// Listed beside the sync's first requests, unless a full refresh will make that list old.
+pub(super) async fn open_issues(run: &Run<'_>, stored: &StoreContents) -> Option<Vec<Issue>> {
+    let is_soon = !run.request.full_refresh
+        && stored.state.refreshed_on == Some(stored.timezone().date(run.job.now));
+    run.job.issues().ok()?.filter(|_| is_soon && !stored.public)?.open().await.ok()
+}
+
+pub(super) async fn after_sync(
+    run: &Run<'_>,
+    stored: &StoreContents,
+    mirror: &Mirror,
+    open: Option<Vec<Issue>>,
+) {
     let mut concerns: Vec<Concern> = stored.state.episodes.concerns().collect();
     let expiring = |kind, name, day: Option<NaiveDate>| {
         let day = day.filter(|day| day.days_since(run.job.now.date_naive()) <= DAYS_OF_NOTICE)?;
@@ -56,7 +68,7 @@ pub(super) async fn after_sync(run: &Run<'_>, stored: &StoreContents, mirror: &M
         StandingIssue::of(&stored.state, stored.needs_slash, run.settings.coach.is_blank());
     let standing =
         standing.filter(|_| run.repository_url.is_some() && stored.settings.wants_coach_issue());
-    report(run, stored, (concerns, standing), |kind| match kind {
+    report(run, stored, (concerns, standing), open, |kind| match kind {
         Kind::GistToken => gist_was_tried || !stored.wants_gist(),
         Kind::NewAddress => !mirror.is_abandoned(),
         Kind::Garmin => !garmin_failed,
@@ -97,7 +109,8 @@ pub(super) async fn after_failure(run: &Run<'_>, stored: &StoreContents, failure
     };
     if let Some((kind, finding)) = found {
         let episode = last_sync.as_ref().map_or(0, DateTime::<Utc>::timestamp).to_string();
-        report(run, stored, (vec![Concern { kind, episode, finding }], None), |_| false).await;
+        report(run, stored, (vec![Concern { kind, episode, finding }], None), None, |_| false)
+            .await;
     }
 }
 
@@ -105,6 +118,7 @@ async fn report(
     run: &Run<'_>,
     stored: &StoreContents,
     (mut concerns, standing): (Vec<Concern>, Option<StandingIssue>),
+    open: Option<Vec<Issue>>,
     measured: impl Fn(Kind) -> bool,
 ) {
     if stored.public {
@@ -116,7 +130,7 @@ async fn report(
         (run.job, run.store),
         &concerns,
         |kind| measured(kind) || muted.contains(&kind),
-        standing,
+        (standing, open),
     )
     .await
     {
@@ -128,7 +142,7 @@ pub(super) async fn deliver(
     (job, store): (&Job, &dyn Store),
     concerns: &[Concern],
     measured: impl Fn(Kind) -> bool,
-    standing: Option<StandingIssue>,
+    (standing, open): (Option<StandingIssue>, Option<Vec<Issue>>),
 ) -> Result<(), Failure> {
     let athlete = job.athlete_name();
     let Some(repository) = job.sources.issue_repository()? else {
@@ -149,7 +163,10 @@ pub(super) async fn deliver(
             "Name a private repository in GITHUB_REPO.",
         ));
     }
-    notify::reconcile(&Issues::new(&github, repository), athlete, concerns, measured, standing)
-        .await
-        .map_err(failed)
+    let issues = Issues::new(&github, repository);
+    let open = match open {
+        Some(open) => open,
+        None => issues.open().await.map_err(failed)?,
+    };
+    notify::reconcile((&issues, &open), athlete, concerns, measured, standing).await.map_err(failed)
 }

@@ -43,52 +43,60 @@ pub(super) struct Fetched {
     pub(super) owner: Option<Owner>,
 }
 
-/// `None` when nothing has changed and nothing is due. The files list the gist's addresses, so
-/// `new_addresses` makes them due.
-pub(super) async fn news(
-    run: &Run<'_>,
-    stored: &mut StoreContents,
-    new_addresses: bool,
-) -> Result<Option<Fetched>, Failure> {
+/// What a quiet run has seen. A run that is due for a full refresh does not look first.
+#[derive(Default)]
+pub(super) struct Glance {
+    recent: Option<Lists>,
+    news: Option<ConnectedFetch>,
+    /// Nothing has changed, and nothing is due.
+    pub(super) is_quiet: bool,
+}
+
+pub(super) async fn glance(run: &Run<'_>, stored: &StoreContents) -> Result<Glance, Failure> {
     let (now, state) = (run.job.now, &stored.state);
     let today_in = |zone: Option<&str>| run.timezone(zone).unwrap_or(Timezone::UTC).date(now);
-    let (mut recent, mut news) = (None, None);
-    if !run.request.full_refresh
+    let is_refreshed = !run.request.full_refresh
         && state.refreshed_on == Some(today_in(state.timezone.as_deref()))
         && state.version == VERSION
         // Caches from before this was recorded can hold hidden workouts and deleted messages.
         && state.shared_extent.is_some()
-        && stored.has(&state.caches)
-    {
-        run.job.show("Looking for news");
-        let days = run.settings.options.display_days;
-        let lists = Lists::fetch(
-            run,
-            stored,
-            Reach::in_any_timezone(now.date_naive(), |day| Reach::recent(day, days)),
-        )
-        .await?;
-        let today = today_in(
-            lists.profile.as_ref().map_or(&state.timezone, |profile| &profile.timezone).as_deref(),
-        );
-        if let Ok(profile) = &lists.profile {
-            news = Some(ConnectedFetch::fetch(run, stored, profile, false).await);
-        }
-        if !new_addresses
-            && owner_after(run, stored, &lists)? == state.owner
-            && !is_anything_due(run, stored)
-            && let Some(athlete) = lists.as_sent(Reach::recent(today, days))
-            && let Some(linked) = news.as_ref().and_then(ConnectedFetch::complete)
-            && state.digest == Some(digest(run, stored, (&athlete, &linked), today)?)
-        {
-            return Ok(None);
-        }
-        recent = Some(lists).filter(|_| state.refreshed_on == Some(today));
+        && stored.has(&state.caches);
+    if !is_refreshed {
+        return Ok(Glance::default());
     }
+    run.job.show("Looking for news");
+    let days = run.settings.options.display_days;
+    let reach = Reach::in_any_timezone(now.date_naive(), |day| Reach::recent(day, days));
+    let lists = Lists::fetch(run, stored, reach).await?;
+    let today = today_in(
+        lists.profile.as_ref().map_or(&state.timezone, |profile| &profile.timezone).as_deref(),
+    );
+    let news = match &lists.profile {
+        Ok(profile) => Some(ConnectedFetch::fetch(run, stored, profile, false).await),
+        Err(_) => None,
+    };
+    let mut is_quiet = false;
+    if owner_after(run, stored, &lists)? == state.owner
+        && !is_anything_due(run, stored)
+        && let Some(athlete) = lists.as_sent(Reach::recent(today, days))
+        && let Some(linked) = news.as_ref().and_then(ConnectedFetch::complete)
+    {
+        is_quiet = state.digest == Some(digest(run, stored, (&athlete, &linked), today)?);
+    }
+    Ok(Glance { recent: Some(lists).filter(|_| state.refreshed_on == Some(today)), news, is_quiet })
+}
+
+/// Goes on from a glance that was not enough.
+pub(super) async fn news(
+    run: &Run<'_>,
+    stored: &mut StoreContents,
+    Glance { recent, news, .. }: Glance,
+) -> Result<Fetched, Failure> {
+    StoreContents::read_records_ahead(run.store).await?;
     let (mut cached, memory) =
         tokio::try_join!(cache::read(run.store, stored), StoredMemory::read(run.store, stored))?;
     // When Intervals.icu joins or leaves, only what the other services gave still holds.
-    if state.without_intervals != run.intervals.is_none() {
+    if stored.state.without_intervals != run.intervals.is_none() {
         let linked = std::mem::take(&mut cached).current.linked;
         cached.current.linked = linked;
     }
@@ -96,7 +104,7 @@ pub(super) async fn news(
         !lists.is_switch(stored) && cached.continues_with(lists.profile.as_ref().ok())
     });
     let news = news.filter(|_| recent.is_some());
-    update(run, stored, cached, memory, (recent, news)).await.map(Some)
+    update(run, stored, cached, memory, (recent, news)).await
 }
 
 fn owner_after(

@@ -106,7 +106,7 @@ async fn withdraw(job: &Job, former: &Member) -> Result<bool, Failure> {
             finding: anomalies::former_members_gist(&token),
         });
     }
-    alarm::deliver((job, store), &concerns, |kind| kind == Kind::GistToken, None).await?;
+    alarm::deliver((job, store), &concerns, |kind| kind == Kind::GistToken, (None, None)).await?;
     if is_gone {
         let forgotten = state::update(store, &[STATE], "Forget the gist", |files| {
             let state = State { gist: None, gist_extent: None, ..state_in(files)? };

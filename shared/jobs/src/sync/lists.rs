@@ -99,6 +99,11 @@ impl Lists {
         run: &Run<'_>,
         stale: &mut Staleness,
     ) -> Result<Athlete, Failure> {
+        // What is kept of hidden records must not pass to another account.
+        let is_same = |cached: &Athlete| {
+            self.profile.as_ref().ok().is_none_or(|new| new.activated == cached.profile.activated)
+        };
+        let cached = cached.filter(is_same);
         let mut merger = Merger { holds: cached.is_some(), today, run, stale };
         let (profile, activities, wellness, events) = cached.unwrap_or_default().into_parts();
         let (asked, kept) = (self.reach, Reach::full(today));

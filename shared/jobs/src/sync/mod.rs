@@ -207,10 +207,21 @@ impl Locked {
             .transpose()?;
         let (intervals, settings) = (intervals.clone(), settings.clone());
         let run = Run { job, request, store, intervals, settings, repository_url };
+        let gists = job.gists()?;
 
-        let mut mirror = Mirror::open(job, job.gists()?, stored).await;
+        let (mut mirror, glance, open_issues) = tokio::join!(
+            Mirror::open(job, gists, stored),
+            Box::pin(fetch::glance(&run, stored)),
+            alarm::open_issues(&run, stored),
+        );
+        // The files list the gist's addresses.
         let new_addresses = !mirror.is_as_in(&stored.state) || mirror.is_missing();
-        let outcome = match fetch::news(&run, stored, new_addresses).await {
+        let fetched = match glance {
+            Ok(glance) if glance.is_quiet && !new_addresses => Ok(None),
+            Ok(glance) => fetch::news(&run, stored, glance).await.map(Some),
+            Err(failure) => Err(failure),
+        };
+        let outcome = match fetched {
             Ok(Some(mut fetched)) => {
                 if stored.listed.contains_key(paths::RECEIPTS) && !stored.public {
                     fetched.last_change = last_change(&fetched.timezone).await?;
@@ -227,7 +238,7 @@ impl Locked {
         if !matches!(outcome, Outcome::Overtaken) {
             mirror.update(store, &stored.state.shared).await;
             drive::reconcile((job, store), &stored.accounts, drive::wanted(stored)).await;
-            alarm::after_sync(&run, stored, &mirror).await;
+            alarm::after_sync(&run, stored, &mirror, open_issues).await;
         }
         Ok(outcome)
     }

@@ -9,6 +9,7 @@ use feedzone_coaching::{Situation, season};
 use feedzone_documents::saved_workouts::SavedWorkouts;
 use feedzone_documents::{Documents, json};
 use feedzone_render::brief::{self, Brief, Link, Sections};
+use feedzone_render::device_files::{self, DeviceFiles};
 use feedzone_render::home::Home;
 use feedzone_render::readme::{self, BRIEF};
 use feedzone_render::summary::Summary;
@@ -70,7 +71,7 @@ impl OutputBuilder<'_> {
         let mut files = Files::new();
         if !stored.public {
             episodes = episodes.after(anomalies::judge(&inputs, &assessment), run.job.now);
-            files = files_of(&inputs, &assessment, &fetched.saved_workouts)?;
+            files = self.files_of(&inputs, &assessment, &fetched.saved_workouts)?;
         }
 
         let assembly = assembly.redacted(Audience::Shared);
@@ -86,14 +87,23 @@ impl OutputBuilder<'_> {
         let (preferences, log) = (&run.settings.coach, &stored.coach_log);
         let situation = Situation { inputs: &open, assessment: &open_assessment, preferences, log };
         let season = season::plan(&situation);
-        // A public store gets the shared set and nothing else.
+        // A public store gets no charts.
         let mut charts = (!stored.public).then(|| charts::draw(&open, &open_assessment));
         let has_news = charts.as_ref().is_some_and(|it| !it.is_empty() || !season.races.is_empty());
         let season_chart = has_news.then(|| charts::season(&season)).flatten();
         let plans = super::plan_files::of(&situation, &season, season_chart.as_ref())?;
         charts.iter_mut().for_each(|charts| charts.extend(season_chart.clone()));
         let (redacted, sections, home) = self.shareable(&situation, &season, &library, plans)?;
-        let dashboard = charts.as_deref().map(Dashboard::of).unwrap_or_default();
+        let has_device_files = !stored.public || self.scope().covers(device_files::PAGE);
+        let for_devices = if has_device_files {
+            DeviceFiles::of(&open, preferences.pool)
+        } else {
+            DeviceFiles::default()
+        };
+        let dashboard = Dashboard {
+            workouts: for_devices.listed.clone(),
+            ..charts.as_deref().map(Dashboard::of).unwrap_or_default()
+        };
         let charts = charts.unwrap_or_default();
         // These exist only in the redacted form.
         let is_prose = |path: &str| {
@@ -112,11 +122,12 @@ impl OutputBuilder<'_> {
             links: &self.links(&files),
             has_abandoned_gist: self.mirror.is_abandoned(),
             charts: &charts,
+            has_device_files: !for_devices.listed.is_empty(),
             repository: run.repository_url.as_deref(),
         };
         let readme_block = block.render();
-        let has_issue = run.repository_url.is_some() && !stored.public;
-        let coach_issue = has_issue.then(|| coach_issue::body(&home));
+        let coach_issue = (run.repository_url.as_deref().filter(|_| !stored.public))
+            .map(|url| coach_issue::body(&home) + &for_devices.in_issue(url, fetched.today));
         let weather_offer = forecast::offer(&open).filter(|_| !stored.public);
         let shared = self.share(redacted, &mut files);
         if files.contains_key(BRIEF) {
@@ -130,6 +141,8 @@ impl OutputBuilder<'_> {
         files.extend(
             charts.into_iter().map(|chart| (chart.path.to_owned(), chart.svg.into_bytes())),
         );
+        // A gist takes only text, so these are no part of the shared set.
+        files.extend(for_devices.files);
         Ok(Outputs {
             summary,
             files,
@@ -152,7 +165,7 @@ impl OutputBuilder<'_> {
         plans: Files,
     ) -> Result<(Files, Sections, Home), Failure> {
         let Situation { inputs, assessment, preferences, log } = *situation;
-        let mut files = files_of(inputs, assessment, library)?;
+        let mut files = self.files_of(inputs, assessment, library)?;
         let Fetched { timezone, templates, .. } = self.fetched;
         let reports = reports::all(situation, timezone, templates);
         reports.refused.iter().for_each(crate::sync::templates::warn);
@@ -192,6 +205,36 @@ impl OutputBuilder<'_> {
         files.iter().map(link).collect()
     }
 
+    /// The files that exist twice: whole for the athlete, and redacted for sharing.
+    fn files_of(
+        &self,
+        inputs: &Inputs,
+        assessment: &Assessment,
+        library: &SavedWorkouts,
+    ) -> Result<Files, Failure> {
+        let documents =
+            Documents::with_records_of(self.news_at().unwrap_or(inputs.now), inputs, assessment);
+        let files = [
+            (LATEST, json::to_bytes(&documents.latest)?),
+            (HISTORY, json::to_bytes(&documents.history)?),
+            (INTERVALS, json::to_bytes(&documents.intervals)?),
+            (ROUTES, json::to_bytes(&documents.routes)?),
+            (FTP_HISTORY, json::to_bytes(&assessment.ftp_log)?),
+            (PROGRESSION, documents.progression.to_bytes()?),
+            (SAVED_WORKOUTS, json::to_bytes(library)?),
+        ];
+        Ok(files.into_iter().map(|(name, bytes)| (name.to_owned(), bytes)).collect())
+    }
+
+    /// The time of the last news, unless this run has some. A heartbeat leaves the long files at it.
+    pub(super) fn news_at(&self) -> Option<DateTime<Utc>> {
+        let (state, fetched) = (&self.stored.state, self.fetched);
+        let is_same = state.digest.as_ref() == Some(&fetched.digest)
+            && state.refreshed_on == fetched.refreshed_on
+            && !self.run.request.full_refresh;
+        state.news_at.or(state.published_at).filter(|_| is_same)
+    }
+
     fn scope(&self) -> Scope {
         self.stored.settings.share
     }
@@ -217,23 +260,4 @@ impl OutputBuilder<'_> {
         }
         shared
     }
-}
-
-/// The files that exist twice: whole for the athlete, and redacted for sharing.
-fn files_of(
-    inputs: &Inputs,
-    assessment: &Assessment,
-    library: &SavedWorkouts,
-) -> Result<Files, Failure> {
-    let documents = Documents::new(inputs, assessment);
-    let files = [
-        (LATEST, json::to_bytes(&documents.latest)?),
-        (HISTORY, json::to_bytes(&documents.history)?),
-        (INTERVALS, json::to_bytes(&documents.intervals)?),
-        (ROUTES, json::to_bytes(&documents.routes)?),
-        (FTP_HISTORY, json::to_bytes(&assessment.ftp_log)?),
-        (PROGRESSION, documents.progression.to_bytes()?),
-        (SAVED_WORKOUTS, json::to_bytes(library)?),
-    ];
-    Ok(files.into_iter().map(|(name, bytes)| (name.to_owned(), bytes)).collect())
 }

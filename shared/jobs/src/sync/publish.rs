@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use feedzone_analysis::VERSION;
 use feedzone_documents::json;
+use feedzone_render::device_files;
 use feedzone_render::readme::BRIEF;
 use feedzone_render::summary::Summary;
 use feedzone_store::{Change, ContentId, Files, StoreError};
@@ -38,7 +39,10 @@ pub(super) async fn publish(
             return Ok(Outcome::nothing_new(&stored.state));
         }
         let outputs = builder.build(run.job.now, &fetched.record)?;
-        let files = outputs.files.keys().filter(|path| !path.starts_with('.')).cloned().collect();
+        // The page that lists the workouts' files stands for them all.
+        let is_told =
+            |path: &&String| !path.starts_with('.') && device_files::format_of(path).is_none();
+        let files = outputs.files.keys().filter(is_told).cloned().collect();
         let (change, state, summary) = builder.change(outputs)?;
         run.job.show("Publishing");
         match run.store.commit(&change).await {
@@ -139,6 +143,7 @@ impl OutputBuilder<'_> {
             without_intervals: run.intervals.is_none(),
             owner: fetched.owner.clone(),
             published_at: Some(run.job.now),
+            news_at: self.news_at(),
             refreshed_on: fetched.refreshed_on,
             timezone: Some(fetched.timezone.name().to_owned()),
             digest: Some(fetched.digest.clone()),

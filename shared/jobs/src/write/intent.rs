@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use feedzone_model::format;
+use feedzone_model::{Operation, format};
 use feedzone_store::Lock;
 
 use super::execute::{Attempt, Execution, OperationStatus, execute};
@@ -14,6 +14,8 @@ use super::replies::Reply;
 use super::report::{Outcome, Report, steps};
 use super::session::Session;
 use crate::Failure;
+use crate::athlete::reach::Reach;
+use crate::sources::calendars;
 
 /// A write takes seconds. A lease that outlasts this is that of a run that died.
 const TIMEOUT: Duration = Duration::from_secs(45);
@@ -108,7 +110,7 @@ impl Session<'_> {
         }
         let stored = self.log.receipts(&self.owner).find(|receipt| receipt.id == intent.id);
         if let Some(report) = stored.map(|done| Report::of_receipt(done, &self.athlete.profile)) {
-            self.wrote = true;
+            (self.wrote, self.wrote_far) = (true, true);
             let report = Report { unchanged: false, ..report };
             let closed = self.swap(None, format!("Close write {}", intent.id)).await?;
             return Ok(closed.then_some(Finished { metadata, report }));
@@ -183,6 +185,7 @@ impl Session<'_> {
         } else {
             let closed = self.close(intent, attempt, &execution, &mut report).await;
             self.wrote |= report.receipt.is_some();
+            self.wrote_far |= !operations.iter().all(|each| self.shows_in_a_quiet_sync(each));
             closed
         };
         if let Err(Failure { cause, .. }) = stored {
@@ -191,6 +194,15 @@ impl Session<'_> {
                 .push(format!("The next run stores the receipt, as this one could not: {cause}"));
         }
         (report, execution)
+    }
+
+    fn shows_in_a_quiet_sync(&self, operation: &Operation) -> bool {
+        let before = operation.entry_before().map(|entry| entry.fields.date());
+        let after = operation.fields_after().map(|fields| fields.date());
+        let days = Reach::recent(self.athlete.today, 0).events;
+        self.target.calendar.name() == calendars::INTERVALS
+            && before.or(after).is_some()
+            && before.into_iter().chain(after).all(|date| days.contains(date))
     }
 
     async fn leave_open(&mut self, intent: &Intent) -> Result<(), Failure> {

@@ -75,13 +75,16 @@ pub(crate) async fn preview_correction(job: &Job, request: &Request) -> Result<P
 pub(crate) struct Aftermath {
     /// The calendar may hold something new.
     pub(crate) wrote: bool,
+    /// A quiet sync sees neither an activity's chat nor what lies far from today.
+    pub(crate) needs_full_refresh: bool,
     /// For [`recheck`].
     profile: Profile,
 }
 
 impl Aftermath {
     fn note(&mut self, session: Session<'_>) {
-        *self = Self { wrote: session.wrote, profile: session.athlete.profile };
+        let needs_full_refresh = self.needs_full_refresh || session.wrote_far;
+        *self = Self { wrote: session.wrote, needs_full_refresh, profile: session.athlete.profile };
     }
 }
 

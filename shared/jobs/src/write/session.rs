@@ -18,6 +18,7 @@ use super::target::{Holder, Target};
 use crate::athlete::{Audience, Snapshot};
 use crate::settings::SettingsFile;
 use crate::sources::calendars::{self, CalendarError};
+use crate::state::contents::StoreContents;
 use crate::{Failure, Job};
 
 const PLAN_LIFE: TimeDelta = TimeDelta::hours(24);
@@ -31,6 +32,8 @@ pub(super) struct Session<'a> {
     pub(super) log: WriteLog,
     /// The calendar may hold something new.
     pub(super) wrote: bool,
+    /// What it wrote may lie where a quiet sync does not look.
+    pub(super) wrote_far: bool,
     /// Who asked for this run.
     pub(super) origin: Origin,
     /// An earlier run's write that this run has ended, until a reply has told of it.
@@ -43,6 +46,7 @@ impl<'a> Session<'a> {
         store: &'a dyn Store,
         origin: &Origin,
     ) -> Result<Self, Failure> {
+        StoreContents::read_ahead(store).await?;
         let (log, settings) = WriteLog::read(store).await?;
         Ok(Self { origin: origin.clone(), ..Self::with(job, store, log, &settings).await? })
     }
@@ -77,12 +81,14 @@ impl<'a> Session<'a> {
             owner,
             log,
             wrote: false,
+            wrote_far: false,
             origin: Origin::default(),
             finished: None,
         })
     }
 
     pub(super) async fn read_again(&mut self) -> Result<(), Failure> {
+        self.store.catch_up().await;
         self.log = WriteLog::read(self.store).await?.0;
         Ok(())
     }
@@ -123,7 +129,12 @@ impl<'a> Session<'a> {
 
     pub(super) async fn plan(&self, request: &Request) -> Result<Plan, Failure> {
         let understood = understand(request, &self.athlete)?;
-        let snapshot = self.snapshot_for(&understood.0).await.map_err(unread)?;
+        // The rules are judged by those records. If they cannot be read, there are no warnings.
+        let (snapshot, _) = tokio::join!(
+            self.snapshot_for(&understood.0),
+            StoreContents::read_records_ahead(self.store)
+        );
+        let snapshot = snapshot.map_err(unread)?;
         request.check_basis(&understood.0, &snapshot.entries)?;
         let history = self.log.history(&self.owner);
         let plan = plan::of_changes(request, understood, &snapshot, &history, &self.athlete)?;

@@ -113,14 +113,15 @@ impl GitHub {
         self.call(request, None::<&()>, Repeat::Safe).await
     }
 
-    /// Asks a GraphQL query. Any error fails all of it: a null that stands for a failure must
+    /// Sends a GraphQL query or mutation. Any error fails all of it: a null that stands for a failure must
     /// never pass for a file that does not exist.
-    pub(crate) async fn query<T: DeserializeOwned>(
+    pub(crate) async fn graphql<T: DeserializeOwned>(
         &self,
         body: &(impl Serialize + Sync),
+        repeat: Repeat,
     ) -> Result<T, GitHubError> {
         let request = http::Request::post(GRAPHQL_ROUTE);
-        let reply: GraphqlReply<T> = parse(&self.call(request, Some(body), Repeat::Safe).await?)?;
+        let reply: GraphqlReply<T> = parse(&self.call(request, Some(body), repeat).await?)?;
         let Some(GraphqlProblem { kind, message }) = reply.errors.first() else {
             return reply.data.ok_or_else(|| GitHubError::unusable("it holds no data"));
         };
@@ -128,6 +129,10 @@ impl GitHub {
             Some("NOT_FOUND") => GitHubError::status(StatusCode::NOT_FOUND, message),
             Some("FORBIDDEN" | "INSUFFICIENT_SCOPES") => {
                 GitHubError::status(StatusCode::FORBIDDEN, message)
+            }
+            Some("STALE_DATA") => GitHubError::status(StatusCode::CONFLICT, message),
+            Some("UNPROCESSABLE" | "BRANCH_PROTECTION_RULE_VIOLATION") => {
+                GitHubError::status(StatusCode::UNPROCESSABLE_ENTITY, message)
             }
             _ => GitHubError::unusable(message),
         })

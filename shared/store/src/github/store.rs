@@ -1,31 +1,45 @@
 //! A store on the default branch of a GitHub repository. A change is one commit.
+//!
+//! It reads from the newest commit that it has seen, and so asks for nothing twice. A commit by
+//! another shows once one of ours has met it, or after [`Store::catch_up`].
 
 mod branch;
 mod listing;
+mod snapshot;
 mod upload;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
+use futures_util::{StreamExt, TryStreamExt, stream};
 use http::StatusCode;
 use serde::Deserialize;
+use tokio::sync::Mutex;
 
 use super::{GitHub, GitHubError, Repository};
-use crate::{Change, Committed, ContentId, FILE_LIMIT, Lock, Store, StoreError, View, path};
-use listing::{Blob, Detail, Head, Object};
+use crate::{Change, Committed, ContentId, Lock, Store, StoreError, View, path};
+use branch::{Landing, NewCommit};
+use snapshot::{Entry, LARGEST_KEPT, Snapshot, above};
 
 /// How often a commit is made anew because someone else's came first.
-const ATTEMPTS: usize = 5;
+const ATTEMPTS: usize = 6;
+/// Requests side by side.
+const AT_ONCE: usize = 4;
+/// The most bytes that are committed in one request. GitHub gives a GraphQL request ten seconds.
+const LARGEST_AT_ONCE: usize = 4 * feedzone_http::MEGABYTE;
 
 #[derive(Clone)]
 pub struct GitHubStore {
     github: GitHub,
     repository: Repository,
-    /// The newest commit seen. While it is still the head, reading takes one request less.
-    known_head: Arc<Mutex<Option<String>>>,
+    seen: Seen,
 }
+
+/// What the stores that share it have learnt of one repository.
+#[derive(Clone, Default)]
+pub struct Seen(Arc<Mutex<Snapshot>>);
 
 /// GitHub's answer when it has made a blob, a tree or a commit.
 #[derive(Deserialize)]
@@ -34,53 +48,44 @@ struct Named {
 }
 
 impl GitHubStore {
-    pub fn new(github: &GitHub, repository: Repository) -> Self {
-        Self { github: github.clone(), repository, known_head: Arc::default() }
+    pub fn new(github: &GitHub, repository: Repository, seen: Seen) -> Self {
+        Self { github: github.clone(), repository, seen }
     }
 
     fn route<'a>(&'a self, below: &[&'a str]) -> Vec<&'a str> {
         [&["repos", self.repository.owner(), self.repository.name()], below].concat()
     }
 
-    /// GraphQL cuts long text, omits binary files and re-encodes the rest: only the id shows it.
-    async fn contents(&self, path: &str, blob: Blob) -> Result<Vec<u8>, StoreError> {
-        let id = blob.id(path)?;
-        if let Some(text) = blob.text.filter(|text| ContentId::of(text.as_bytes()) == id) {
-            return Ok(text.into_bytes());
-        }
-        let name = id.to_string();
-        let raw = self.github.get_raw(&self.route(&["git", "blobs", &name])).await;
+    async fn download(&self, path: &str, id: ContentId) -> Result<(String, Vec<u8>), StoreError> {
+        let raw = self.github.get_raw(&self.route(&["git", "blobs", &id.to_string()])).await;
         let raw = raw.map_err(|error| self.explain(error))?;
         if ContentId::of(&raw) != id {
             return Err(self.explain(GitHubError::unusable(format!("{path} arrived damaged"))));
         }
-        Ok(raw.into())
+        Ok((path.to_owned(), raw.into()))
     }
 
-    /// The head, and there the ids of those of the change's files that exist.
+    /// The ids of those of the change's files that exist.
     async fn ground_for(
         &self,
+        snapshot: &mut Snapshot,
         change: &Change,
-    ) -> Result<(Option<Head>, BTreeMap<String, ContentId>), StoreError> {
+    ) -> Result<BTreeMap<String, ContentId>, StoreError> {
         let files = change.paths();
-        let above =
-            files.iter().flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..at]));
-        let paths: BTreeSet<&str> = above.chain(files.iter().copied()).collect();
-        let wanted: Vec<_> = paths.iter().map(|path| (*path, Detail::Id)).collect();
-        let listing = self.listing(&wanted).await.map_err(|error| self.explain(error))?;
-        let mut ids = BTreeMap::new();
-        for (path, object) in paths.into_iter().zip(listing.objects) {
-            match (object, files.contains(path)) {
-                (None, _) | (Some(Object::Tree { .. }), false) => {}
-                (Some(Object::Blob(blob)), true) => {
-                    ids.insert(path.to_owned(), blob.id(path)?);
-                }
-                // git would put a file in a folder's place, or the reverse, and lose what was there.
-                (Some(_), true) => return Err(StoreError::NotAFile { path: path.to_owned() }),
-                (Some(_), false) => return Err(StoreError::NotAFolder { path: path.into() }),
-            }
+        let folders: Vec<&str> = files.iter().flat_map(|path| above(path)).collect();
+        self.learn(snapshot, &[], &folders).await.map_err(|error| self.explain(error))?;
+        let entry = |path| snapshot.entry(path).ok().flatten();
+        // git would put a file in a folder's place, or the reverse, and lose what was there.
+        let is_no_folder =
+            |path: &&str| !matches!(snapshot.entry(path), Ok(None | Some(Entry::Folder(_))));
+        if let Some(path) = folders.into_iter().find(is_no_folder) {
+            return Err(StoreError::NotAFolder { path: path.into() });
         }
-        Ok((listing.head, ids))
+        let id = |path: &str, entry: &Entry| match entry {
+            Entry::File(file) => Ok((path.to_owned(), file.id(path)?)),
+            _ => Err(StoreError::NotAFile { path: path.to_owned() }),
+        };
+        files.into_iter().filter_map(|path| Some(id(path, entry(path)?))).collect()
     }
 
     fn explain(&self, error: GitHubError) -> StoreError {
@@ -120,42 +125,80 @@ impl Store for GitHubStore {
 
     async fn read(&self, files: &[&str], folders: &[&str]) -> Result<View, StoreError> {
         path::check_look(files, folders)?;
-        let mut wanted: Vec<_> = files.iter().map(|path| (*path, Detail::Text)).collect();
-        wanted.extend(folders.iter().map(|path| (*path, Detail::Entries)));
-        let listing = self.listing(&wanted).await.map_err(|error| self.explain(error))?;
-        let mut view = View { public: listing.public, ..View::default() };
-        for ((path, detail), object) in wanted.into_iter().zip(listing.objects) {
-            match (detail, object) {
-                (_, None) => {}
-                (Detail::Text, Some(Object::Blob(blob))) => {
-                    view.files.insert(path.to_owned(), self.contents(path, blob).await?);
-                }
-                (Detail::Text, _) => return Err(StoreError::NotAFile { path: path.to_owned() }),
-                (_, Some(object)) => list(&mut view, path, object),
+        let snapshot = &mut *self.seen.0.lock().await;
+        self.learn(snapshot, files, folders).await.map_err(|error| self.explain(error))?;
+        let mut view = View { public: snapshot.public, ..View::default() };
+        folders.iter().for_each(|path| list(&mut view, path, snapshot));
+        let mut downloads = Vec::new();
+        for path in files {
+            match snapshot.entry(path).ok().flatten() {
+                None => {}
+                Some(Entry::File(file)) => match snapshot.contents(&file.id(path)?) {
+                    Some(contents) => {
+                        drop(view.files.insert((*path).to_owned(), contents.to_vec()))
+                    }
+                    None => downloads.push(self.download(path, file.id.clone())),
+                },
+                Some(_) => return Err(StoreError::NotAFile { path: (*path).to_owned() }),
             }
+        }
+        let downloaded: Vec<_> = stream::iter(downloads).buffered(AT_ONCE).try_collect().await?;
+        for (path, contents) in downloaded {
+            if contents.len() <= LARGEST_KEPT {
+                snapshot.keep(ContentId::of(&contents), contents.clone());
+            }
+            view.files.insert(path, contents);
         }
         Ok(view)
     }
 
+    async fn read_ahead(&self, files: &[&str], folders: &[&str]) -> Result<(), StoreError> {
+        let snapshot = &mut *self.seen.0.lock().await;
+        let inside = |path: &&str| match snapshot.folders.get(*path) {
+            Some(folder) => folder.keys().map(|name| format!("{path}/{name}")).collect(),
+            None => vec![(*path).to_owned()],
+        };
+        let files: Vec<String> = files.iter().flat_map(inside).collect();
+        let files: Vec<&str> = files.iter().map(String::as_str).collect();
+        self.learn(snapshot, &files, folders).await.map_err(|error| self.explain(error))
+    }
+
+    async fn catch_up(&self) {
+        self.seen.0.lock().await.is_current = false;
+    }
+
     async fn commit(&self, change: &Change) -> Result<Committed, StoreError> {
         change.check()?;
-        let mut uploaded = BTreeSet::new();
-        let mut setback = StoreError::Conflict;
+        let snapshot = &mut *self.seen.0.lock().await;
+        let mark = &format!("Change-Id: {:016x}", fastrand::u64(..));
+        let (mut uploaded, mut setback) = (BTreeSet::new(), StoreError::Conflict);
         for _ in 0..ATTEMPTS {
-            let (head, ids) = self.ground_for(change).await?;
-            let writes = change.pending(&ids)?;
+            let writes = &change.pending(&self.ground_for(snapshot, change).await?)?;
             if writes.is_empty() {
                 return Ok(Committed::NothingChanged);
             }
-            let Some(head) = head else {
+            snapshot.is_current = false;
+            let Some(parent) = &snapshot.head.clone() else {
                 setback = self.start_branch().await?.unwrap_or(setback);
                 continue;
             };
-            let commit = self.upload(&head, &change.message, &writes, &mut uploaded).await;
-            let commit = commit.map_err(|error| self.explain_write(error))?;
-            match self.advance_branch(&head, &commit).await? {
-                None => return Ok(Committed::Written),
-                Some(reason) => setback = reason,
+            let commit = &NewCommit { parent, headline: &change.message, mark, writes };
+            let bytes: usize = writes.iter().filter_map(|(_, it)| it.map(<[u8]>::len)).sum();
+            let landing = if bytes <= LARGEST_AT_ONCE {
+                self.commit_at_once(commit).await?
+            } else {
+                let made = self.upload(commit, &mut uploaded).await;
+                self.advance_branch(commit, made.map_err(|error| self.explain_write(error))?)
+                    .await?
+            };
+            match landing {
+                Landing::At(head) => {
+                    snapshot.advance(head, writes);
+                    snapshot.is_current = true;
+                    return Ok(Committed::Written);
+                }
+                Landing::Found => return Ok(Committed::Written),
+                Landing::Setback(reason) => setback = reason,
             }
         }
         Err(setback)
@@ -166,21 +209,17 @@ impl Store for GitHubStore {
     }
 }
 
-fn list(view: &mut View, path: &str, object: Object) {
-    match object {
-        Object::Blob(blob) => view.list(path.to_owned(), blob.id(path).map(Some)),
-        Object::Tree { entries } => {
-            for entry in entries {
-                let Some(path) = path::listed(path, &entry.name) else { continue };
-                match entry.kind.as_str() {
-                    "blob" if entry.size <= FILE_LIMIT => drop(view.listed.insert(path, entry.oid)),
-                    "blob" => drop(view.too_large.insert(path)),
-                    "tree" => drop(view.folders.insert(path)),
-                    _ => {}
-                }
-            }
+fn list(view: &mut View, path: &str, snapshot: &Snapshot) {
+    if let Ok(Some(Entry::File(file))) = snapshot.entry(path) {
+        return view.list(path.to_owned(), file.id(path).map(Some));
+    }
+    for (name, entry) in snapshot.folders.get(path).into_iter().flatten() {
+        let Some(path) = path::listed(path, name) else { continue };
+        match entry {
+            Entry::File(file) => view.list(path.clone(), file.id(&path).map(Some)),
+            Entry::Folder(_) => drop(view.folders.insert(path)),
+            Entry::Other => {}
         }
-        Object::Other => {}
     }
 }
 

@@ -20,7 +20,7 @@ fn first_sync() -> Change {
 }
 
 fn branch_move() -> Target {
-    Target::matching("PATCH")
+    Target::matching("mutation")
 }
 
 fn race(path: &'static str) -> Fault {
@@ -75,14 +75,13 @@ async fn an_outage_at_any_write_heals() {
     };
     let mend = |github: &GitHubStandin| github.clear_faults() > 0;
     let writes = an_interrupted_commit_heals(|| open(Options::default()), fail_after, mend).await;
-    // A blob, a tree, a commit and the branch.
-    assert_eq!(writes, 4);
+    assert_eq!(writes, 1);
 }
 
 #[tokio::test]
 async fn a_passing_fault_at_any_write_still_gives_one_commit() {
-    // In an empty repository: the first file, a tree, a commit and the branch.
-    for passed in 0..4 {
+    // In an empty repository: the first file, and the commit.
+    for passed in 0..2 {
         let survives = async |fault| {
             let github = check_survives(empty(), &[(fault, Target::writes().after(passed))]).await;
             assert_eq!(github.commit_messages(), ["Sync", "Start the feedzone store"]);
@@ -92,6 +91,20 @@ async fn a_passing_fault_at_any_write_still_gives_one_commit() {
             survives(Fault::RateLimit { seconds: 0 }),
             survives(Fault::Drop)
         );
+    }
+}
+
+#[tokio::test]
+async fn a_large_change_is_one_commit_after_a_passing_fault_at_any_write() {
+    let mut large = first_sync();
+    large.writes.push(("inbox/a.zip".to_owned(), Some(vec![0; 4_300_000])));
+    // A blob, a tree, a commit and the branch.
+    for (passed, fault) in (0..4).flat_map(|it| [(it, Fault::Status(502)), (it, Fault::Drop)]) {
+        let (store, github) = open(Options::default());
+        github.add_fault(fault, Target::writes().after(passed));
+        assert_eq!(store.commit(&large).await.unwrap(), Committed::Written);
+        store.commit(&change(&[("next.json", Some("1"))])).await.unwrap();
+        assert_eq!((github.clear_faults(), github.commit_count(), github.files().len()), (1, 3, 5));
     }
 }
 
@@ -131,7 +144,7 @@ async fn a_lost_reply_is_found_behind_later_commits() {
     let faults = [(Fault::Drop, branch_move()), follow("a.md"), follow(STATE)];
     let github = check_survives(Options::default(), &faults).await;
     assert_eq!(github.file(STATE).unwrap(), b"theirs");
-    assert_eq!(github.take_requests().iter().filter(|sent| sent.method == "PATCH").count(), 1);
+    assert_eq!(github.take_requests().iter().filter(|sent| sent.is_write).count(), 1);
 }
 
 #[tokio::test]
@@ -143,14 +156,16 @@ async fn a_lost_reply_that_cannot_be_checked_says_so() {
 }
 
 #[tokio::test]
-async fn a_look_sees_one_commit_and_the_next_sees_the_newer() {
+async fn a_read_sees_one_commit_and_after_catching_up_the_newer() {
     let (store, github) = open(Options::default());
-    let paths: Vec<_> = (0..20).map(|number| format!("{number}.json")).collect();
+    let paths: Vec<_> = (0..50).map(|number| format!("{number}.json")).collect();
+    paths.iter().for_each(|path| github.commit_from_outside(path, Some(path.as_bytes())));
     let paths: Vec<_> = paths.iter().map(String::as_str).collect();
-    github.add_fault(race("19.json"), Target::matching("/graphql").after(2));
-    assert!(store.read(&paths, &[]).await.unwrap().files.is_empty());
+    github.add_fault(race("9.json"), Target::matching("/graphql").after(1));
+    assert_eq!(store.read(&paths, &[]).await.unwrap().files["9.json"], b"9.json");
     assert_eq!(github.clear_faults(), 1);
-    assert_eq!(store.read(&paths, &[]).await.unwrap().files["19.json"], b"theirs");
+    store.catch_up().await;
+    assert_eq!(store.read(&paths, &[]).await.unwrap().files["9.json"], b"theirs");
 }
 
 #[tokio::test]
@@ -162,20 +177,21 @@ async fn a_large_store_costs_few_requests() {
         .commit(&Change { writes: paths.iter().map(shard).collect(), ..change(&[]) })
         .await
         .unwrap();
-    // Two reads, nine trees of five files, the commit and the branch.
-    assert_eq!((github.take_requests().len(), github.commit_count()), (13, 2));
+    // A read, nine trees of five files, the commit and the branch.
+    assert_eq!((github.take_requests().len(), github.commit_count()), (12, 2));
 
     let store = connect(github.url(), TOKEN, REPOSITORY);
     let quiet = [STATE, "feedzone.toml", ".sync_config.json", "README.md"];
     let view = store.read(&quiet, &["", ".feedzone/cache", ".github/workflows"]).await.unwrap();
-    assert_eq!((github.take_requests().len(), view.listed.len()), (2, 46));
+    assert_eq!((github.take_requests().len(), view.listed.len()), (1, 46));
 
     let paths: Vec<_> = paths.iter().map(String::as_str).collect();
     let view = store.read(&paths, &[]).await.unwrap();
-    assert_eq!((github.take_requests().len(), view.files.len()), (3, 45));
+    assert_eq!((github.take_requests().len(), view.files.len()), (2, 45));
 
     store.commit(&first_sync()).await.unwrap();
-    assert_eq!(github.take_requests().len(), 4);
+    assert_eq!(store.read(&[STATE], &[""]).await.unwrap().files[STATE], b"ours");
+    assert_eq!(github.take_requests().len(), 1);
 }
 
 #[tokio::test]

@@ -87,7 +87,10 @@ fn read_blob(repository: &Repository, name: &str, call: &Call<'_>) -> Answer {
 fn read_commit(repository: &Repository, name: &str) -> Answer {
     let Some(commit) = repository.commits.get(name) else { return refuse(404, "Not Found") };
     let parents: Vec<_> = commit.parent.iter().map(|parent| json!({ "sha": parent })).collect();
-    Ok(respond(200, json!({ "sha": name, "tree": { "sha": commit.tree }, "parents": parents })))
+    Ok(respond(
+        200,
+        json!({ "sha": name, "message": commit.message, "tree": { "sha": commit.tree }, "parents": parents }),
+    ))
 }
 
 fn create_blob(repository: &mut Repository, call: &Call<'_>) -> Answer {

@@ -1,4 +1,4 @@
-//! The GraphQL fields that read a repository's files.
+//! The GraphQL fields that read a repository's files. [`super::mutation`] writes them.
 
 use std::collections::BTreeMap;
 
@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::graphql_syntax::{Arguments, Selection, parse};
+use super::repository::name_of;
 use super::server::{Answer, Call, respond};
 use super::{REPOSITORY, World};
 
@@ -26,7 +27,7 @@ enum Node {
     Commit(String),
     Tree { name: String, folder: String },
     Blob(String),
-    Entry { name: String, blob: Option<String> },
+    Entry { name: String, blob: Option<String>, id: String },
 }
 
 /// GitHub's description of an error.
@@ -76,7 +77,8 @@ fn scalar(world: &World, node: &Node, field: &str) -> Result<Value, Problem> {
         (_, "__typename") => json!(node.kind()),
         (Node::Repository, "isPrivate") => json!(!world.options.public),
         (Node::Ref { .. }, "name") => json!(world.options.branch),
-        (Node::Commit(name) | Node::Blob(name) | Node::Tree { name, .. }, "oid") => json!(name),
+        (Node::Commit(name) | Node::Blob(name), "oid") => json!(name),
+        (Node::Tree { name, folder }, "oid") => json!(folder_id(world, name, folder)),
         (Node::Blob(name), "byteSize") => json!(blobs[name].len()),
         (Node::Blob(name), "text") => {
             let start = &blobs[name][..blobs[name].len().min(TEXT_LIMIT)];
@@ -84,7 +86,7 @@ fn scalar(world: &World, node: &Node, field: &str) -> Result<Value, Problem> {
         }
         (Node::Entry { name, .. }, "name") => json!(name),
         (Node::Entry { blob, .. }, "type") => json!(if blob.is_some() { "blob" } else { "tree" }),
-        (Node::Entry { blob, .. }, "oid") => json!(blob.clone().unwrap_or_else(|| "f".repeat(40))),
+        (Node::Entry { id, .. }, "oid") => json!(id),
         (Node::Entry { blob, .. }, "size") => json!(blob.as_ref().map_or(0, |at| blobs[at].len())),
         _ => return Err(unknown(node, field)),
     })
@@ -120,15 +122,31 @@ fn children(
                     None => (rest.to_owned(), Some(blob.clone())),
                 })
                 .collect();
-            by_name.into_iter().map(|(name, blob)| Node::Entry { name, blob }).collect()
+            let entry = |(entry, blob): (String, Option<String>)| {
+                let id = blob
+                    .clone()
+                    .unwrap_or_else(|| folder_id(world, name, &format!("{folder}{entry}/")));
+                Node::Entry { name: entry, blob, id }
+            };
+            by_name.into_iter().map(entry).collect()
         }
         _ => return Err(unknown(node, field)),
     })
 }
 
-/// What `COMMIT:PATH` names.
+/// It changes with anything below the folder, which ends in `/` unless it is the root.
+fn folder_id(world: &World, tree: &str, folder: &str) -> String {
+    let files = world.repository.trees[tree].iter().filter(|(path, _)| path.starts_with(folder));
+    match folder {
+        "" => tree.to_owned(),
+        _ => name_of("tree", format!("{:?}", files.collect::<Vec<_>>()).as_bytes()),
+    }
+}
+
+/// What `COMMIT:PATH` or `HEAD:PATH` names.
 fn object(world: &World, expression: &str) -> Option<Node> {
     let (commit, path) = expression.split_once(':')?;
+    let commit = if commit == "HEAD" { world.repository.head.as_deref()? } else { commit };
     let tree = world.repository.tree_of(commit)?;
     if let Some(blob) = tree.get(path) {
         return Some(Node::Blob(blob.clone()));

@@ -83,11 +83,12 @@ impl Repository {
 
     pub(super) fn messages(&self) -> Vec<String> {
         let line = self.line_from(self.head.as_deref());
-        line.map(|name| self.commits[name].message.clone()).collect()
+        line.filter_map(|name| self.commits[name].message.lines().next().map(str::to_owned))
+            .collect()
     }
 }
 
-fn name_of(kind: &str, contents: &[u8]) -> String {
+pub(super) fn name_of(kind: &str, contents: &[u8]) -> String {
     let mut hasher = Sha1::new();
     hasher.update(format!("{kind} {}\0", contents.len()));
     hasher.update(contents);

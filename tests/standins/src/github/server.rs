@@ -12,18 +12,19 @@ use serde_json::{Value, json};
 
 use super::{
     Fault, GIST_TOKEN, Logged, Shared, TOKEN, World, admin, gists, git_data, graphql, issues, lock,
-    releases,
+    mutation, releases,
 };
 use crate::loopback::{Server, broken_reply};
 
 /// `None` leaves the request to the next group of routes.
 type Routes = fn(&mut World, &Call<'_>) -> Option<Answer>;
 
-const ROUTES: [Routes; 6] = [
+const ROUTES: [Routes; 7] = [
     admin::answer,
     gists::answer,
     issues::answer,
     releases::answer,
+    mutation::answer,
     graphql::answer,
     git_data::answer,
 ];
@@ -83,11 +84,12 @@ async fn handle(
     body: Bytes,
 ) -> Response {
     let world = &mut *lock(&world);
+    let is_mutation = uri.path() == "/graphql" && mutation::is_in(&body);
     let request = Logged {
         method: method.to_string(),
-        path: uri.to_string(),
+        path: format!("{uri}{}", if is_mutation { " mutation" } else { "" }),
         body_bytes: body.len(),
-        is_write: method != Method::GET && uri.path() != "/graphql",
+        is_write: is_mutation || (method != Method::GET && uri.path() != "/graphql"),
     };
     let faults = world.faults.striking(&request);
     world.log.push(request);

@@ -103,7 +103,7 @@ impl Turn<'_, '_> {
         let mode = Mode::Confirm(self.origin.clone());
         let reply = calendar::change(self.steps, Write::Undo(receipt), &mode).await?;
         // The loop is not to write again at once what was just taken back.
-        self.steps.sync_afterwards(FollowUp { wakes_coach: false, ..FollowUp::CALENDAR });
+        self.steps.sync_afterwards(FollowUp::COACH);
         self.include(reply).await?;
         let marked = self.stored.coach_log.days.range(self.context().today..);
         let marks = marked.filter_map(|(date, day)| Some((*date, day.trouble?)));

@@ -67,7 +67,7 @@ impl Tokens for Signer<'_> {
             let now = self.job.sources.now()?;
             match held.get(&self.service) {
                 Some(grant) if grant.serves(now, refused) => Ok(grant.clone()),
-                Some(_) => self.obtain(Accounts::read(self.store).await?, refused).await,
+                Some(_) => self.obtain(self.newest_accounts().await?, refused).await,
                 None => self.obtain(self.accounts.clone(), refused).await,
             }
         };
@@ -81,6 +81,12 @@ impl Tokens for Signer<'_> {
 }
 
 impl Signer<'_> {
+    /// With what another run has stored meanwhile.
+    async fn newest_accounts(&self) -> Result<Accounts, Failure> {
+        self.store.catch_up().await;
+        Accounts::read(self.store).await
+    }
+
     async fn obtain(
         &self,
         mut accounts: Accounts,
@@ -112,7 +118,7 @@ impl Signer<'_> {
                 ));
             }
             tokio::time::sleep(PAUSE).await;
-            (waited, accounts) = (waited + PAUSE, Accounts::read(self.store).await?);
+            (waited, accounts) = (waited + PAUSE, self.newest_accounts().await?);
         }
     }
 

@@ -1,66 +1,58 @@
-//! Reads many paths of one commit with few GraphQL queries.
+//! Adds to the snapshot with few GraphQL queries: at best none, and usually one.
 
-use std::collections::BTreeMap;
-use std::sync::PoisonError;
+use std::collections::{BTreeMap, BTreeSet};
 
+use futures_util::{StreamExt, TryStreamExt, stream};
 use serde::{Deserialize, Serialize};
 
-use super::{GitHubStore, batches};
-use crate::{ContentId, FILE_LIMIT, GitHubError, StoreError};
+use super::snapshot::{Entry, File, Folder, Head, Snapshot, Unlisted, above};
+use super::{AT_ONCE, GitHubStore, batches};
+use crate::{ContentId, GitHubError};
 
-/// A query asks for paths of this much weight: 16 texts, which GitHub cuts at 512 kB each.
-const QUERY_WEIGHT: usize = 100;
+/// GitHub cuts a longer text.
+const LONGEST_TEXT: usize = 512_000;
+/// A query asks for so many bytes of text, and a path counts as at least a hundredth of them.
+const QUERY_BYTES: usize = 8_000_000;
+/// What a file of unknown size counts as.
+const USUAL_BYTES: usize = 200_000;
+const ENTRIES: &str = "oid entries { name type oid size }";
 
-#[derive(Clone, Copy)]
-pub(super) enum Detail {
-    Id,
-    Text,
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Detail {
     Entries,
+    /// Of about so many bytes.
+    Text(usize),
 }
 
-type Wanted<'a> = (&'a str, Detail);
-
-pub(super) struct TreeListing {
-    pub(super) public: bool,
-    /// `None` in a repository without commits.
-    pub(super) head: Option<Head>,
-    /// What the head holds at each wanted path, in their order.
-    pub(super) objects: Vec<Option<Object>>,
-}
-
-pub(super) struct Head {
-    pub(super) branch: String,
-    pub(super) commit: String,
-    pub(super) tree: String,
-}
+type Wanted<'a> = (Detail, &'a str);
 
 #[derive(Deserialize)]
 #[serde(tag = "__typename")]
-pub(super) enum Object {
-    Blob(Blob),
-    Tree {
-        #[serde(default)]
-        entries: Vec<Entry>,
+enum Object {
+    Blob {
+        oid: Option<ContentId>,
+        text: Option<String>,
     },
+    Tree(Tree),
     #[serde(other)]
     Other,
 }
 
+/// Without its fields where a text was asked for.
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Blob {
-    oid: ContentId,
-    byte_size: usize,
-    pub(super) text: Option<String>,
+struct Tree {
+    oid: Option<ContentId>,
+    #[serde(default)]
+    entries: Vec<TreeEntry>,
 }
 
 #[derive(Deserialize)]
-pub(super) struct Entry {
-    pub(super) name: String,
+struct TreeEntry {
+    name: String,
     #[serde(rename = "type")]
-    pub(super) kind: String,
-    pub(super) oid: ContentId,
-    pub(super) size: usize,
+    kind: String,
+    oid: ContentId,
+    size: usize,
 }
 
 #[derive(Serialize)]
@@ -86,104 +78,152 @@ struct Answer {
 #[derive(Deserialize)]
 struct Branch {
     name: String,
-    target: Target,
+    target: Commit,
 }
 
 #[derive(Deserialize)]
-struct Target {
+struct Commit {
     oid: String,
     tree: Tree,
 }
 
-#[derive(Deserialize)]
-struct Tree {
-    oid: String,
+impl Tree {
+    fn into_folder(self) -> Folder {
+        let entry = |TreeEntry { name, kind, oid, size }| match kind.as_str() {
+            "blob" => (name, Entry::File(File { id: oid, size })),
+            "tree" => (name, Entry::Folder(Some(oid))),
+            _ => (name, Entry::Other),
+        };
+        self.entries.into_iter().map(entry).collect()
+    }
 }
 
-impl Detail {
-    fn weight(self) -> usize {
-        if matches!(self, Self::Text) { 6 } else { 1 }
+impl Snapshot {
+    /// What a query could add about these paths. Each folder comes after those above it.
+    fn wanted<'a>(&self, files: &[&'a str], folders: &[&'a str]) -> Vec<Wanted<'a>> {
+        let holding = files.iter().chain(folders).flat_map(|path| above(path));
+        let listings = holding.chain(folders.iter().copied()).filter(|it| !it.is_empty());
+        let listings = listings.filter(|path| !self.is_current || self.lacks_listing(path));
+        let texts = files.iter().filter_map(|path| match self.entry(path) {
+            _ if !self.is_current => Some((Detail::Text(USUAL_BYTES), *path)),
+            Err(Unlisted) => Some((Detail::Text(USUAL_BYTES), *path)),
+            Ok(Some(Entry::File(file))) if self.contents(&file.id).is_none() => {
+                (file.size <= LONGEST_TEXT).then_some((Detail::Text(file.size), *path))
+            }
+            Ok(_) => None,
+        });
+        let wanted = listings.map(|path| (Detail::Entries, path)).chain(texts);
+        wanted.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
-    fn selection(self) -> &'static str {
-        match self {
-            Self::Id => "... on Blob { oid byteSize }",
-            Self::Text => "... on Blob { oid byteSize text }",
-            Self::Entries => {
-                "... on Blob { oid byteSize } ... on Tree { entries { name type oid size } }"
+    /// A branch may move while a query is answered. So unless the paths were asked for by commit,
+    /// a listing counts only if the folder above it names its id.
+    fn add(&mut self, batch: &[Wanted<'_>], mut answer: Answer, is_by_commit: bool) {
+        for (number, (detail, path)) in batch.iter().enumerate() {
+            match (detail, answer.objects.remove(&alias(number)).flatten()) {
+                (Detail::Entries, Some(Object::Tree(tree))) => {
+                    let expected = Entry::Folder(tree.oid.clone());
+                    if is_by_commit || self.entry(path).is_ok_and(|it| it == Some(&expected)) {
+                        self.folders.insert((*path).to_owned(), tree.into_folder());
+                    }
+                }
+                // GraphQL cuts long text, omits binary files and re-encodes the rest: only the id shows it.
+                (_, Some(Object::Blob { oid: Some(id), text: Some(text) }))
+                    if ContentId::of(text.as_bytes()) == id =>
+                {
+                    self.keep(id, text.into_bytes());
+                }
+                _ => {}
             }
         }
     }
 }
 
-impl Blob {
-    pub(super) fn id(&self, path: &str) -> Result<ContentId, StoreError> {
-        let is_within_limit = self.byte_size <= FILE_LIMIT;
-        is_within_limit.then(|| self.oid.clone()).ok_or_else(|| StoreError::too_large(path))
-    }
-}
-
 impl GitHubStore {
-    /// Paths are asked for by commit, never by branch, so that all are of the same moment.
-    pub(super) async fn listing(&self, wanted: &[Wanted<'_>]) -> Result<TreeListing, GitHubError> {
-        let batches = batches(wanted, QUERY_WEIGHT, |(_, detail)| detail.weight());
-        let guess = self.known_head.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        let mut first = match (&guess, batches.first()) {
-            (Some(commit), Some(batch)) => self.ask(commit, batch).await?,
-            _ => self.ask("", &[]).await?,
+    /// Afterwards the snapshot knows each path's entry, the entries of `folders`, and the contents
+    /// of those `files` that GraphQL gives whole.
+    pub(super) async fn learn(
+        &self,
+        snapshot: &mut Snapshot,
+        files: &[&str],
+        folders: &[&str],
+    ) -> Result<(), GitHubError> {
+        let weight = |(detail, _): &Wanted<'_>| match detail {
+            Detail::Text(bytes) => (*bytes).max(QUERY_BYTES / 100),
+            Detail::Entries => QUERY_BYTES / 100,
         };
-        let public = !first.is_private;
-        let Some(Branch { name, target }) = first.default_branch_ref.take() else {
-            return Ok(TreeListing { public, head: None, objects: Vec::new() });
-        };
-        let head = Head { branch: name, commit: target.oid, tree: target.tree.oid };
-        self.remember_head(&head.commit);
-        let mut first = Some(first).filter(|_| guess.as_ref() == Some(&head.commit));
-        let mut objects = Vec::new();
-        for batch in batches {
-            let answer = match first.take() {
-                Some(answer) => answer,
-                None => self.ask(&head.commit, batch).await?,
-            };
-            objects.extend(answer.into_objects(batch.len())?);
+        let mut wanted = snapshot.wanted(files, folders);
+        if !snapshot.is_current {
+            let first = batches(&wanted, QUERY_BYTES, weight).first().map_or(0, |it| it.len());
+            let asked: Vec<_> = wanted.drain(..first).collect();
+            let mut answer = self.ask(None, &asked).await?;
+            (snapshot.public, snapshot.head) = (!answer.is_private, None);
+            snapshot.folders.clear();
+            if let Some(Branch { name, target }) = answer.default_branch_ref.take() {
+                let tree = target.tree.oid.as_ref().map(ContentId::to_string).unwrap_or_default();
+                snapshot.head = Some(Head { branch: name, commit: target.oid, tree });
+                snapshot.folders.insert(String::new(), target.tree.into_folder());
+            }
+            snapshot.is_current = true;
+            // A text that arrived unusable would do so again.
+            let sent = answer.objects.values().flatten().filter_map(|object| match object {
+                Object::Blob { oid, .. } => oid.clone(),
+                _ => None,
+            });
+            let sent: BTreeSet<ContentId> = sent.collect();
+            snapshot.add(&asked, answer, false);
+            wanted = snapshot.wanted(files, folders);
+            wanted.retain(|(_, path)| {
+                !matches!(snapshot.entry(path), Ok(Some(Entry::File(file))) if sent.contains(&file.id))
+            });
         }
-        Ok(TreeListing { public, head: Some(head), objects })
+        let Some(commit) = snapshot.head.as_ref().map(|head| head.commit.clone()) else {
+            return Ok(());
+        };
+        let batches = batches(&wanted, QUERY_BYTES, weight);
+        let queries: Vec<_> = batches.iter().map(|batch| self.ask(Some(&commit), batch)).collect();
+        let answers: Vec<Answer> = stream::iter(queries).buffered(AT_ONCE).try_collect().await?;
+        for (batch, answer) in batches.into_iter().zip(answers) {
+            snapshot.add(batch, answer, true);
+        }
+        // A server that does not know the commit yet answers null, which must not pass for "no file".
+        match wanted
+            .iter()
+            .any(|(detail, path)| *detail == Detail::Entries && snapshot.lacks_listing(path))
+        {
+            true => Err(GitHubError::unusable("the newest commit is not in it")),
+            false => Ok(()),
+        }
     }
 
-    pub(super) fn remember_head(&self, commit: &str) {
-        *self.known_head.lock().unwrap_or_else(PoisonError::into_inner) = Some(commit.to_owned());
-    }
-
-    async fn ask(&self, commit: &str, batch: &[Wanted<'_>]) -> Result<Answer, GitHubError> {
+    /// Without a commit it asks for the default branch, its root, and the paths on it.
+    async fn ask(&self, commit: Option<&str>, batch: &[Wanted<'_>]) -> Result<Answer, GitHubError> {
         let mut variables = BTreeMap::from([
             ("owner".to_owned(), self.repository.owner().to_owned()),
             ("name".to_owned(), self.repository.name().to_owned()),
         ]);
-        let mut fields = String::from(
-            "isPrivate defaultBranchRef { name target { oid ... on Commit { tree { oid } } } }",
-        );
-        // The root comes last, as proof that the server which answers knows the commit.
-        let root = (!batch.is_empty()).then_some(&("", Detail::Id));
-        for (number, (path, detail)) in batch.iter().chain(root).enumerate() {
-            let (name, selection) = (alias(number), detail.selection());
+        let mut fields = String::from("isPrivate");
+        if commit.is_none() {
+            fields += &format!(
+                " defaultBranchRef {{ name target {{ oid ... on Commit {{ tree {{ {ENTRIES} }} }} }} }}"
+            );
+        }
+        for (number, (detail, path)) in batch.iter().enumerate() {
+            let (name, selection) = match detail {
+                Detail::Entries => (alias(number), format!("... on Tree {{ {ENTRIES} }}")),
+                Detail::Text(_) => (alias(number), "... on Blob { oid text }".to_owned()),
+            };
             fields += &format!(" {name}: object(expression: ${name}) {{ __typename {selection} }}");
-            variables.insert(name, format!("{commit}:{path}"));
+            variables.insert(name, format!("{}:{path}", commit.unwrap_or("HEAD")));
         }
         let declared: Vec<_> = variables.keys().map(|name| format!("${name}: String!")).collect();
         let query = format!(
             "query({}) {{ repository(owner: $owner, name: $name) {{ {fields} }} }}",
             declared.join(", ")
         );
-        let data: Data = self.github.query(&Query { query, variables }).await?;
+        let data: Data =
+            self.github.graphql(&Query { query, variables }, feedzone_http::Repeat::Safe).await?;
         data.repository.ok_or_else(|| GitHubError::unusable("it holds no repository"))
-    }
-}
-
-impl Answer {
-    fn into_objects(mut self, count: usize) -> Result<Vec<Option<Object>>, GitHubError> {
-        let root = self.objects.remove(&alias(count)).flatten();
-        let objects = (0..count).map(|number| self.objects.remove(&alias(number))).collect();
-        root.and(objects).ok_or_else(|| GitHubError::unusable("the newest commit is not in it"))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Makes a commit that no branch has yet. Nobody sees it, so each request is safe to repeat.
+//! Makes a large commit that no branch has yet. Nobody sees it, so each request is safe to repeat.
 
 use std::collections::BTreeSet;
 
@@ -8,9 +8,9 @@ use feedzone_http::Repeat;
 use http::Method;
 use serde::Serialize;
 
-use super::listing::Head;
+use super::branch;
+use super::snapshot::Head;
 use super::{GitHubStore, Named, batches};
-use crate::change::Write;
 use crate::{ContentId, GitHubError};
 
 /// The text in one request for a tree. GitHub fails on about 2.5 MB, and quoting adds to it.
@@ -55,14 +55,13 @@ struct NewCommit<'a> {
 }
 
 impl GitHubStore {
-    /// Gives the commit's name. `uploaded` spares a later attempt from sending contents again.
+    /// `uploaded` spares a later attempt from sending contents again.
     pub(super) async fn upload(
         &self,
-        head: &Head,
-        message: &str,
-        writes: &[Write<'_>],
+        commit: &branch::NewCommit<'_>,
         uploaded: &mut BTreeSet<ContentId>,
-    ) -> Result<String, GitHubError> {
+    ) -> Result<Head, GitHubError> {
+        let branch::NewCommit { parent: head, headline, mark, writes } = *commit;
         let mut entries = Vec::new();
         for &(path, contents) in writes {
             let source = match contents {
@@ -76,7 +75,11 @@ impl GitHubStore {
             tree = self.create("trees", &NewTree { base_tree: &tree, tree: batch }).await?;
         }
         uploaded.extend(writes.iter().filter_map(|(_, contents)| contents.map(ContentId::of)));
-        self.create("commits", &NewCommit { message, tree: &tree, parents: [&head.commit] }).await
+        let message = &format!("{headline}\n\n{mark}");
+        let commit = self
+            .create("commits", &NewCommit { message, tree: &tree, parents: [&head.commit] })
+            .await?;
+        Ok(Head { branch: head.branch.clone(), commit, tree })
     }
 
     async fn source<'a>(
