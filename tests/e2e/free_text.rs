@@ -127,7 +127,7 @@ fn a_text_field_is_private_until_it_is_listed_as_shared() {
     public.commit_from_outside("feedzone.toml", Some(b"allow_public = true"));
     assert_eq!(marks(&format!("{:?}", rig.sync())), [].into());
     for (name, bytes) in public.files() {
-        assert_eq!(marks(&String::from_utf8(bytes).unwrap()), [].into(), "{name}");
+        assert_eq!(marks(&String::from_utf8_lossy(&bytes)), [].into(), "{name}");
     }
 }
 
@@ -188,7 +188,7 @@ fn a_model_and_the_coachs_plans_get_no_free_text() {
         assert_eq!(marks(&json!(sent).to_string()), [].into(), "{command}");
     }
     for (name, bytes) in files_under(&rig.path("store/plan")) {
-        assert_eq!(marks(&String::from_utf8(bytes).unwrap()), [].into(), "{name}");
+        assert_eq!(marks(&String::from_utf8_lossy(&bytes)), [].into(), "{name}");
     }
 }
 

@@ -115,7 +115,8 @@ fn no_private_value_is_in_anything_shared() {
         let in_public = rig.sync();
 
         let own: String = DOCUMENTS.map(|name| stored(&github, name)).concat();
-        let published = public.files().into_values().map(|bytes| String::from_utf8(bytes).unwrap());
+        let published =
+            public.files().into_values().map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         let logs = [ran.stderr, in_public.stdout, in_public.stderr];
         let outside: String =
             github.gists().remove(0).files.into_values().chain(published).chain(logs).collect();

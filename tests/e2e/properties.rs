@@ -220,8 +220,10 @@ fn no_document_holds_nan_or_an_infinity() {
         // JSON would hide such a number as null, so the typed documents are searched as well.
         let (files, typed) = cold(&spoiled(account.clone(), &mut distort), NOW.parse().unwrap());
         assert!(typed.contains("Published"));
-        for text in
-            files.into_values().map(|bytes| String::from_utf8(bytes).unwrap()).chain([typed])
+        for text in files
+            .into_values()
+            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+            .chain([typed])
         {
             let words: Vec<&str> = text
                 .split(|each: char| !each.is_alphanumeric() && each != '_')

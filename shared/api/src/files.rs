@@ -65,6 +65,9 @@ fn content_type(name: &str) -> &'static str {
     match name.rsplit('.').next() {
         Some("json") => "application/json; charset=utf-8",
         Some("ics") => "text/calendar; charset=utf-8",
+        Some("fit") => "application/vnd.ant.fit",
+        // A browser would show XML, where it is to save the file.
+        Some("zwo") => "application/octet-stream",
         Some("svg") => "image/svg+xml",
         _ => "text/plain; charset=utf-8",
     }

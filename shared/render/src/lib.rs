@@ -10,6 +10,7 @@ pub mod changes;
 pub mod charts;
 pub mod coach;
 pub mod coach_issue;
+pub mod device_files;
 pub mod forecast;
 pub mod home;
 pub mod ics;

@@ -7,6 +7,7 @@ use feedzone_model::{Timezone, format};
 
 use crate::brief::Link;
 use crate::charts::{self, Chart};
+use crate::device_files;
 use crate::summary::{self, Summary};
 use crate::text::markdown_text;
 use crate::words;
@@ -26,6 +27,7 @@ pub struct Block<'a> {
     /// A gist exists that this sync had no token for.
     pub has_abandoned_gist: bool,
     pub charts: &'a [Chart],
+    pub has_device_files: bool,
     /// The repository's web address, if the store is one.
     pub repository: Option<&'a str>,
 }
@@ -53,6 +55,12 @@ impl Block<'_> {
             summary::stale(&self.summary.stale).map(|line| format!("- **Stale:** {line}\n")),
         );
         text += &format!("\nLast sync: {clock} ({})\n", self.timezone.name());
+        text.extend(self.has_device_files.then(|| {
+            format!(
+                "\n[Your coming workouts, as files for a watch or trainer]({})\n",
+                device_files::PAGE
+            )
+        }));
         text + &self.chats().render()
             + "\n### Charts\n\n"
             + &charts::markdown(self.charts)

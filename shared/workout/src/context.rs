@@ -39,6 +39,10 @@ impl Context {
         matches!(self.sport.as_str(), "WeightTraining" | "Yoga" | "Workout")
     }
 
+    pub(crate) fn is_pool(&self) -> bool {
+        self.sport == "Swim"
+    }
+
     pub(crate) fn pace_unit(&self) -> PaceUnit {
         PaceUnit::of(&self.sport, self.thresholds.pace_units.as_deref(), self.units.distance)
     }

@@ -94,7 +94,7 @@ pub(crate) fn describe_length(length: Length) -> String {
     }
 }
 
-fn describe_target(target: Target, ramp: bool, context: &Context) -> String {
+pub(crate) fn describe_target(target: Target, ramp: bool, context: &Context) -> String {
     let Some(amount) = context
         .resolve(target)
         .filter(|amount| target.scale.kind() != Kind::Pace || amount.sorted().0 > 0.0)

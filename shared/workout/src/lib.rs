@@ -1,4 +1,4 @@
-//! Intervals.icu's workout text: parse, lint, estimate, print.
+//! Workouts: Intervals.icu's text (parse, lint, estimate, print), and the files of devices and trainers.
 //!
 //! Intervals.icu accepts any text and silently drops or misreads what it does not understand, so
 //! [`check`] reads a text as it would and says where the two would differ from what was meant.
@@ -6,10 +6,13 @@
 //! Invariant: no network, clock or environment. No text panics, and the work is bounded by
 //! [`SIZE_LIMIT`].
 
+mod bare;
 mod context;
 mod describe;
 mod document;
 mod estimate;
+mod export;
+mod import;
 mod lint;
 mod pace;
 mod parse;
@@ -20,6 +23,8 @@ mod tree;
 pub use context::Context;
 pub use document::DocumentStep;
 pub use estimate::Estimate;
+pub use export::{fit, zwo};
+pub use import::{FILE_LIMIT, WorkoutFile};
 pub use pace::{PaceUnit, format_pace, parse_pace};
 pub use problem::{Problem, Severity};
 pub use tree::{
@@ -35,7 +40,8 @@ pub const REPEAT_LIMIT: u32 = 100;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Checked {
-    /// The text to send: the one given, with plain line ends and spaces and no byte-order mark.
+    /// The text to send: the one given, with plain line ends and spaces and no byte-order mark, and
+    /// with a form that is known to work in the place of one that is only doubtful.
     pub text: String,
     /// Where there are errors, this and the estimate are a best guess.
     pub workout: Workout,
@@ -63,6 +69,7 @@ pub fn check(text: &str, context: &Context) -> Checked {
     if parsed.steps.is_empty() && !(text.is_empty() || context.is_gym() || findings.has_errors()) {
         findings.at(1).error("The text has no step.", "Write steps such as `- 10m 60%`.");
     }
+    let text = findings.respelt(&text);
     let mut problems = findings.in_order();
     if context.is_gym() {
         // Prose may lose a step, but Intervals.icu would put `400m` on the calendar as 400 minutes.

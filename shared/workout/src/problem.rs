@@ -1,7 +1,8 @@
 //! What is wrong with a text, where, and how to put it right.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::ops::Range;
 
 use serde::Serialize;
 
@@ -47,6 +48,15 @@ pub(crate) struct Findings {
     line: usize,
     problems: Vec<Problem>,
     failed_lines: BTreeSet<usize>,
+    /// By line, in the order in which they were found.
+    respellings: BTreeMap<usize, Vec<Respelling>>,
+}
+
+/// A part of a line that is sent in a form which Intervals.icu is known to read.
+struct Respelling {
+    /// Where it starts and ends, in bytes from the end of the line.
+    from_end: (usize, usize),
+    text: String,
 }
 
 impl Findings {
@@ -61,6 +71,28 @@ impl Findings {
 
     pub(crate) fn warning(&mut self, message: impl Into<String>, fix: impl Into<String>) {
         self.add(Severity::Warning, message.into(), fix.into());
+    }
+
+    /// Replaces these bytes of `tail`, which is the end of the current line, in the text to send.
+    pub(crate) fn respell(&mut self, tail: &str, part: Range<usize>, text: impl Into<String>) {
+        let from_end = (tail.len().saturating_sub(part.start), tail.len().saturating_sub(part.end));
+        let respelling = Respelling { from_end, text: text.into() };
+        self.respellings.entry(self.line).or_default().push(respelling);
+    }
+
+    pub(crate) fn respelt(&mut self, text: &str) -> String {
+        let line = |(line, number): (&str, usize)| {
+            let mut parts = self.respellings.remove(&number).unwrap_or_default();
+            parts.sort_by_key(|part| std::cmp::Reverse(part.from_end));
+            let (mut respelt, mut done) = (String::new(), 0);
+            for Respelling { from_end: (start, end), text } in parts {
+                respelt += line.get(done..line.len().saturating_sub(start)).unwrap_or_default();
+                respelt += &text;
+                done = line.len().saturating_sub(end);
+            }
+            respelt + line.get(done..).unwrap_or_default()
+        };
+        text.lines().zip(1..).map(line).collect::<Vec<_>>().join("\n")
     }
 
     pub(crate) fn has_errors(&self) -> bool {

@@ -119,22 +119,6 @@ impl Workout {
     pub fn step_count(&self) -> usize {
         self.blocks.iter().map(|block| block.steps().len()).sum()
     }
-
-    /// The steps alone, without prose, cues and the titles of repeats.
-    pub fn without_words(mut self) -> Self {
-        self.blocks.retain(|block| !block.steps().is_empty());
-        for block in &mut self.blocks {
-            match block {
-                Block::Step(step) | Block::Warmup(step) | Block::Cooldown(step) => step.cue.clear(),
-                Block::Repeat(repeat) => {
-                    repeat.label.clear();
-                    repeat.steps.iter_mut().for_each(|step| step.cue.clear());
-                }
-                Block::Prose(_) => {}
-            }
-        }
-        self
-    }
 }
 
 impl Block {

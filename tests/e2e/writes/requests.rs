@@ -44,7 +44,7 @@ fn one_invalid_item_rejects_the_batch_and_names_its_problem() {
         (text("Swim", "- 400m Z2 Pace"), &["Bad: description line 1", "400mtr"][..]),
         (text("Run", "- 10m 70% Pace\n- 800m Z4 Pace"), &["line 2", "800mtr"]),
         (text("Ride", "3x\n\n- 5m 100%"), &["line ", "blank line"]),
-        (text("Ride", "3x\n  - 5m 100%\n  - 2m 50%"), &["line 2", "indent"]),
+        (text("Ride", "3x\n- 5m 100%\n  - 2m 50%"), &["line 3", "indent"]),
         (text("Ride", "- 4x5m 105%"), &["line 1", "4x"]),
         (text("Ride", "Just spin"), &["step"]),
         (with("date", json!("2027-3-5")), &["YYYY-MM-DD"]),

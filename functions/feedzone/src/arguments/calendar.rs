@@ -11,8 +11,14 @@ use serde::Serialize;
 pub(crate) enum Calendar {
     /// Make several changes, from a file as a chat writes it
     Apply {
-        /// The request; - reads standard input
+        /// The request, or a ZWO, MRC or ERG file; - reads standard input
         file: PathBuf,
+        /// The day for a ZWO, MRC or ERG file [default: today]
+        #[arg(long, value_name = "YYYY-MM-DD")]
+        date: Option<String>,
+        /// The workout's name, in the place of the one in that file
+        #[arg(long)]
+        name: Option<String>,
         /// Print the result as JSON
         #[arg(long)]
         json: bool,

@@ -9,7 +9,7 @@ use feedzone_workout::{Context, PaceUnit, parse_pace};
 
 #[derive(Args)]
 pub(crate) struct Lint {
-    /// The workout text, or - for standard input
+    /// Workout text or a ZWO, MRC or ERG file; - reads standard input
     pub(crate) file: PathBuf,
     /// The activity type, such as Ride, Run or Swim
     #[arg(long, value_name = "TYPE", default_value = "Ride", value_parser = sport)]

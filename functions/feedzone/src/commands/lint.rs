@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use feedzone_jobs::Failure;
 use feedzone_model::text;
 use feedzone_render::text::log_line;
-use feedzone_workout::{DocumentStep, Problem, SIZE_LIMIT, Severity, check};
+use feedzone_workout::{DocumentStep, FILE_LIMIT, Problem, Severity, WorkoutFile, check};
 use serde::Serialize;
 
 use crate::arguments::lint::Lint;
@@ -25,8 +25,15 @@ struct Report<'a> {
 }
 
 pub(super) fn run(arguments: &Lint) -> super::Outcome {
-    let context = arguments.context();
-    let mut checked = check(&text::decode(&read(&arguments.file)?), &context);
+    let bytes = read(&arguments.file)?;
+    let (text, mut context) = (text::decode(&bytes), arguments.context());
+    let mut checked = match WorkoutFile::read(&text) {
+        Some(file) => {
+            context.sport = file.sport_for(&context.sport).to_owned();
+            file.check(&context)
+        }
+        None => check(&text, &context),
+    };
     if checked.text.is_empty() && checked.problems.is_empty() {
         checked.problems.push(Problem {
             line: 1,
@@ -58,11 +65,11 @@ fn read(path: &Path) -> Result<Vec<u8>, Failure> {
     };
     let mut bytes = Vec::new();
     // Enough to be past the limit once decoded, even from UTF-16.
-    source.and_then(|source| source.take(3 * SIZE_LIMIT as u64).read_to_end(&mut bytes)).map_err(
+    source.and_then(|source| source.take(3 * FILE_LIMIT as u64).read_to_end(&mut bytes)).map_err(
         |error| {
             Failure::settings(
                 format!("Cannot read {}: {error}", path.display()),
-                "Give the path of a file of workout text, or - for standard input.",
+                "Give the path of a file of workout text, ZWO, MRC or ERG, or - for standard input.",
             )
         },
     )?;

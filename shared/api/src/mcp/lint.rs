@@ -2,7 +2,7 @@
 
 use feedzone_model::Profile;
 use feedzone_services::intervals::ACTIVITY_TYPES;
-use feedzone_workout::{Context, check};
+use feedzone_workout::{Context, WorkoutFile, check};
 
 use super::answers::Answer;
 use super::rows::fitted;
@@ -20,8 +20,10 @@ pub(super) async fn answer(reader: &Reader, workout: &WorkoutText) -> Answer {
     // Without thresholds the text can still be checked.
     let brief = reader.shared.brief().await.ok().flatten();
     let sport_settings = brief.map(|brief| brief.sport_settings).unwrap_or_default();
+    let file = WorkoutFile::read(&workout.text);
+    let sport = file.as_ref().map_or(sport, |file| file.sport_for(sport));
     let context = Context::of(&Profile { sport_settings, ..Profile::default() }, sport, false);
-    let checked = check(&workout.text, &context);
+    let checked = file.map_or_else(|| check(&workout.text, &context), |file| file.check(&context));
     let text = fitted(&feedzone_render::lint::lines(&checked, &context), "Check a shorter text.");
     if checked.has_errors() { Err(text) } else { Ok(text) }
 }

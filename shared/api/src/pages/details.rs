@@ -90,7 +90,7 @@ fn for_the_chat(reader: &Reader) -> Block {
 }
 
 fn charts(reader: &Reader) -> Vec<Block> {
-    let Dashboard { charts, why_none } = &reader.shared.dashboard;
+    let Dashboard { charts, why_none, .. } = &reader.shared.dashboard;
     let images = charts.iter().map(|chart| Block::Chart {
         path: chart.path.clone(),
         description: chart.description.clone(),

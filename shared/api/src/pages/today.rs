@@ -13,6 +13,7 @@ use feedzone_jobs::{Failure, SharedFiles};
 use feedzone_model::format;
 use feedzone_render::brief::{Role, Sections, Topic};
 use feedzone_render::charts::{Drawing, workout_profile};
+use feedzone_render::device_files::format_of;
 use feedzone_render::home::{Home, Workout};
 use feedzone_render::words;
 
@@ -92,6 +93,7 @@ async fn page(visitor: &Visitor, mut status: StatusCode, mut blocks: Vec<Block>)
     }
     blocks.push(coach(visitor).await);
     blocks.extend(home.iter().map(|home| week(home, today)));
+    blocks.extend(for_devices(visitor, today));
     if visitor.device.is_some() {
         blocks.push(card("How do you feel today?", vec![Block::CheckInForm]));
         blocks.extend(recent_writes(visitor).await);
@@ -187,6 +189,20 @@ fn week(home: &Home, today: NaiveDate) -> Block {
     blocks.extend(paragraphs(home.race.iter().map(|race| format!("Next race: {race}."))));
     blocks.extend(home.has_loop.then(|| quiet("Your coach adjusts the plan each morning.")));
     card("Your week", blocks)
+}
+
+fn for_devices(visitor: &Visitor, today: NaiveDate) -> Option<Block> {
+    let home = visitor.page("").home.unwrap_or_default();
+    let mut blocks = Vec::new();
+    for workout in visitor.reader.shared.dashboard.workouts.iter().filter(|it| it.date >= today) {
+        blocks.extend(workout.paths.iter().filter_map(|path| {
+            let text =
+                format!("{}, {}: {}", format::day(workout.date), workout.title, format_of(path)?);
+            Some(Block::Link { address: format!("{home}{path}"), text })
+        }));
+    }
+    let title = "Workout files for your watch or trainer".to_owned();
+    (!blocks.is_empty()).then_some(Block::Folded { title, blocks })
 }
 
 async fn recent_writes(visitor: &Visitor) -> Vec<Block> {

@@ -116,6 +116,8 @@ impl Bucket {
             "application/json"
         } else if path.ends_with(".svg") {
             "image/svg+xml"
+        } else if path.ends_with(".fit") {
+            "application/vnd.ant.fit"
         } else {
             "text/plain; charset=utf-8"
         };

@@ -1,6 +1,7 @@
-//! What the state keeps of the charts, so that the status page can show them.
+//! What the state keeps of the charts and the workout files, so that the status page can show them.
 
 use feedzone_render::charts::{Chart, WHY_NONE};
+use feedzone_render::device_files::Listed;
 use serde::{Deserialize, Serialize};
 
 /// Charts are drawn from the redacted athlete, but are no part of the shared set: they stay out of
@@ -12,6 +13,9 @@ pub struct Dashboard {
     pub charts: Vec<ListedChart>,
     /// Why there are none, if that is for lack of data.
     pub why_none: Option<String>,
+    /// Their files are made from the redacted athlete too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub workouts: Vec<Listed>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,6 +33,12 @@ impl Dashboard {
         Self {
             charts: charts.iter().map(listed).collect(),
             why_none: charts.is_empty().then(|| WHY_NONE.to_owned()),
+            workouts: Vec::new(),
         }
+    }
+
+    pub(crate) fn has_file(&self, path: &str) -> bool {
+        self.charts.iter().any(|chart| chart.path == path)
+            || self.workouts.iter().flat_map(|workout| &workout.paths).any(|it| it == path)
     }
 }

@@ -1,6 +1,6 @@
 //! A step's time or distance.
 
-use super::words::{Reading, Word, count, number};
+use super::words::{Reading, Spelling, Word, count, number};
 use crate::{Length, LengthUnit};
 
 /// Seconds in the unit, the spellings that Intervals.icu reads, and others that people use.
@@ -20,7 +20,7 @@ const DISTANCE_UNITS: [(LengthUnit, &[&str], &[&str]); 4] = [
 pub(super) fn read(words: &[Word]) -> Option<Reading<Length>> {
     let first = &words.first()?.lower;
     if let Some((value, misspelt)) = length(first) {
-        return Some(Reading { value, words: 1, misspelt });
+        return Some(Reading { value, words: 1, spelling: Spelling::wrong_if(misspelt) });
     }
     // `2 HR` is no length, and `1 1m` is a cue's number before one.
     let unit = words.get(1).filter(|unit| unit.written != "HR" && number(&unit.lower).is_none())?;
@@ -28,7 +28,7 @@ pub(super) fn read(words: &[Word]) -> Option<Reading<Length>> {
     let (value, misspelt) = length(&format!("{first}{}", unit.lower))?;
     let misspelt = misspelt || value.metres().is_none();
     let value = if unit.lower == "m" { metres_if_round(value, 25) } else { value };
-    Some(Reading { value, words: 2, misspelt })
+    Some(Reading { value, words: 2, spelling: Spelling::wrong_if(misspelt) })
 }
 
 /// For the fix to suggest: so round a count of `m` was meant as metres.
@@ -70,12 +70,14 @@ pub(super) fn guess(word: &str) -> Option<Length> {
     (2..=3).contains(&parts.len()).then(|| Length::Seconds(seconds()))
 }
 
-/// Metres from `Pool length: 25m`, the one place where `m` is not minutes.
-pub(super) fn of_pool(line: &str) -> Option<f64> {
+/// The length in `Pool length: 25m`, the one place where `m` is not minutes.
+pub(crate) fn of_pool(line: &str) -> Option<Length> {
     let line = line.to_lowercase().replace(' ', "");
     match line.strip_prefix("poollength:")? {
-        text if text.ends_with('m') => number(text).map(|(metres, _)| metres),
-        text => distance(text)?.0.metres(),
+        text if text.ends_with('m') => {
+            number(text).map(|(metres, _)| Length::Distance(metres, LengthUnit::Metres))
+        }
+        text => distance(text).map(|(length, _)| length),
     }
 }
 

@@ -7,9 +7,8 @@ use super::words::{self, DASHES, count};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Line<'a> {
     Blank,
-    /// What follows a dash in the first column.
+    /// What follows the dash.
     Step(&'a str),
-    Indented(&'a str),
     Heading {
         label: &'a str,
         times: u32,
@@ -28,16 +27,14 @@ impl<'a> Line<'a> {
         match (item, count(last)) {
             _ if line.is_empty() => Self::Blank,
             (Some(item), _) if line.starts_with('-') && (!gym || timed(item)) => Self::Step(item),
-            (Some(item), _) if timed(item) || (!gym && looks_like_step(item)) => {
-                Self::Indented(item)
-            }
-            (None, Some((times, "x" | "X"))) => Self::Heading { label: label.trim_end(), times },
+            (Some(item), _) if timed(item) || (!gym && looks_like_step(item)) => Self::Step(item),
+            (None, Some((times, "x" | "X"))) => Self::Heading { label: label.trim(), times },
             _ => Self::Prose(line),
         }
     }
 
     pub(super) fn is_step(self) -> bool {
-        matches!(self, Self::Step(_) | Self::Indented(_))
+        matches!(self, Self::Step(_))
     }
 }
 

@@ -1,5 +1,7 @@
 //! Text to a workout, read as Intervals.icu reads it.
 
+mod cue;
+mod indent;
 mod length;
 mod line;
 mod step;
@@ -8,6 +10,8 @@ mod target;
 mod token;
 mod words;
 
+use indent::Margins;
+pub(crate) use length::of_pool;
 use line::Line;
 
 use crate::problem::Findings;
@@ -71,15 +75,23 @@ pub(crate) fn normalise(text: &str, findings: &mut Findings) -> Option<String> {
 
 pub(crate) fn parse(text: &str, context: &Context, findings: &mut Findings) -> Parsed {
     let lines: Vec<Line> = text.lines().map(|line| Line::of(line, context.is_gym())).collect();
-    let mut parser = Parser { findings, gym: context.is_gym(), draft: Draft::default() };
-    let mut previous = Line::Blank;
-    for (index, line) in lines.iter().copied().enumerate() {
-        parser.findings.at(index + 1);
+    let (gym, in_pool) = (context.is_gym(), context.is_pool());
+    let mut parser = Parser { findings, gym, in_pool, draft: Draft::default() };
+    let (mut previous, mut margins) = (Line::Blank, Margins::default());
+    for (index, (line, written)) in lines.iter().copied().zip(text.lines()).enumerate() {
+        let is_nested = margins.is_nested(written, line, parser.findings.at(index + 1));
         let following = lines.get(index + 1..).unwrap_or_default();
         match line {
             Line::Blank => parser.draft.end_paragraph(),
-            Line::Step(text) => parser.step(index + 1, text, false),
-            Line::Indented(text) => parser.step(index + 1, text, true),
+            Line::Step(text) => {
+                if margins.is_outdented(written) && parser.draft.repeat.is_some() {
+                    parser.findings.error(
+                        "Less indent does not end the repeat: this step is repeated too.",
+                        "Put a blank line before it.",
+                    );
+                }
+                parser.step(index + 1, text, is_nested);
+            }
             Line::Heading { label, times } => parser.heading(label, times, following),
             Line::Prose(text) => parser.prose(text, previous, following),
         }
@@ -87,14 +99,15 @@ pub(crate) fn parse(text: &str, context: &Context, findings: &mut Findings) -> P
     }
     let mut draft = parser.draft;
     draft.end_paragraph();
-    draft.blocks.extend(draft.indented.into_iter().map(Block::Step));
-    let pool_length = text.lines().find_map(length::of_pool);
+    draft.blocks.extend(draft.nested.into_iter().map(Block::Step));
+    let pool_length = text.lines().find_map(of_pool).and_then(crate::Length::metres);
     Parsed { workout: Workout { blocks: draft.blocks }, steps: draft.steps, pool_length }
 }
 
 struct Parser<'a> {
     findings: &'a mut Findings,
     gym: bool,
+    in_pool: bool,
     draft: Draft,
 }
 
@@ -103,7 +116,7 @@ struct Draft {
     blocks: Vec<Block>,
     steps: Vec<Placed>,
     /// Intervals.icu moves these to the end.
-    indented: Vec<Step>,
+    nested: Vec<Step>,
     /// This paragraph's lines since its last step.
     prose: Vec<String>,
     repeat: Option<Repeat>,
@@ -111,20 +124,16 @@ struct Draft {
 }
 
 impl Parser<'_> {
-    fn step(&mut self, line: usize, text: &str, indented: bool) {
+    fn step(&mut self, line: usize, text: &str, is_nested: bool) {
         self.draft.paragraph_has_step = true;
-        if indented {
-            self.findings.error(
-                "An indented step leaves its repeat and moves to the end of the workout.",
-                "Remove the indent: put the dash in the first column.",
-            );
-        }
         if text.contains("\\n") {
             return self
                 .findings
                 .error("`\\n` is not a line break.", "Give each step its own line.");
         }
-        let Some((step, bare_minutes)) = step::read(text, self.findings) else { return };
+        let Some((step, bare_minutes)) = step::read(text, self.in_pool, self.findings) else {
+            return;
+        };
         let times = self.draft.repeat.as_ref().map_or(1, |repeat| repeat.times);
         if times > 1 && self.draft.prose.is_empty() && names_cooldown(&step.cue) {
             self.findings.warning(
@@ -134,7 +143,7 @@ impl Parser<'_> {
         }
         self.draft.steps.push(Placed { line, step: step.clone(), times, bare_minutes });
         match &mut self.draft.repeat {
-            _ if indented => self.draft.indented.push(step),
+            _ if is_nested => self.draft.nested.push(step),
             Some(repeat) => repeat.steps.push(step),
             None => self.draft.push_step(step),
         }

@@ -1,13 +1,21 @@
 //! One step's line, after its dash.
 
 use super::token::{Flag, Meaning, Token, tokens};
-use super::{length, stray};
+use super::words::Spelling;
+use super::{cue, length, stray};
 use crate::problem::{Findings, Severity};
 use crate::tree::{Kind, PROMPTS_END};
-use crate::{Amount, Length, Step};
+use crate::{Amount, Intensity, Length, Step};
+
+/// Seconds. A longer step without a target is a swim.
+const LONGEST_POOL_REST: u32 = 300;
 
 /// The step, and the count if its length was written as `400m`. `None` if the line is dropped.
-pub(super) fn read(line: &str, findings: &mut Findings) -> Option<(Step, Option<u32>)> {
+pub(super) fn read(
+    line: &str,
+    in_pool: bool,
+    findings: &mut Findings,
+) -> Option<(Step, Option<u32>)> {
     let prompts_end = line.rfind(PROMPTS_END).map_or(0, |start| start + PROMPTS_END.len());
     let (prompts, line) = line.split_at_checked(prompts_end)?;
     let mut tokens = tokens(line);
@@ -15,15 +23,16 @@ pub(super) fn read(line: &str, findings: &mut Findings) -> Option<(Step, Option<
     if stray::report_inline_repeat(&tokens, findings) && !has_length(&tokens) {
         return None;
     }
-    let Some(place) = tokens.iter().position(|token| token.length().is_some()) else {
+    let Some(place) = cue::length_place(&tokens) else {
         stray::report_no_length(&tokens, findings);
         return None;
     };
+    cue::settle(&mut tokens, place, findings);
     let (before, rest) = tokens.split_at_checked(place)?;
     let (length, after) = rest.split_first()?;
     let mut step = Step { added_rest, ..Step::new(length.length()?) };
     for token in &tokens {
-        apply(token, &mut step, findings);
+        apply(line, token, &mut step, findings);
     }
     if step.length == Length::Seconds(0) || step.length.metres() == Some(0.0) {
         findings.add(
@@ -33,7 +42,7 @@ pub(super) fn read(line: &str, findings: &mut Findings) -> Option<(Step, Option<
         );
         return None;
     }
-    let cue = cue(line, &tokens);
+    let cue = cue_of(line, &tokens);
     step.cue = prompts
         .split(' ')
         .chain(cue.split(' '))
@@ -41,7 +50,9 @@ pub(super) fn read(line: &str, findings: &mut Findings) -> Option<(Step, Option<
         .collect::<Vec<_>>()
         .join(" ");
     step.ramp = is_ramp(&tokens, place, &step, findings);
-    report_second_length(length, after, findings);
+    if in_pool {
+        mark_pool_rest(line, &tokens, &mut step, findings);
+    }
     report_targets_in_cue(before, after, findings);
     report_doubled_targets(after, findings);
     stray::report_words(before, after, &step, findings);
@@ -52,11 +63,14 @@ pub(super) fn has_length(tokens: &[Token]) -> bool {
     tokens.iter().any(|token| token.length().is_some())
 }
 
-fn apply(token: &Token, step: &mut Step, findings: &mut Findings) {
+fn apply(line: &str, token: &Token, step: &mut Step, findings: &mut Findings) {
     match &token.meaning {
         Meaning::Length(length) => length.report_spelling(&token.written, "a length", findings),
         Meaning::Target(target) => {
             target.report_spelling(&token.written, "that target", findings);
+            if target.spelling == Spelling::Loose {
+                findings.respell(line, token.start..token.end, target.value.to_string());
+            }
             // Of two targets of one kind, the later wins.
             step.targets.retain(|earlier| earlier.scale.kind() != target.value.scale.kind());
             step.targets.push(target.value);
@@ -77,7 +91,7 @@ fn take_added_rest(tokens: &mut Vec<Token>, findings: &mut Findings) -> u32 {
     let (rest @ Length::Seconds(seconds), "rest") = (reading.value, word.lower.as_str()) else {
         return 0;
     };
-    if reading.misspelt || !has_length(earlier) {
+    if time.is_misspelt() || !has_length(earlier) {
         return 0;
     }
     findings.warning(
@@ -89,7 +103,7 @@ fn take_added_rest(tokens: &mut Vec<Token>, findings: &mut Findings) -> u32 {
 }
 
 /// The words before the first length, target or flag. A zone before the length wipes them.
-fn cue<'a>(line: &'a str, tokens: &[Token]) -> &'a str {
+fn cue_of<'a>(line: &'a str, tokens: &[Token]) -> &'a str {
     let mut before = tokens.iter().take_while(|token| token.length().is_none());
     if before.any(|token| token.target().is_some_and(|target| target.scale.is_zone())) {
         return "";
@@ -118,16 +132,20 @@ fn is_ramp(tokens: &[Token], length_place: usize, step: &Step, findings: &mut Fi
     false
 }
 
-fn report_second_length(length: &Token, after: &[Token], findings: &mut Findings) {
-    let Some(second) = after.iter().find(|token| token.length().is_some()) else { return };
-    let adjacent = after.first().is_some_and(|next| next.start == second.start);
-    let joined = length::time(&format!("{}{}", length.lower, second.lower).replace(' ', ""));
-    let fix = match joined.filter(|_| adjacent) {
-        Some((seconds, _)) => format!("Write `{}`.", Length::Seconds(seconds)),
-        None => "Give each step its own line, and keep numbers with units out of the cue.".into(),
-    };
-    let (first, second) = (&length.written, &second.written);
-    findings.error(format!("The step has two lengths, `{first}` and `{second}`."), fix);
+/// A timed rest in a pool reaches a Garmin as a distance, unless it is marked as a rest.
+fn mark_pool_rest(line: &str, tokens: &[Token], step: &mut Step, findings: &mut Findings) {
+    let says = |words: &[&str]| tokens.iter().any(|token| words.contains(&token.lower.as_str()));
+    let is_bare = tokens.len() == 1 || says(&["recover", "recovery", "pause", "wall"]);
+    let is_rest = says(&["rest"]) || is_bare && step.effort().is_none();
+    let is_short = matches!(step.length, Length::Seconds(..=LONGEST_POOL_REST));
+    if is_rest && is_short && step.intensity.is_none() && step.added_rest == 0 {
+        findings.warning(
+            "Without `intensity=rest`, a timed rest in a pool may reach a watch as a distance.",
+            format!("Write `- {} intensity=rest`.", step.length),
+        );
+        findings.respell(line, line.len()..line.len(), " intensity=rest");
+        step.intensity = Some(Intensity::Rest);
+    }
 }
 
 /// `- Z2 2h` is a target before its length; in `- Z2 spin 40m 150w` it was meant as a name.

@@ -2,7 +2,7 @@
 
 use super::token::{Meaning, Token};
 use super::words::{DASHES, count, number, starts_with_digit};
-use super::{length, target};
+use super::{cue, length, target};
 use crate::problem::{Findings, Severity};
 use crate::tree::Kind;
 use crate::{Intensity, Scale, Step};
@@ -15,7 +15,7 @@ const FEELING_WORDS: [&str; 6] = ["easy", "steady", "moderate", "hard", "enduran
 
 /// Reports `- 4x5m 105%`, `- 4 x 5m` and `- 4x`, and says whether it found one.
 pub(super) fn report_inline_repeat(tokens: &[Token], findings: &mut Findings) -> bool {
-    let found = tokens.iter().enumerate().find_map(|(place, token)| {
+    let count_at = |place: usize, token: &Token| {
         let word = token.lower.replace('×', "x");
         let next = tokens.get(place + 1);
         if let Some((times, "")) = word.strip_prefix('x').and_then(count) {
@@ -27,8 +27,18 @@ pub(super) fn report_inline_repeat(tokens: &[Token], findings: &mut Findings) ->
             "x" | "times" => Some((times, tokens.iter().skip(place).find_map(Token::length))),
             rest => Some((times, Some(length::length(rest.strip_prefix('x')?)?.0))),
         }
-    });
-    let Some((times, length)) = found else { return false };
+    };
+    let found = (0..).zip(tokens).find_map(|(place, token)| Some((place, count_at(place, token)?)));
+    let Some((place, (times, length))) = found else { return false };
+    if length.is_some_and(|each| cue::is_within_step(tokens, place, (times, each))) {
+        findings.warning(
+            format!(
+                "The count in this cue repeats nothing: the step is done once, not {times} times."
+            ),
+            format!("For a repeat, write `{times}x` on a line of its own, then its steps."),
+        );
+        return false;
+    }
     let length = length.map(|length| length::metres_if_round(length, 50));
     let example = length.map(|length| format!(", starting `- {length}`")).unwrap_or_default();
     findings.error(

@@ -1,7 +1,7 @@
 //! A step's power, heart rate, pace or cadence.
 
 use super::length;
-use super::words::{DASHES, Reading, Word, number, starts_with_digit};
+use super::words::{DASHES, Reading, Spelling, Word, number, starts_with_digit};
 use crate::pace::parse_clock;
 use crate::{Amount, PaceUnit, Scale, Target};
 
@@ -18,8 +18,9 @@ pub(super) fn read(words: &[Word], tight: bool) -> Option<Reading<Target>> {
     (1..=MOST_WORDS.min(words.len())).rev().find_map(|count| {
         let words = words.get(..count)?;
         let (value, odd) = target(&joined(words)?)?;
-        let misspelt = odd || !is_spaced_right(words, value.scale);
-        (!tight || !misspelt || count <= 2).then_some(Reading { value, words: count, misspelt })
+        let spelling = if odd { Spelling::Wrong } else { spelling(words, value.scale) };
+        let is_read = !tight || spelling == Spelling::Known || count <= 2;
+        is_read.then_some(Reading { value, words: count, spelling })
     })
 }
 
@@ -28,7 +29,7 @@ pub(super) fn unmarked_pace(words: &[Word]) -> Option<Reading<Target>> {
     words.first().filter(|word| word.lower.contains(':'))?;
     (1..=MOST_WORDS.min(words.len())).rev().find_map(|count| {
         let (value, _) = pace(&joined(words.get(..count)?)?)?;
-        Some(Reading { value, words: count, misspelt: true })
+        Some(Reading { value, words: count, spelling: Spelling::Wrong })
     })
 }
 
@@ -46,6 +47,19 @@ fn joined(words: &[Word]) -> Option<String> {
         }
     }
     words.last().filter(|last| last.lower != "of").map(|_| text)
+}
+
+/// Of a target whose units are spelt right. In `50% to 75%` the service finds two targets.
+fn spelling(words: &[Word], scale: Scale) -> Spelling {
+    let has_other_marks =
+        |word: &Word| matches!(word.lower.as_str(), "to" | "->") || word.lower.contains([',', '→']);
+    if is_spaced_right(words, scale) {
+        Spelling::Known
+    } else if words.iter().any(has_other_marks) {
+        Spelling::Wrong
+    } else {
+        Spelling::Loose
+    }
 }
 
 /// One word holds the numbers, and the next names their kind.

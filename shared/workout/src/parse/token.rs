@@ -1,12 +1,13 @@
 //! The words of a step, sorted into lengths, targets, flags and the rest.
 
-use super::words::{self, Reading, Word, count, quote};
+use super::words::{self, Reading, Spelling, Word, count, quote};
 use super::{length, target};
 use crate::{Intensity, Length, Target};
 
 pub(super) struct Token {
     /// Its place in the line, in bytes.
     pub(super) start: usize,
+    pub(super) end: usize,
     pub(super) written: String,
     pub(super) lower: String,
     pub(super) meaning: Meaning,
@@ -39,6 +40,20 @@ impl Token {
         if let Meaning::Target(target) = &self.meaning { Some(target.value) } else { None }
     }
 
+    /// A length or a target, in a form that Intervals.icu is not known to read.
+    pub(super) fn is_misspelt(&self) -> bool {
+        match &self.meaning {
+            Meaning::Length(Reading { spelling, .. })
+            | Meaning::Target(Reading { spelling, .. }) => *spelling != Spelling::Known,
+            _ => false,
+        }
+    }
+
+    /// A word of a sentence: neither a number nor a count's `x`.
+    pub(super) fn is_prose(&self) -> bool {
+        self.is_word() && self.lower.len() > 1 && self.lower.chars().all(char::is_alphabetic)
+    }
+
     pub(super) fn is_word(&self) -> bool {
         matches!(self.meaning, Meaning::Word)
     }
@@ -50,7 +65,9 @@ pub(super) fn tokens(line: &str) -> Vec<Token> {
     while let Some(first) = rest.first() {
         let (count, meaning) = meaning(rest, past_length);
         let written = quote(rest, count);
-        let token = Token { start: first.start, lower: written.to_lowercase(), written, meaning };
+        let last = rest.get(count - 1).unwrap_or(first);
+        let (start, end) = (first.start, last.start + last.written.len());
+        let token = Token { start, end, lower: written.to_lowercase(), written, meaning };
         past_length |= token.length().is_some();
         tokens.push(token);
         rest = rest.get(count..).unwrap_or_default();

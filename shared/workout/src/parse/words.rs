@@ -1,6 +1,6 @@
 //! A line as words, and the numbers in them.
 
-use crate::problem::Findings;
+use crate::problem::{Findings, Severity};
 
 /// Marks that may stand before or after a length or a target without being part of it.
 const OPENING: [char; 11] = ['(', '[', '<', '>', '~', '≥', '≤', '≈', '@', '*', '`'];
@@ -19,13 +19,28 @@ pub(super) struct Word<'a> {
 pub(super) struct Reading<T> {
     pub(super) value: T,
     pub(super) words: usize,
-    /// The meaning is clear, but this is not a spelling that Intervals.icu is known to read.
-    pub(super) misspelt: bool,
+    pub(super) spelling: Spelling,
+}
+
+/// How something whose meaning is clear was written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Spelling {
+    Known,
+    /// Only its spaces or its dash differ from a known spelling. No misreading has been seen.
+    Loose,
+    /// With words or marks that Intervals.icu does not read.
+    Wrong,
+}
+
+impl Spelling {
+    pub(super) fn wrong_if(is_wrong: bool) -> Self {
+        if is_wrong { Self::Wrong } else { Self::Known }
+    }
 }
 
 impl<T: std::fmt::Display> Reading<T> {
     pub(super) fn report_spelling(&self, written: &str, what: &str, findings: &mut Findings) {
-        if !self.misspelt {
+        if self.spelling == Spelling::Known {
             return;
         }
         let message = if written.contains(DASHES) {
@@ -33,7 +48,8 @@ impl<T: std::fmt::Display> Reading<T> {
         } else {
             format!("Intervals.icu may not read `{written}` as {what}.")
         };
-        findings.error(message, format!("Write `{}`.", self.value));
+        let severity = Severity::error_if(self.spelling == Spelling::Wrong);
+        findings.add(severity, message, format!("Write `{}`.", self.value));
     }
 }
 

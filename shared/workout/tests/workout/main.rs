@@ -2,10 +2,12 @@
 
 #![expect(clippy::unwrap_used, reason = "a test's helpers fail it by panicking")]
 
+mod files;
 mod problems;
 mod properties;
 mod reading;
 mod recorded;
+mod tolerated;
 
 use feedzone_model::Thresholds;
 use feedzone_workout::Context;

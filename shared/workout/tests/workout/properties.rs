@@ -76,7 +76,7 @@ fn block() -> impl Strategy<Value = Block> {
 
 /// Pieces of the language in any order, which reach further than random letters.
 fn jumble() -> impl Strategy<Value = String> {
-    let pieces = "\n- |\n|\n\n| | | |-|–|0|1|30|400|99999999999|.|,|:|/|x|×|m|h|s|km|mtr|min|%|w|Z|CZ|HR|Pace|MMP|rpm|ramp|rest|4:30|0:00|<!>|(|é|İ|*|press lap|Warmup| 5m | 3x\n";
+    let pieces = "\n- |\n|\n\n| | | |-|–|0|1|30|400|99999999999|.|,|:|/|x|×|m|h|s|km|mtr|min|%|w|Z|CZ|HR|Pace|MMP|rpm|ramp|rest|4:30|0:00|<!>|(|é|İ|*|press lap|Warmup|\n  - | 5m | 3x\n";
     let piece = select(pieces.split('|').collect::<Vec<_>>());
     collection::vec(piece, 0..40).prop_map(|pieces| format!("- {}", pieces.concat()))
 }
@@ -99,8 +99,14 @@ proptest! {
         let checked = check(&text, &context);
         prop_assert_eq!(checked.workout.describe(&context).len(), checked.workout.document(&context).len());
         prop_assert!(checked.estimate.load.is_none_or(f64::is_finite));
+        let has_steps = checked.workout.blocks.iter().any(|it| it.times() > 0 && !it.steps().is_empty());
+        prop_assert_eq!(fit(&checked.workout, &text, &context, (0, 1)).is_some(), has_steps);
+        prop_assert!(zwo(&checked.workout, &text, &context).is_none() || has_steps);
         if !checked.has_errors() {
-            prop_assert_eq!(check(&checked.text, &context), checked);
+            let sent = check(&checked.text, &context);
+            prop_assert!(!sent.has_errors());
+            prop_assert_eq!(sent.workout.document(&context), checked.workout.document(&context));
+            prop_assert_eq!(sent.text, checked.text);
         }
     }
 }

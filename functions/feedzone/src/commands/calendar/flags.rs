@@ -16,8 +16,9 @@ use crate::arguments::calendar::{Calendar, Confirm, Confirmed, Push};
 pub(super) fn call(command: Calendar) -> Call {
     match command {
         Calendar::List(list) => Call::List(list),
-        Calendar::Apply { file, confirm, .. } => {
-            write(Kind::Batch, read(&file).map(Command::change), confirm)
+        Calendar::Apply { file, date, name, confirm, .. } => {
+            let request = read(&file).and_then(|request| request.of_file_with(date, name));
+            write(Kind::Batch, request.map(Command::change), confirm)
         }
         Calendar::Undo { id, confirm, .. } => write(Kind::Batch, Ok(Command::Undo(id)), confirm),
         Calendar::Discard { id, .. } => Call::discard(id),

@@ -84,8 +84,16 @@ pub(crate) fn understand(
     let (mut asked, mut warnings, mut problems) = (Vec::new(), Vec::new(), Vec::new());
     for (index, item) in request.items.iter().enumerate() {
         crate::health_names::note_json(item);
-        let label = label(index, item);
-        match read(item, athlete) {
+        let (item, remarks) = match super::file::unpacked(item, athlete) {
+            Ok(unpacked) => unpacked,
+            Err(text) => {
+                problems.push(Problem { item: label(index, item), text });
+                continue;
+            }
+        };
+        let label = label(index, &item);
+        warnings.extend(remarks.iter().map(|remark| format!("{label}: {remark}")));
+        match read(&item, athlete) {
             Ok((change, unknown)) => {
                 warnings.extend(unknown.iter().map(|key| {
                     format!(

@@ -2,6 +2,7 @@
 
 mod basis;
 mod change;
+mod file;
 mod item;
 mod push;
 mod scan;
@@ -9,8 +10,9 @@ mod text;
 mod values;
 
 use feedzone_model::{Entry, Event, Window};
+use feedzone_workout::WorkoutFile;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::privacy::Privacy;
 use crate::Failure;
@@ -51,7 +53,7 @@ impl Request {
         Ok(super::plan::short_hash(&serde_json::to_vec(self)?))
     }
 
-    /// Reads a file or an answer as a chat writes it.
+    /// Reads a file or an answer as a chat writes it, or a ZWO, MRC or ERG file.
     pub fn read(bytes: &[u8]) -> Result<Self, Failure> {
         if bytes.len() > REQUEST_LIMIT {
             return Err(Failure::run(
@@ -59,8 +61,35 @@ impl Request {
                 "Check that it is the right file, or split it.",
             ));
         }
-        let (items, remarks) = text::items(&feedzone_model::text::decode(bytes))?;
+        let text = feedzone_model::text::decode(bytes);
+        if WorkoutFile::read(&text).is_some() {
+            return Ok(Self::of_all(vec![json!({"description": text})]));
+        }
+        let (items, remarks) = text::items(&text)?;
         Ok(Self { items, remarks, ..Self::default() })
+    }
+
+    /// Gives a date and a name to the workout of a ZWO, MRC or ERG file.
+    pub fn of_file_with(
+        mut self,
+        date: Option<String>,
+        name: Option<String>,
+    ) -> Result<Self, Failure> {
+        let is_file =
+            |item: &Value| item["description"].as_str().and_then(WorkoutFile::read).is_some();
+        match self.items.as_mut_slice() {
+            _ if date.is_none() && name.is_none() => {}
+            [item] if is_file(item) && item["date"].is_null() => {
+                (item["date"], item["name"]) = (date.into(), name.into());
+            }
+            _ => {
+                return Err(Failure::usage(
+                    "--date and --name are only for a ZWO, MRC or ERG file",
+                    "Give each item of the request its own `date` and `name`.",
+                ));
+            }
+        }
+        Ok(self)
     }
 
     /// The one item that a command's flags make.
