@@ -3,6 +3,9 @@
 use feedzone_services::intervals::IntervalsError;
 use feedzone_store::StoreError;
 
+pub(crate) const IF_BLOCKED: &str = "Your key was not checked, so leave it as it is. A block often passes by \
+    itself; if this goes on, run from another network, or without a VPN or proxy.";
+
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, thiserror::Error)]
 #[error("{cause}")]
 pub struct Failure {
@@ -89,6 +92,10 @@ impl Failure {
                     .into(),
                 kind: ErrorKind::Key,
             },
+            _ if *error == IntervalsError::Blocked => Self::run(
+                format!("Could not read {what}: Cloudflare, in front of Intervals.icu, blocked the request (HTTP 403)"),
+                IF_BLOCKED,
+            ),
             Some(404) => Self::settings(
                 format!("Intervals.icu does not have {what} (HTTP 404)"),
                 "Check ATHLETE_ID, or leave it out to sync the key's owner. If INTERVALS_BASE_URL \

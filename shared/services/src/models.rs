@@ -27,6 +27,8 @@ const ERROR_BODY_TIME: Duration = Duration::from_secs(3);
 /// The model's reasoning counts towards this limit too.
 const MOST_TOKENS: u32 = 8000;
 const MOST_BYTES: usize = 128 * 1024;
+/// OpenAI reports an empty balance as a 429 and Anthropic as a 400, so only the body tells.
+const NO_CREDIT: [&str; 2] = ["insufficient_quota", "credit balance is too low"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Provider {
@@ -234,7 +236,9 @@ impl From<genai::Error> for ModelError {
             genai::Error::WebStream { error, .. } => {
                 error.downcast::<genai::Error>().map_or(Self::Network, |inner| Self::from(*inner))
             }
-            genai::Error::HttpError { body, .. } if body.contains("insufficient_quota") => {
+            genai::Error::HttpError { body, .. }
+                if NO_CREDIT.iter().any(|it| body.contains(it)) =>
+            {
                 Self::NoCredit
             }
             genai::Error::HttpError { status, headers, .. } => {

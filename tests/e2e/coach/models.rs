@@ -211,3 +211,11 @@ fn a_workout_that_is_edited_while_the_loop_thinks_stays_as_edited() {
     assert!(said.contains("The calendar has changed"), "{said}");
     assert_eq!(rig.service.account(|account| account.events.clone()), edited);
 }
+
+#[test]
+fn anthropics_empty_balance_is_named_and_not_retried() {
+    let (rig, model) = with_model(ANTHROPIC);
+    model.script([Reply::NoCredit, Reply::NoCredit]);
+    rig.run(&["coach", "today"]).says(0, &["no credit", RULE_BASED]);
+    assert_eq!(model.take_requests().len(), 1);
+}

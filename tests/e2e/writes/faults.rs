@@ -36,7 +36,8 @@ fn a_week_pushed_three_times_with_a_lost_reply_is_there_once() {
             let mut week =
                 json!([ride("2026-03-11", "Club ride"), ride("2026-03-11", "Club ride")]);
             week[1]["description"] = json!(if round == 0 { "- 20m 60%" } else { "- 25m 60%" });
-            rig.service.add_fault("POST", Fault::LostReply, usize::from(round == lost));
+            let method = if round == 0 { "POST" } else { "PUT" };
+            rig.service.add_fault(method, Fault::LostReply, usize::from(round == lost));
             let result = rig.apply(0, &week);
             assert_eq!(result["verified_after"].is_string(), round == lost, "{result}");
         }

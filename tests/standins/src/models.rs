@@ -107,6 +107,10 @@ async fn handle(
         None => return error(400, "invalid_request_error", "Bad request"),
         Some(Reply::Status(status)) => return error(status, "api_error", "Try again"),
         Some(Reply::Drip(status)) => return error(status, "", "").map(|_| dripping_body()),
+        Some(Reply::NoCredit) if api == Api::Anthropic => {
+            let message = "Your credit balance is too low to access the Anthropic API.";
+            return error(400, "invalid_request_error", message);
+        }
         Some(Reply::NoCredit) => return error(429, "insufficient_quota", "Check your plan"),
         Some(Reply::Redirect(to)) => {
             return (StatusCode::TEMPORARY_REDIRECT, [("location", to)]).into_response();

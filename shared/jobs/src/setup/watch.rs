@@ -19,7 +19,7 @@ pub(super) fn examine(delivery: &Delivery) -> Vec<Check> {
             "Intervals.icu uploads planned workouts to no device".to_owned(),
             Some("In its settings, connect your watch's service and tick \"Upload planned workouts\" there.".to_owned()),
         ),
-        names => (Status::Ok, format!("Uploading planned workouts is on for {names}"), None),
+        names => (Status::Ok, format!("Uploading planned workouts is on for {names}, seven days ahead"), None),
     };
     account.into_iter().chain([Check { subject: "Watch", status, finding, remedy }]).collect()
 }

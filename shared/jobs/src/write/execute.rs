@@ -127,7 +127,7 @@ impl<'a> Executor<'a> {
         const IN_BULK: u8 = 1;
         let lock = |place: &usize| match self.operations.get(*place) {
             Some(Operation::Set { .. }) => 0,
-            Some(Operation::Put { .. }) => IN_BULK,
+            Some(Operation::Put { before: None, .. }) => IN_BULK,
             Some(Operation::Delete { .. }) => 3,
             _ => 2,
         };
@@ -186,7 +186,7 @@ impl<'a> Executor<'a> {
     }
 }
 
-/// One operation, or several that are all `Put`.
+/// One operation, or several that each make a new entry.
 async fn send(
     target: &Target<'_>,
     write: &str,

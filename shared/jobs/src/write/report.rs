@@ -245,12 +245,14 @@ pub(super) fn worded(error: &CalendarError) -> String {
     }
 }
 
-/// The service's error as Section 11 words it, with advice if the key was refused.
+/// The service's error as Section 11 words it, with advice if the request was refused or blocked.
 pub fn explained(error: &IntervalsError) -> String {
-    let advice = if error.is_refusal() {
-        " Check INTERVALS_KEY, and the form of ATHLETE_ID: with or without its `i`"
-    } else {
-        ""
+    let advice = match error {
+        IntervalsError::Blocked => crate::failure::IF_BLOCKED.trim_end_matches('.'),
+        _ if error.is_refusal() => {
+            "Check INTERVALS_KEY, and the form of ATHLETE_ID: with or without its `i`"
+        }
+        _ => return error.to_string(),
     };
-    format!("{error}{advice}")
+    format!("{error} {advice}")
 }

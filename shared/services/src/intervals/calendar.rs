@@ -41,11 +41,23 @@ impl Intervals {
         }
     }
 
-    /// Makes each entry, or updates the one that has its `external_id` and is given beside it.
-    pub async fn put_entries(&self, entries: &[(&Fields, Option<&Fields>)]) -> Result<()> {
-        let bodies = entries.iter().map(|(fields, replacing)| entry::body(fields, *replacing));
+    /// Makes each entry, or writes over the one that is given beside it. That one is reached by its
+    /// id, since matching by `external_id` is documented only for OAuth apps.
+    pub async fn put_entries(&self, entries: &[(&Fields, Option<&Entry>)]) -> Result<()> {
+        let mut new = Vec::new();
+        for (fields, replacing) in entries {
+            let body = entry::body(fields, replacing.map(|old| &old.fields)).into();
+            match replacing {
+                Some(old) => drop(self.write(Method::PUT, &self.of_entry(old.id), &body).await?),
+                None => new.push(body),
+            }
+        }
+        if new.is_empty() {
+            return Ok(());
+        }
+        // Where matching works, it keeps a request that arrives late from doubling an entry.
         let address = self.of_athlete(&["events", "bulk"], &[("upsert", "true")]);
-        self.write(Method::POST, &address, &bodies.collect()).await.map(drop)
+        self.write(Method::POST, &address, &new.into()).await.map(drop)
     }
 
     /// Sends only what differs.

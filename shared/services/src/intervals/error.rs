@@ -1,10 +1,13 @@
-use feedzone_http::HttpError;
+use feedzone_http::{HttpError, Response};
 
 /// Each text starts with one of the codes that Section 11's scripts print, which agents match on.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum IntervalsError {
     #[error("http_{status}: {body}")]
     Status { status: u16, body: String },
+    /// Its page names the caller's address, and so is not quoted.
+    #[error("http_403: Cloudflare blocked the request before it reached Intervals.icu.")]
+    Blocked,
     #[error("{prefix}{0}", prefix = code_of(.0))]
     Http(#[from] HttpError),
     #[error("non-json response")]
@@ -27,6 +30,7 @@ impl IntervalsError {
     pub fn status(&self) -> Option<u16> {
         match self {
             Self::Status { status, .. } => Some(*status),
+            Self::Blocked => Some(403),
             Self::Http(HttpError::RateLimited { .. }) => Some(429),
             Self::NotJson | Self::Shape(_) | Self::Http(HttpError::TooLarge { .. }) => Some(200),
             Self::Http(_) => None,
@@ -35,11 +39,21 @@ impl IntervalsError {
 
     /// The key is wrong, or does not open this athlete.
     pub fn is_refusal(&self) -> bool {
-        matches!(self.status(), Some(401 | 403))
+        matches!(self, Self::Status { status: 401 | 403, .. })
     }
 
     pub fn is_gone(&self) -> bool {
         matches!(self.status(), Some(404 | 410))
+    }
+
+    /// The service's own 403 is JSON. Cloudflare's is a page, a line with a code, or JSON that names it.
+    pub(super) fn is_block(reply: &Response) -> bool {
+        let body = String::from_utf8_lossy(reply.body()).trim_start().to_lowercase();
+        let is_cloudflares = reply.headers().contains_key("cf-mitigated")
+            || body.starts_with("error code:")
+            || body.starts_with('<')
+            || body.contains("cloudflare");
+        reply.status() == 403 && is_cloudflares
     }
 
     /// serde's own message is left out, as it quotes the data.

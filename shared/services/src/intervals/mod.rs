@@ -89,6 +89,9 @@ impl Intervals {
         if reply.status().is_success() {
             return Ok(reply.into_body());
         }
+        if IntervalsError::is_block(&reply) {
+            return Err(IntervalsError::Blocked);
+        }
         Err(IntervalsError::Status {
             status: reply.status().as_u16(),
             body: self.quotable(reply.body()),

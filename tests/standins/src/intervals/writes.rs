@@ -1,4 +1,7 @@
 //! The write routes. As on the service, a null changes nothing and any workout text is accepted.
+//!
+//! Two things are stricter than the service is known to be, so that nothing comes to rely on them:
+//! `upsert` matches no entry, and a pool's timed rest without `intensity=rest` is refused.
 
 use chrono::{Days, NaiveDate};
 use feedzone_demo::{Account, Answer};
@@ -15,14 +18,18 @@ pub(super) fn answer(
     let parts: Vec<&str> = path.split('/').skip(3).collect();
     let find = |records: &[Value], id: Value| records.iter().position(|each| each["id"] == id);
     let event = |id: &str| find(&account.events, id.parse::<i64>().ok()?.into());
+    if body
+        .as_array()
+        .map_or(std::slice::from_ref(&body), Vec::as_slice)
+        .iter()
+        .any(has_unmarked_rest)
+    {
+        return Answer::error(422, "A timed rest in a pool would reach a watch as a distance");
+    }
     let written = match (method, parts.as_slice()) {
         ("POST", ["athlete", _, "events", "bulk"]) => {
             let bodies = body.as_array().into_iter().flatten();
-            Some(
-                bodies
-                    .map(|each| upsert(account, each, query == "upsert=true", drop_steps))
-                    .collect(),
-            )
+            Some(bodies.map(|each| create(account, each, drop_steps)).collect())
         }
         ("PUT", ["athlete", _, "events", id]) => {
             event(id).map(|at| edit_event(&mut account.events[at], &body, drop_steps))
@@ -67,15 +74,21 @@ fn next_id(account: &mut Account) -> i64 {
     next
 }
 
-fn upsert(account: &mut Account, body: &Value, matches: bool, drop_steps: bool) -> Value {
-    let id = Some(&body["external_id"]).filter(|id| matches && !id.is_null());
-    let known = account.events.iter().position(|event| Some(&event["external_id"]) == id);
-    let at = known.unwrap_or_else(|| {
-        let id = next_id(account);
-        account.events.push(json!({"id": id}));
-        account.events.len() - 1
-    });
-    edit_event(&mut account.events[at], body, drop_steps)
+fn create(account: &mut Account, body: &Value, drop_steps: bool) -> Value {
+    let mut event = json!({"id": next_id(account)});
+    account.events.push(edit_event(&mut event, body, drop_steps));
+    event
+}
+
+/// A swim's step that is only a number of seconds, or is called a rest.
+fn has_unmarked_rest(event: &Value) -> bool {
+    let is_rest = |step: &str| {
+        let is_seconds = step.trim().strip_suffix('s').is_some_and(|it| it.parse::<u32>().is_ok());
+        is_seconds || step.to_lowercase().trim().starts_with("rest ")
+    };
+    let lines = event["description"].as_str().unwrap_or_default().lines();
+    let mut steps = lines.filter_map(|line| line.trim_start().strip_prefix('-'));
+    event["type"] == "Swim" && steps.any(|step| is_rest(step) && !step.contains("intensity=rest"))
 }
 
 fn edit_event(event: &mut Value, body: &Value, drop_steps: bool) -> Value {
@@ -98,7 +111,7 @@ fn edit_event(event: &mut Value, body: &Value, drop_steps: bool) -> Value {
 
 /// The seconds of a step that is given in minutes. Any other length counts as five of them.
 fn step(line: &str) -> Option<u32> {
-    let mut words = line.strip_prefix('-')?.split_whitespace();
+    let mut words = line.trim_start().strip_prefix('-')?.split_whitespace();
     let length = words.find(|word| word.starts_with(|letter: char| letter.is_ascii_digit()))?;
     Some(length.strip_suffix('m').and_then(|minutes| minutes.parse().ok()).unwrap_or(5) * 60)
 }

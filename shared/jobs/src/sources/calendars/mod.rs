@@ -120,9 +120,7 @@ impl Calendar for Intervals {
     }
 
     async fn put(&self, entries: &[(&Fields, Option<&Entry>)], _: &str) -> Result<()> {
-        let entries: Vec<_> =
-            entries.iter().map(|(new, old)| (*new, old.map(|entry| &entry.fields))).collect();
-        Ok(self.put_entries(&entries).await?)
+        Ok(self.put_entries(entries).await?)
     }
 
     async fn update(&self, entry: &Entry, to: &Fields) -> Result<()> {
