@@ -17,8 +17,8 @@ pub const FOLDER: &str = "plan/workouts";
 pub const PAGE: &str = "plan/workouts.md";
 
 const DAYS: i64 = 42;
-/// Each new FIT file is a request to GitHub, which allows 80 writes a minute.
-const MOST_WORKOUTS: usize = 40;
+/// In a large commit each FIT file is a request to GitHub, which allows 80 writes a minute.
+const MOST_WORKOUTS: usize = 60;
 const DAYS_IN_ISSUE: i64 = 7;
 
 const HOW_TO_LOAD: &str = "\

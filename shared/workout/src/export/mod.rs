@@ -41,7 +41,7 @@ fn effort_in_words(step: &Step, context: &Context) -> Option<String> {
 /// One line of at most this many bytes, without the characters that XML or a device cannot hold.
 fn plain(text: &str, most_bytes: usize) -> String {
     let is_unfit =
-        |letter: char| letter.is_control() || letter >= '\u{fffd}' && letter <= '\u{ffff}';
+        |letter: char| letter.is_control() || ('\u{fffd}'..='\u{ffff}').contains(&letter);
     let text = text.replace(is_unfit, " ").split_whitespace().collect::<Vec<_>>().join(" ");
     text.get(..text.floor_char_boundary(most_bytes)).unwrap_or_default().trim_end().to_owned()
 }
