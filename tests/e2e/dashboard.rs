@@ -55,6 +55,8 @@ fn a_chart_without_data_is_removed_and_an_empty_dashboard_says_why() {
             .iter_mut()
             .for_each(|day| *day = json!({"id": day["id"], "ctl": 40, "atl": 40}));
     });
+    // Otherwise the nights count as hidden, and stay.
+    std::fs::remove_dir_all(rig.path("store/.feedzone/cache")).unwrap();
     rig.sync();
     assert!(charts(&rig).contains_key("mine.svg") && !charts(&rig).contains_key("recovery.svg"));
     assert!(!text(&rig, "README.md").contains("recovery.svg"));

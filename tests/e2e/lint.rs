@@ -82,7 +82,8 @@ fn wrong_usage_exits_2() {
 
 #[test]
 fn the_manuals_example_prints_what_the_manual_says() {
-    let page = fs::read_to_string(repository_root().join("docs/workout-text.md")).unwrap();
+    let page =
+        fs::read_to_string(repository_root().join("docs/reference/workout-text.md")).unwrap();
     let fenced: Vec<&str> = page.split("```").skip(1).step_by(2).collect();
     let text = fenced[0].strip_prefix("text\n").unwrap();
     let printed = fenced[1].strip_prefix("console\n$ feedzone lint ride.txt --ftp 250\n").unwrap();

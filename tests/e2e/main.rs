@@ -23,6 +23,7 @@ mod interrupted;
 #[cfg(target_os = "linux")]
 mod lambda;
 mod lint;
+mod manual;
 mod mcp;
 mod memory;
 mod odd_records;

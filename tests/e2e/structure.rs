@@ -1,4 +1,4 @@
-//! The rules of `docs/architecture.md` that the compiler does not hold.
+//! The rules of `docs/development/architecture.md` that the compiler does not hold.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;

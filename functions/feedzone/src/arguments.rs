@@ -5,6 +5,8 @@ pub(crate) mod common;
 pub(crate) mod data;
 pub(crate) mod imports;
 pub(crate) mod lint;
+#[cfg(test)]
+mod manual;
 pub(crate) mod predict;
 
 use std::path::PathBuf;

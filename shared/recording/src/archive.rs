@@ -1,24 +1,17 @@
 //! Zip archives. The sizes that one states are checked before memory is spent on it.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
-use std::hash::{BuildHasher, RandomState};
-use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
+use std::io::{Read, Seek, SeekFrom};
 
 use zip::ZipArchive;
 use zip::result::ZipError;
 
 use crate::contents::{Contents, Kind};
 use crate::fault::{ENTRY_LIMIT, Fault};
+use crate::seekable::Seekable;
 
 /// The records that end an archive, with the longest comment, fit in this many bytes.
 const TAIL: u64 = 66_000;
-/// A larger archive inside another goes to a temporary file.
-const MOST_IN_MEMORY: u64 = 4 << 20;
-
-pub(crate) trait Seekable: Read + Seek + Send {}
-
-impl<T: Read + Seek + Send> Seekable for T {}
 
 pub(crate) struct Archive<'a> {
     zip: ZipArchive<&'a mut dyn Seekable>,
@@ -71,30 +64,6 @@ impl Contents for Archive<'_> {
         let member = self.zip.by_index_raw(self.place(name)?).map_err(damaged)?;
         Ok((member.size(), member.crc32()))
     }
-}
-
-/// An archive's directory is at its end, and a packed stream cannot go back from there.
-pub(crate) fn seekable_copy(size: u64, mut inner: impl Read) -> Result<Box<dyn Seekable>, Fault> {
-    if size <= MOST_IN_MEMORY {
-        let mut bytes = Vec::new();
-        inner.read_to_end(&mut bytes)?;
-        return Ok(Box::new(Cursor::new(bytes)));
-    }
-    let mut file = nameless_file()?;
-    io::copy(&mut inner, &mut file)?;
-    Ok(Box::new(BufReader::new(file)))
-}
-
-/// It will hold GPS tracks, so nobody else can open it, and it goes however the process ends.
-fn nameless_file() -> io::Result<File> {
-    let name = format!("feedzone-{:016x}", RandomState::new().hash_one(std::process::id()));
-    let (path, mut options) = (std::env::temp_dir().join(name), File::options());
-    options.read(true).write(true).create_new(true);
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let file = options.open(&path)?;
-    fs::remove_file(path)?;
-    Ok(file)
 }
 
 /// The library lists every file before it tells their number. An archive of more than 65,535 files

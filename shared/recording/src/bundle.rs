@@ -5,13 +5,14 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::archive::{Archive, Seekable};
+use crate::archive::Archive;
 use crate::contents::{Contents, Folder, Kind, folder_of};
 use crate::fault::{FILE_LIMIT, Fault, TABLE_LIMIT};
 use crate::file::{self, Hints, read_within_limit};
 use crate::harvest::Harvest;
-use crate::importer::Reading;
+use crate::reading::Reading;
 use crate::record::Imported;
+use crate::seekable::Seekable;
 use crate::strava::{self, Row};
 use crate::{apple, garmin_export, parallel, seen, tracks};
 
@@ -63,7 +64,7 @@ pub(crate) fn archive(
     let (names, label) = (archive.names(), format!("{name}/"));
     let listing: Vec<_> = names.iter().map(|name| (name, archive.fingerprint(name).ok())).collect();
     let key = seen::key((listing, reading.sport, outer.has_summaries));
-    Harvest::once(&reading.importer.seen, Some(key), &label, || {
+    Harvest::once(reading.seen, Some(key), &label, || {
         let nesting = Nesting { depth: outer.depth + 1, ..outer };
         let contents = Mutex::new(Box::new(archive) as _);
         Bundle { reading, label: label.clone(), names, contents, nesting }.read(None)
@@ -160,7 +161,7 @@ impl Bundle<'_> {
         let fingerprint = locked(&self.contents).fingerprint(name).ok();
         let hints = (self.reading.sport, self.nesting.has_summaries);
         let key = fingerprint.map(|it| seen::key((name, it, hints, circumstances)));
-        Harvest::once(&self.reading.importer.seen, key, &self.label, read)
+        Harvest::once(self.reading.seen, key, &self.label, read)
     }
 
     fn bytes(&self, name: &str) -> Result<Vec<u8>, Fault> {

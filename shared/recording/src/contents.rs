@@ -7,8 +7,8 @@ use std::path::Path;
 
 use flate2::CrcReader;
 
-use crate::archive::{Seekable, seekable_copy};
 use crate::fault::{ARCHIVE_LIMIT, ENTRY_LIMIT, Fault};
+use crate::seekable::{Seekable, seekable_copy};
 
 pub(crate) trait Contents: Send {
     /// With its size. The stream ends soon after that many bytes, whatever the file holds.

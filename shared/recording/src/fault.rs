@@ -17,6 +17,8 @@ pub(crate) const TRACK_SECONDS_LIMIT: i64 = 5_000_000;
 /// The files in an archive or a folder.
 pub(crate) const ENTRY_LIMIT: usize = 100_000;
 pub(crate) const ACTIVITY_LIMIT: usize = 25_000;
+/// A device without a clock starts in 1989, and GPS weeks rolled over in 1999.
+pub(crate) const FIRST_YEAR: i32 = 2000;
 /// Nearly six days at one a second.
 pub const POINT_LIMIT: usize = 500_000;
 

@@ -4,24 +4,20 @@ use std::fs::File;
 use std::io::{BufReader, Cursor};
 use std::path::Path;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 
-use chrono::{DateTime, Datelike, TimeDelta, Utc};
+use chrono::{DateTime, Utc};
 
-use crate::archive::Seekable;
 use crate::bundle::{self, Nesting};
 use crate::contents::{Folder, Kind};
-use crate::fault::{ACTIVITY_LIMIT, ARCHIVE_LIMIT, Fault, Problem, UPLOAD_UNPACKED_LIMIT};
+use crate::fault::{ARCHIVE_LIMIT, Fault, Problem};
 use crate::file::{self, Hints, read_within_limit};
 use crate::harvest::Harvest;
+use crate::reading::Reading;
 use crate::record::Imported;
+use crate::seekable::Seekable;
 use crate::seen::Seen;
 use crate::{apple, strava};
-
-/// A device without a clock starts in 1989, and GPS weeks rolled over in 1999.
-pub(crate) const FIRST_YEAR: i32 = 2000;
-/// Longer than the store keeps them. Ten years of traces would be most of an import's memory.
-const TRACES_HELD: TimeDelta = TimeDelta::days(120);
 
 /// Reads files, and collects their activities and problems.
 pub struct Importer<'a> {
@@ -40,18 +36,6 @@ pub struct Importer<'a> {
     now: DateTime<Utc>,
     sport: Option<&'a str>,
     progress: &'a (dyn Fn(usize, usize) + Sync),
-}
-
-/// What the threads that read one path share.
-pub(crate) struct Reading<'a> {
-    pub(crate) importer: &'a Importer<'a>,
-    pub(crate) sport: Option<&'a str>,
-    pub(crate) progress: &'a (dyn Fn(usize, usize) + Sync),
-    /// Held while a large recording is in memory.
-    pub(crate) large: Mutex<()>,
-    is_upload: bool,
-    unpacked: AtomicU64,
-    activities: AtomicUsize,
 }
 
 impl<'a> Importer<'a> {
@@ -95,7 +79,7 @@ impl<'a> Importer<'a> {
                 names.extend(own.map(str::to_owned));
                 return bundle::folder(reading, folder, names, None);
             }
-            reading.file(&name, &mut BufReader::new(file))
+            read_file(reading, &name, &mut BufReader::new(file))
         });
     }
 
@@ -103,7 +87,7 @@ impl<'a> Importer<'a> {
     pub fn add_bytes(&mut self, name: &str, bytes: &[u8]) {
         self.add(name, true, |reading| {
             if !Kind::is_csv(name) {
-                return reading.file(name, &mut Cursor::new(bytes));
+                return read_file(reading, name, &mut Cursor::new(bytes));
             }
             let mut found = Harvest::default();
             for row in strava::rows(bytes)? {
@@ -133,7 +117,8 @@ impl<'a> Importer<'a> {
         read: impl FnOnce(&Reading) -> Result<Harvest, Fault>,
     ) {
         let reading = Reading {
-            importer: self,
+            seen: &self.seen,
+            now: self.now,
             sport: self.sport,
             progress: self.progress,
             large: Mutex::new(()),
@@ -163,63 +148,17 @@ impl<'a> Importer<'a> {
     }
 }
 
-impl Reading<'_> {
-    fn file(&self, name: &str, reader: &mut dyn Seekable) -> Result<Harvest, Fault> {
-        let mut start = [0; 2];
-        reader.rewind()?;
-        let is_archive = reader.read_exact(&mut start).is_ok() && start == *b"PK";
-        reader.rewind()?;
-        if is_archive {
-            return bundle::archive(self, name, reader, Nesting::default());
-        }
-        let hints = Hints { path: name, sport: self.sport, ..Hints::default() };
-        let read = file::activities(file::unpacked(read_within_limit(reader)?)?, hints);
-        let mut found = Harvest::default();
-        self.take(&mut found, name, read);
-        Ok(found)
+fn read_file(reading: &Reading, name: &str, reader: &mut dyn Seekable) -> Result<Harvest, Fault> {
+    let mut start = [0; 2];
+    reader.rewind()?;
+    let is_archive = reader.read_exact(&mut start).is_ok() && start == *b"PK";
+    reader.rewind()?;
+    if is_archive {
+        return bundle::archive(reading, name, reader, Nesting::default());
     }
-
-    pub(crate) fn take(&self, found: &mut Harvest, name: &str, read: Result<Vec<Imported>, Fault>) {
-        match read.and_then(|read| self.dated(read)) {
-            Ok(mut read) => {
-                let is_old = |it: &&mut Imported| it.start < self.importer.now - TRACES_HELD;
-                for old in read.iter_mut().filter(is_old).filter_map(|it| it.recording.as_mut()) {
-                    old.trace = None;
-                }
-                self.activities.fetch_add(read.len(), Relaxed);
-                found.activities.extend(read);
-            }
-            Err(fault) => found.fault(name.to_owned(), fault),
-        }
-    }
-
-    pub(crate) fn dated(&self, found: Vec<Imported>) -> Result<Vec<Imported>, Fault> {
-        let is_wrong = |it: &&Imported| {
-            it.start > self.importer.now + TimeDelta::days(1)
-                || (it.recording.is_some() && it.start.year() < FIRST_YEAR)
-        };
-        match found.iter().find(is_wrong) {
-            Some(wrong) => Err(Fault::WrongClock(wrong.start.date_naive())),
-            None => Ok(found),
-        }
-    }
-
-    pub(crate) fn count_unpacked(&self, bytes: u64) {
-        self.unpacked.fetch_add(bytes.min(ARCHIVE_LIMIT + 1), Relaxed);
-    }
-
-    pub(crate) fn check_size(&self, bytes: u128) -> Result<(), Fault> {
-        if self.is_upload && bytes > UPLOAD_UNPACKED_LIMIT.into() {
-            return Err(Fault::UploadTooLarge);
-        }
-        if bytes > ARCHIVE_LIMIT.into() { Err(Fault::ArchiveTooLarge) } else { Ok(()) }
-    }
-
-    /// Whether what was read so far, with this many more activities, is within the limits.
-    pub(crate) fn check(&self, more: usize) -> Result<(), Fault> {
-        if self.activities.load(Relaxed) + more > ACTIVITY_LIMIT {
-            return Err(Fault::TooManyActivities);
-        }
-        self.check_size(self.unpacked.load(Relaxed).into())
-    }
+    let hints = Hints { path: name, sport: reading.sport, ..Hints::default() };
+    let read = file::activities(file::unpacked(read_within_limit(reader)?)?, hints);
+    let mut found = Harvest::default();
+    reading.take(&mut found, name, read);
+    Ok(found)
 }

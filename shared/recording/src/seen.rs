@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use chrono::Datelike;
 use serde::{Deserialize, Serialize};
 
-use crate::fault::{Fault, Problem};
+use crate::fault::{FIRST_YEAR, Fault, Problem};
 use crate::record::READER;
 
 /// By a digest of the file's contents and of all else that decides how it is read.
@@ -44,7 +44,7 @@ impl Outcome {
     ) -> Option<Self> {
         let lasting = |Problem { name, fault }: &Problem| match fault {
             Fault::Unreadable(_) => None,
-            Fault::WrongClock(date) if date.year() >= crate::importer::FIRST_YEAR => None,
+            Fault::WrongClock(date) if date.year() >= FIRST_YEAR => None,
             _ => Some((name.strip_prefix(label)?.to_owned(), fault.to_string())),
         };
         Some(Self {

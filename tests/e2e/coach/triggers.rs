@@ -234,7 +234,7 @@ fn the_form_says_how_it_read_each_goal_and_asks_about_a_doubtful_date() {
     rig.dispatch("issues", opened("ann", &form("sub-22 5k on 23 May 2026"))).0.succeeded();
     let reply = &replies(&github)[1];
     for part in [
-        "is read as: 5 km in 22:00 on Sat 23 May 2026, an A race",
+        "is read as: 5 km in 22:00 on Sat 23 May 2026, a main (A) race",
         r#"days: { swim = ["tue", "thu"] }"#,
         r#"avoid: ["run"]"#,
     ] {

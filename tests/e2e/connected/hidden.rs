@@ -202,3 +202,20 @@ fn a_long_history_arrives_over_several_runs_and_one_failing_list_costs_only_itse
     rig.sync().says(0, &["Garmin refuses your key"]);
     assert_eq!(month(&rig).0, expected().0);
 }
+
+#[test]
+fn a_week_of_nights_that_the_athlete_deletes_is_gone() {
+    let rig = Rig::new().synced();
+    rig.service.account(|account| {
+        account.wellness.iter_mut().rev().take(7).for_each(|day| day["hrv"] = json!(null))
+    });
+    rig.sync();
+    assert!(
+        rig.latest()["wellness_data"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|day| day["hrv_rmssd"].is_null())
+    );
+    assert!(rig.latest()["derived_metrics"]["hrv_baseline_7d"].is_null());
+}

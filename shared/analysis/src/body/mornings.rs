@@ -1,7 +1,7 @@
 //! Each morning's HRV and resting heart rate, judged against the athlete's own normal ranges.
 //!
 //! A range is learnt from nights that end a week ago, without those of an episode of poor recovery,
-//! so neither today nor a lasting fall can drag it down. `docs/verdict.md` gives the rates that these
+//! so neither today nor a lasting fall can drag it down. `docs/development/evidence.md` gives the rates that these
 //! limits reach on real nights. All limits are in standard deviations.
 
 use chrono::NaiveDate;

@@ -26,9 +26,13 @@ pub struct Recovery {
     pub recovery_index: Option<f64>,
     /// Against today's baselines.
     pub recovery_index_yesterday: Option<f64>,
+    /// Mean HRV of 7 days, today included.
     pub hrv_baseline_7d: Option<f64>,
+    /// Mean resting heart rate of 7 days.
     pub rhr_baseline_7d: Option<f64>,
+    /// Mean HRV of 28 days.
     pub hrv_baseline_28d: Option<f64>,
+    /// Mean resting heart rate of 28 days.
     pub rhr_baseline_28d: Option<f64>,
     /// Today's rMSSD in milliseconds. No older reading stands in for it.
     pub latest_hrv: Option<f64>,

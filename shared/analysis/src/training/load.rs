@@ -36,7 +36,9 @@ pub struct Load {
     pub stress_tolerance: Option<f64>,
     /// The load of 7 days over 100 times the recovery index.
     pub load_recovery_ratio: Option<f64>,
+    /// The load of 7 days.
     pub tss_7d_total: f64,
+    /// The load of 28 days.
     pub tss_28d_total: f64,
 }
 

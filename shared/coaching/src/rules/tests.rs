@@ -71,7 +71,7 @@ fn the_athletes_limits_illness_and_race_week_are_rules_too() {
     check(&racing, &[(1, "TH-1", 60), (4, "AE-1", 60)], &[]);
 }
 
-/// The limits are those of `docs/season.md`, worked out by hand.
+/// The limits are those of `docs/decides/week.md`, worked out by hand.
 #[test]
 fn anyones_plan_is_warned_of_growth_that_is_too_fast() {
     let warnings = |case: &Case, runs: &[(i64, u32)]| {

@@ -1,4 +1,4 @@
-//! The limits and bounds of `docs/season.md`, written out again from its words.
+//! The limits and bounds of `docs/decides/`, written out again from its words.
 
 use chrono::{Datelike, Days, NaiveDate};
 

@@ -25,9 +25,11 @@ pub struct DerivedMetrics {
     pub load: Load,
     #[serde(flatten)]
     pub intensity: Intensity,
+    /// Trends of decoupling, efficiency, heart-rate recovery, best efforts and DFA a1.
     pub capability: Capability,
     #[serde(flatten)]
     pub consistency: Consistency,
+    /// Section 11's reading of the weeks behind. The coach plans by `stage`.
     pub phase_detection: PhaseDetection,
     /// A copy of `phase_detection.phase`.
     pub phase_detected: Option<Phase>,
@@ -38,11 +40,15 @@ pub struct DerivedMetrics {
     pub seasonal_context: TimeOfYear,
     pub benchmark_indoor: Benchmark,
     pub benchmark_outdoor: Benchmark,
+    /// Intervals.icu's estimate of FTP, in watts.
     pub eftp: Option<f64>,
+    /// Its estimate of the work that is possible above that, in joules.
     pub w_prime: Option<i64>,
     pub w_prime_kj: Option<f64>,
+    /// Its estimate of the highest power, in watts.
     pub p_max: Option<i64>,
     pub power_model_source: PowerModelSource,
+    /// The newest of 28 days, as the device gave it.
     pub vo2max: Option<f64>,
     pub calculation_timestamp: String,
     pub data_quality: DataQuality,

@@ -67,7 +67,7 @@ impl Caller {
         let refusal = |cause| {
             Err(Failure::usage(
                 cause,
-                "Nothing was changed. docs/commands.md lists who may do what.",
+                "Nothing was changed. docs/reference/api.md lists who may do what.",
             ))
         };
         Ok(match (access, self.confirm, self.way) {

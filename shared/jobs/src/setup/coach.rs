@@ -28,7 +28,7 @@ pub(super) fn examine(job: &Job, stored: &StoreContents) -> Vec<Check> {
         (
             sources.has_a_bot_without_a_chat(),
             "TELEGRAM_CHAT_ID is not set, so Telegram gets nothing",
-            "docs/coach.md shows where to find it.",
+            "docs/guides/coach.md shows where to find it.",
         ),
         (
             is_off && !sources.messengers().is_empty(),

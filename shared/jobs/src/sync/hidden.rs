@@ -4,8 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use feedzone_model::{Activity, Wellness, Window};
 
-/// An athlete deletes a wrong night or two. When so many lose their readings at once, the service did it.
+/// An athlete deletes some wrong nights. When at least so many of the newest lose their readings at
+/// once, and they are most of those, the service did it.
 const MANY_DAYS: usize = 3;
+const NEWEST_DAYS: usize = 42;
 
 /// A stub may come with another id, so it is known by its start.
 pub(super) fn keep_activities(sent: &mut [Activity], cached: &[Activity]) {
@@ -35,7 +37,12 @@ pub(super) fn keep_wellness(sent: &mut Vec<Wellness>, cached: &[Wellness], asked
         asked.contains(old.date) && readings(old).into_iter().zip(now).any(|(had, has)| had && !has)
     };
     let lost: Vec<&Wellness> = cached.iter().filter(has_lost).collect();
-    let are_many = lost.iter().filter(|old| old.is_hidden_now.is_none()).count() >= MANY_DAYS;
+    let is_shown = |old: &&Wellness| {
+        asked.contains(old.date) && old.is_hidden_now.is_none() && readings(old).contains(&true)
+    };
+    let newest: Vec<&Wellness> = cached.iter().rev().filter(is_shown).take(NEWEST_DAYS).collect();
+    let newly_lost = newest.iter().copied().filter(has_lost).count();
+    let are_many = newly_lost >= MANY_DAYS && newly_lost * 2 > newest.len();
     for old in lost.into_iter().filter(|old| are_many || old.is_hidden_now.is_some()) {
         let at = place.get(&old.date).copied().unwrap_or_else(|| {
             sent.push(Wellness { date: old.date, ..Wellness::default() });

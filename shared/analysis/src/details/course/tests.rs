@@ -47,7 +47,7 @@ fn at_equal_normalised_power_the_plan_is_never_slower_than_even_power() {
     }
 }
 
-/// Prints the figures of `docs/racing.md` with `--ignored --nocapture`.
+/// Prints the figures of `docs/development/evidence.md` with `--ignored --nocapture`.
 #[test]
 #[ignore = "needs ../shared"]
 fn a_fit_to_half_of_a_real_ride_gives_the_time_of_the_other() {

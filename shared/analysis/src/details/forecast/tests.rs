@@ -1,4 +1,4 @@
-//! It is noon UTC on Thursday 21 May. Expected values are the limits in docs/weather.md.
+//! It is noon UTC on Thursday 21 May. Expected values are the limits in docs/guides/weather.md.
 
 use chrono::{TimeDelta, Timelike};
 use feedzone_model::{DateExt, WeatherHour};

@@ -69,7 +69,7 @@ fn a_prediction_needs_a_race_a_threshold_or_a_hard_run() {
     assert_eq!(basis(&raced), Some(Basis::Race));
 }
 
-/// Prints the figures of `docs/racing.md` with `--ignored --nocapture`.
+/// Prints the figures of `docs/development/evidence.md` with `--ignored --nocapture`.
 #[test]
 #[ignore = "needs ../shared"]
 fn real_runners_lie_in_the_range_eight_times_in_ten() {

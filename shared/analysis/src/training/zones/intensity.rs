@@ -11,12 +11,15 @@ use crate::training::days::{Days, Span};
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Intensity {
+    /// Hours by zone in 7 days.
     pub zone_distribution_7d: ZoneHours,
+    /// The share of that time in zone 3.
     pub grey_zone_percentage: Option<f64>,
     pub grey_zone_note: &'static str,
+    /// The share of that time in zone 4 and above.
     pub quality_intensity_percentage: Option<f64>,
     pub quality_intensity_note: &'static str,
-    /// From 0 to 1.
+    /// The share of that time in zones 1 and 2, from 0 to 1.
     pub easy_time_ratio: Option<f64>,
     pub easy_time_ratio_note: &'static str,
     /// In the training week so far, which is not a rolling seven days.

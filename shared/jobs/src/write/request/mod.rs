@@ -1,4 +1,4 @@
-//! What is asked for: a list of items, each a JSON object. `docs/writing.md` has the format.
+//! What is asked for: a list of items, each a JSON object. `docs/reference/requests.md` has the format.
 
 mod basis;
 mod change;
