@@ -53,9 +53,8 @@ pub struct Log {
 pub struct Day {
     pub checkin: Option<CheckIn>,
     pub trouble: Option<Trouble>,
-    /// The sports that the day's injury rules out, if they are known.
-    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
-    pub spared: BTreeSet<Sport>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub hurts: Hurts,
     pub choice: Option<Choice>,
     /// The ids of the day's activities that have their comment.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
@@ -81,6 +80,9 @@ pub struct Week {
     unknown: Map<String, Value>,
 }
 
+/// The sports that each part of the body rules out. Without any, those that an injury usually does.
+pub type Hurts = BTreeMap<String, BTreeSet<Sport>>;
+
 /// One thing to remember. Adding it twice is adding it once.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -88,7 +90,7 @@ pub enum Entry {
     CheckIn(CheckIn),
     /// `None` takes it back.
     Trouble(NaiveDate, Option<Trouble>),
-    Spared(NaiveDate, BTreeSet<Sport>),
+    Hurts(NaiveDate, Hurts),
     Today(Box<TodayPlan>),
     Week(Box<WeekPlan>),
     Block(Box<BlockPlan>),
@@ -121,11 +123,15 @@ impl Log {
         let stop = self.stopped_since().map(|first| Window::new(first, today.plus(STOP_DAYS - 1)));
         let mut ill = days_of(Trouble::Ill);
         ill.extend(stop.into_iter().flat_map(|days| days.dates()));
-        let spared = self.day(today).into_iter().flat_map(|day| &day.spared);
+        let hurts = self.day(today).into_iter().flat_map(|day| day.hurts.values());
+        let mut spared: Vec<_> = hurts.clone().flatten().map(|sport| sport.family()).collect();
+        if !spared.is_empty() && hurts.clone().any(BTreeSet::is_empty) {
+            spared.push(Sport::Run.family());
+        }
         SelfReport {
             ill,
             awaits_doctor: stop.is_some(),
-            spared: spared.map(|sport| sport.family()).collect(),
+            spared,
             sore: days_of(Trouble::Sore),
             injured: days_of(Trouble::Injured),
             answers: checkin.map(|checkin| checkin.answers).unwrap_or_default(),
@@ -160,11 +166,11 @@ impl Log {
             Entry::Trouble(date, trouble) => {
                 let day = self.on(date);
                 if day.trouble.is_none() || trouble.is_none() {
-                    day.spared.clear();
+                    day.hurts.clear();
                 }
                 day.trouble = trouble;
             }
-            Entry::Spared(date, sports) => self.on(date).spared = sports,
+            Entry::Hurts(date, hurts) => self.on(date).hurts = hurts,
             Entry::Today(plan) => {
                 self.on(plan.date).choice = Choice::offered(&plan);
                 self.today = Some(*plan);

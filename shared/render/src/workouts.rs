@@ -87,7 +87,7 @@ impl<'a> Planned<'a> {
     }
 
     /// The blocks of the workout's text, where only its words tell the steps apart, as in a run/walk.
-    fn as_written(&self) -> Option<Vec<String>> {
+    pub(crate) fn as_written(&self) -> Option<Vec<String>> {
         let steps = &self.prescription.steps;
         let has_no_targets = steps.len() > 1 && steps.iter().all(|step| step.goal.is_none());
         let text = self
@@ -96,14 +96,18 @@ impl<'a> Planned<'a> {
             .as_deref()
             .filter(|_| has_no_targets && Seal::of(self.event).is_some())?;
         let block = |block: &str| {
-            let steps: Vec<&str> =
-                block.lines().filter_map(|line| line.strip_prefix("- ")).collect();
+            let steps: Vec<String> =
+                block.lines().filter_map(|line| line.strip_prefix("- ")).map(spelled_out).collect();
             let count = block.lines().next()?.rsplit(' ').next()?.strip_suffix('x');
             let count =
                 count.and_then(|it| it.parse::<u32>().ok()).map(|it| format!("{it} times: "));
             (!steps.is_empty()).then(|| count.unwrap_or_default() + &steps.join(", then "))
         };
-        Some(text.split("\n\n").filter_map(block).collect::<Vec<_>>()).filter(|it| !it.is_empty())
+        let mut blocks: Vec<String> = text.split("\n\n").filter_map(block).collect();
+        let purpose = text.lines().next().filter(|line| line.ends_with('.'));
+        blocks.last()?;
+        blocks.extend(purpose.map(|it| it.trim_end_matches('.').to_owned()));
+        Some(blocks)
     }
 
     fn set(&self, set: &Set, is_main: bool) -> String {
@@ -136,4 +140,15 @@ pub fn threshold(scale: &Scale, wording: Wording, measure: Measure) -> Option<St
         Measure::HeartRate => "threshold HR",
     };
     Some(format!("{name} {}", wording.value(measure, scale.threshold(measure)?)))
+}
+
+/// `Walk 1m30s` as `Walk 1 min 30 s`, since `3m` reads as metres.
+fn spelled_out(step: &str) -> String {
+    let word = |word: &str| {
+        let is_time = word.starts_with(|it: char| it.is_ascii_digit())
+            && word.chars().all(|it| it.is_ascii_digit() || "hms".contains(it));
+        let spelled = || word.replace('s', " s").replace('m', " min ").replace('h', " h ");
+        if is_time { spelled().trim().to_owned() } else { word.to_owned() }
+    };
+    step.split(' ').map(word).collect::<Vec<_>>().join(" ")
 }

@@ -43,7 +43,9 @@ pub(crate) fn bare(
     match topic {
         Topic::Goal if pattern!(r"^(?:i have )?no (?:races?|goals?|events?)(?: (?:planned|yet|for now|right now|at the moment))*$").is_match(&normal) => Some(Intent::Pass(topic)),
         Topic::Days if pattern!(r"^(?:i can train )?(?:on )?(?:any|every|all) ?(?:days?)? (?:, )?(?:but|except|apart from|other than) ").is_match(&normal) => {
-            Clause::whole(line, context).weekdays().map(Intent::WeekdaysOff)
+            let whole = Clause::whole(line, context);
+            let ends_in_days = whole.has(pattern!(r"(?:but|except|from|than)(?: (?:{DAY}|&|,|and|or|on|for|weekends))+$"));
+            whole.weekdays().filter(|_| ends_in_days).map(Intent::WeekdaysOff)
         }
         Topic::Injuries if pattern!(r"\b(?:old|had|ago|used to|last year)\b.*\b(?:(?:fine|ok|okay|good|better) now|healed|no (?:trouble|problems?|pain))(?: now)?$").is_match(&normal) && !normal.contains("not ") => Some(Intent::Pass(topic)),
         Topic::Goal => {
@@ -89,7 +91,8 @@ pub(crate) fn listed(first: Topic, line: &str, context: &Context) -> Option<Vec<
     for topic in topics.into_iter().filter(|topic| *topic >= first && pieces.len() > 1) {
         let answer = |count: usize| {
             let text = rest[..count].join(", ");
-            let free = crate::read(&text, &Context { asked: None, ..*context });
+            let mut free = crate::read(&text, &Context { asked: None, ..*context });
+            free.intents.retain(|it| !it.is_detail());
             let free =
                 Some(free.intents).filter(|it| !free.has_rest && !free.is_guess && it.len() == 1);
             let free = free.and_then(|mut it| it.pop()).filter(|it| it.topic() == Some(topic));
@@ -132,7 +135,10 @@ pub(crate) fn take_goal(sentence: &str) -> (Option<Intent>, String) {
         Description::read(piece).names_an_event() || cue.is_match(&spelling::normal(piece))
     };
     let Some(first) = pieces.iter().position(is_event) else { return (None, sentence.to_owned()) };
-    let adds = |piece: &&&str| !is_other(piece) && piece.contains(|it: char| it.is_ascii_digit());
+    let adds = |piece: &&&str| {
+        !is_other(piece)
+            && pattern!(r"(?i)\d|^(?:as |it is |it.s )?(?:an? )?[abc][ -]race\b").is_match(piece)
+    };
     let end = first + 1 + pieces[first + 1..].iter().take_while(adds).count();
     let text = pieces[first..end].concat();
     let (normal, said) = (spelling::normal(&text), Description::read(&text));

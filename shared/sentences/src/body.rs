@@ -3,10 +3,11 @@
 
 use regex_lite::Regex;
 
-use crate::clause::{self, Clause, JOINTS, MUSCLES};
-use crate::{Ailment, Context, Intent, Reading, Sport, Topic, pattern};
+use crate::clause::{Clause, JOINTS, MUSCLES};
+use crate::doctor::{self, alarming, broken};
+use crate::{Ailment, Intent, Topic, pattern};
 
-const LEAD: &str = "i am have has had got get getting been be being feel feels feeling felt woke wake waking up with a an the my this that some bit of little slight slightly very really pretty quite so super too still again just now also totally absolutely completely properly proper rather fairly kind kinda sort seriously extremely massively well bad badly nasty awful terrible horrible mild minor sharp dull heavy stinking streaming rotten major serious real high left right both lower upper inner outer in on at is are it its think reckon afraid seems looks like come came coming down caught picked tested positive for running suffering from diagnosed physio doc doctor says said kids his her head man stomach chest chesty scan shows sinus ear patellar stress plantar tibial much lot lots bloody dead all over as currently definitely officially unfortunately ended managed to gone and old recurring touch spot case loads tons full";
+const LEAD: &str = "i am have has had got get getting been be being feel feels feeling felt woke wake waking up with a an the my this that some bit of little slight slightly very really pretty quite so super too still again just now also totally absolutely completely properly proper rather fairly kind kinda sort seriously extremely massively well bad badly nasty awful terrible horrible mild minor sharp dull heavy stinking streaming rotten major serious real high left right both lower upper inner outer in on at is are it its think reckon afraid seems looks like come came coming down caught picked tested positive for running suffering from diagnosed physio doc doctor says said kids his her head man stomach chest chesty scan x ray xray mri showed confirmed confirms shows sinus ear patellar stress plantar tibial much lot lots bloody dead all over as currently definitely officially unfortunately ended managed to gone and old recurring touch spot case loads tons full";
 
 pub(crate) fn read(clause: &Clause) -> Option<Intent> {
     if clause.is_question {
@@ -32,7 +33,8 @@ pub(crate) fn guess(clause: &Clause) -> Option<Intent> {
 fn tells<'a>(clause: &'a Clause, words: &Regex) -> Option<&'a str> {
     let found = words.find(&clause.text)?;
     let (before, after) = (&clause.text[..found.start()], &clause.text[found.end()..]);
-    let before = pattern!(r"\b(?:{MUSCLES}|{JOINTS})\b|<d\d+>").replace_all(before, "");
+    let before =
+        pattern!(r"\b(?:{MUSCLES}|{JOINTS}|x - ray|x-ray)\b|<d\d+>").replace_all(before, "");
     let is_known = before.split_whitespace().all(|word| LEAD.split(' ').any(|it| it == word));
     let is_over = pattern!(r"\b(?:gone|over|cleared|healed|better|free|no more|last week|jab|shot|vaccine|vaccination|booster|prevention|negative)\b").is_match(after) && !after.contains("all over") && !after.contains("not ");
     (is_known && !is_over).then_some(after.trim_start())
@@ -102,8 +104,8 @@ fn recovery(clause: &Clause) -> Option<Intent> {
     if clause.has(pattern!(r"^(?:i have )?(?:got )?no (?:current )?(?:injur(?:y|ies)|niggles|pain)(?: at the moment| right now| now)?$|^injury (?:- )?free$|^nothing hurts$")) {
         return Some(Intent::Pass(Topic::Injuries));
     }
-    if clause.has(pattern!(r"^(?:(?:my|the|a) )?(?:doctor|doc|gp|cardiologist|surgeon|consultant|hospital) (?:has |have |just |finally )*(?:cleared me|(?:gave|given) me the (?:all (?:- )?clear|ok|go (?:- )?ahead|green light)|(?:says|said) (?:that )?i (?:can|may|am (?:ok|okay|fine|cleared) to) (?:train|run|ride|swim|exercise))|^(?:i (?:am|was|got|have been|have got|have) )?(?:cleared (?:by (?:my|the|a) |to (?:train|run|ride|swim))|the all (?:- )?clear)")) {
-        return Some(Intent::Recovered(Some(Ailment::Alarming)));
+    if let Some(clearance) = doctor::clearance(clause) {
+        return Some(clearance);
     }
     if clause.has(pattern!(r"^(?:(?:my|the) )?physio (?:has )?cleared me")) {
         return Some(Intent::Recovered(Some(Ailment::Injured)));
@@ -134,46 +136,6 @@ fn recovery(clause: &Clause) -> Option<Intent> {
         () => None,
     };
     (is_known && !is_partial && !is_other).then_some(Intent::Recovered(from))
-}
-
-/// Adds the sports that the message's injury rules out: those that it names, and those that need
-/// the part. Running alone is what an injury means anyway.
-pub(crate) fn add_spared(reading: &mut Reading, message: &str, context: &Context) {
-    let intents = &mut reading.intents;
-    let has = |words: &Regex| words.is_match(message);
-    // Cleared for one sport is not cleared for all.
-    if intents.contains(&Intent::Recovered(Some(Ailment::Alarming)))
-        && has(pattern!(r"\b(?:to|can|may) (?:ride|swim)\b"))
-        && !has(pattern!(r"(?:to|and|can) run\b"))
-    {
-        intents.push(Intent::Ailing(Ailment::Injured, None));
-        return;
-    }
-    if !intents.iter().any(|it| matches!(it, Intent::Ailing(Ailment::Injured, _))) {
-        return;
-    }
-    let denied = pattern!(r"\b(?:can not|no|unable to|hurts (?:to|when i)) (\w+)(?: or (\w+))?");
-    let denied = denied
-        .captures_iter(message)
-        .flat_map(|it| it.iter().skip(1).flatten().collect::<Vec<_>>());
-    let mut sports: Vec<Sport> = denied.filter_map(|word| clause::sport(word.as_str())).collect();
-    if !sports.is_empty() {
-        let is_dated = has(pattern!(r"\b(?:today|tonight)\b"));
-        intents.retain(|it| is_dated || *it != Intent::Off(vec![context.today]));
-        reading.has_rest = false;
-    }
-    if has(pattern!(r"\b(?:shoulders?|wrists?|elbows?|hand|arms?|collarbone)\b")) {
-        sports.extend([Sport::Swim, Sport::Gym]);
-    }
-    if has(pattern!(
-        r"\b(?:legs?|calf|calves|quads?|hamstrings?|glutes?|thighs?|knees?|ankles?|foot|feet|hips?|shins?|achilles|heels?|toes?|groin|itb|it band|ribs?)\b"
-    )) {
-        sports.push(Sport::Run);
-    }
-    if sports.iter().any(|sport| *sport != Sport::Run) || has(pattern!(r"\b(?:also|too|as well)\b"))
-    {
-        intents.extend(sports.into_iter().map(Intent::Spare));
-    }
 }
 
 fn energy(clause: &Clause) -> Option<Intent> {
@@ -220,21 +182,9 @@ fn ratings(clause: &Clause) -> Option<Intent> {
     })
 }
 
-fn alarming() -> &'static Regex {
-    pattern!(
-        r"\b(?:chest (?:pains?|hurts|tightness|(?:is|feels) tight)|(?:pain|tightness|pressure) in (?:my|the) chest|tight chest|palpitations|irregular heart ?beat|fainted|passed out|blacked out|collapsed|short(?:ness)? of breath|concuss(?:ion|ed)|hit my head|coughing (?:up )?blood)\b"
-    )
-}
-
-fn broken() -> &'static Regex {
-    pattern!(
-        r"\b(?:fractured?|dislocated|ruptured|(?:broke|broken|cracked) (?:my |a |an )?(?:left |right )?(?:{JOINTS}|legs?|arms?|bones?|femur|pelvis|fingers?)|(?:tore|torn) (?:my |a |an )?(?:left |right )?(?:acl|meniscus|ligaments?|achilles|tendons?)|(?:{JOINTS}|leg|arm) is (?:broken|fractured))\b"
-    )
-}
-
 fn illness() -> &'static Regex {
     pattern!(
-        r"\b(?:flu|influenza|fever|feverish|covid|virus|bronchitis|pneumonia|tonsillitis|sinusitis|strep|norovirus|gastro|infection|food poisoning|migraine|diarrh?o?ea|vomiting|throwing up|chills|cough|coughing|sniffles|lurgy|down with something|their cold|sore throat|throat (?:is |feels )?(?:\w+ )?(?:sore|hurts)|(?:blocked|runny|stuffy) nose|(?:a|head|bad|nasty|stinking|streaming|heavy|the|kids|rotten|of) cold|(?:stomach|tummy|a) bug|a temperature|under the weather|unwell|poorly)\b|^(?:i am )?not (?:feeling )?(?:very |too )?well\b|^i do not feel (?:very |too )?well\b"
+        r"\b(?:flu|influenza|fever|feverish|covid|virus|bronchitis|pneumonia|tonsillitis|sinusitis|strep|norovirus|gastro|infection|food poisoning|migraine|diarrh?o?ea|vomiting|throwing up|chills|cough|coughing|sniffles|lurgy|down with something|their cold|sore throat|throat (?:is |feels )?(?:\w+ )?(?:sore|hurts)|(?:blocked|runny|stuffy) nose|(?:a|head|chest|bad|nasty|stinking|streaming|heavy|the|kids|rotten|of) cold|(?:stomach|tummy|a) bug|a temperature|under the weather|unwell|poorly)\b|^(?:i am )?not (?:feeling )?(?:very |too )?well\b|^i do not feel (?:very |too )?well\b"
     )
 }
 

@@ -13,7 +13,7 @@ pub(crate) const DAY: &str = r"<d\d+>";
 pub(crate) const TIME: &str = r"<t\d+>";
 pub(crate) const EFFORT: &str = r"(?:very |really |quite |pretty |nice |super )?(?:easy|easily|light|gentle|recovery|relaxed|steady|moderate|medium|tempo|hard|tough|brutal|all out|flat out|z[1-5]|zone [1-5]|(?:rpe|effort) (?:of )?\d+(?:/10)?|\d+/10)";
 pub(crate) const MUSCLES: &str = "legs?|calf|calves|quads?|hamstrings?|hammy|hammies|glutes?|thighs?|muscles?|arms?|body|flexors?|everything|abs|lats|adductors?";
-pub(crate) const JOINTS: &str = "knees?|ankles?|foot|feet|hips?|shins?|achilles|heels?|back|neck|shoulders?|wrists?|elbows?|toes?|groin|joints?|tendons?|ligaments?|itb|it band|arch|ribs?|collarbone|hand|meniscus|acl|kneecap";
+pub(crate) const JOINTS: &str = "knees?|ankles?|foot|feet|hips?|shins?|achilles|heels?|back|neck|shoulders?|wrists?|elbows?|toes?|groin|joints?|tendons?|ligaments?|itb|it band|arch|ribs?|collarbone|hand|meniscus|acl|kneecap|rotator cuff";
 const OTHERS: &str = "he|she|they|his|her|their|everyone|everybody|someone|kids?|child(?:ren)?|son|daughter|baby|toddler|wife|husband|partner|girlfriend|boyfriend|mum|mom|dad|mother|father|brother|sister|friends?|mates?|buddy|neighbou?rs?|computer|laptop|phone|team|parents|colleague|boss|teammate|dog|cat|(?:my|our|old) (?:coach|physio|doctor|doc|pt|club|family|house) (?:has|is|had|got)";
 const SUPPOSING: &str = "if|unless|suppose|supposing|imagine|hypothetically|in case|whether|maybe|perhaps|might|wish|hope|hoping|thinking (?:about|of)|considering|tempted|should i|would it|what happens|1 day|someday|dream";
 /// No plan reaches further.
@@ -290,7 +290,7 @@ fn pieces(text: &str) -> Vec<String> {
             let has_both = |slot: &str| last.contains(slot) && piece.contains(slot);
             let is_new = has_both("<t")
                 || (has_both("<d") && !piece.starts_with("back"))
-                || (last.contains(" week") && last.contains("<t"));
+                || [last, &piece].iter().any(|it| it.contains(" week") && it.contains("<t"));
             is_half_a_swap
                 || (addition.is_match(&piece) && !is_new)
                 || (piece.starts_with("<d") && piece.ends_with("swapped"))
@@ -315,4 +315,6 @@ fn kept_together(text: &str) -> String {
     pattern!(r"\b(nice|sick|short|yes) and (easy|steady|tired|sweet|no)\b")
         .replace_all(&text, "${1}_and_$2")
         .replace(" - do", "do")
+        .replace("any day but ", "any day except ")
+        .replace("every day but ", "every day except ")
 }

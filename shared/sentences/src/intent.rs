@@ -45,8 +45,13 @@ pub enum Intent {
 
     /// With its last day, if that was said.
     Ailing(Ailment, Option<NaiveDate>),
-    /// The injury of the same message rules this sport out.
-    Spare(Sport),
+    /// The part that the message's ailment is in, or "". With the sports that it rules out, unless
+    /// those are what any injury rules out.
+    Hurts(String, Vec<Sport>),
+    /// The part that the message's recovery is about.
+    Healed(String),
+    /// A doctor allows some training, or all of it later.
+    PartlyCleared,
     /// From one kind of ailment, if the words name it. `Alarming` is a doctor's all-clear.
     Recovered(Option<Ailment>),
     Pregnant,
@@ -146,11 +151,17 @@ impl Intent {
             self,
             Self::Help
                 | Self::Pregnant
+                | Self::PartlyCleared
                 | Self::Courtesy
                 | Self::Status
                 | Self::Season
                 | Self::Question
         )
+    }
+
+    /// It only says more about another intent.
+    pub fn is_detail(&self) -> bool {
+        matches!(self, Self::Hurts(..) | Self::Healed(_))
     }
 
     /// The question of the first conversation that it answers.

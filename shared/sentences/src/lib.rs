@@ -8,10 +8,12 @@ mod body;
 mod calendar;
 mod clause;
 mod days;
+mod doctor;
 mod guess;
 mod intent;
 mod mail;
 mod numbers;
+mod parts;
 mod replies;
 mod spelling;
 mod training;
@@ -19,6 +21,7 @@ mod training;
 use chrono::{NaiveDate, Weekday};
 
 use clause::Clause;
+pub use doctor::mentions_a_warning_sign;
 pub use intent::{Ailment, Intent, Pick, Sport, Threshold, Topic};
 pub use mail::own_words;
 
@@ -77,17 +80,18 @@ pub fn read(text: &str, context: &Context) -> Reading {
     reading.intents.dedup();
     let message = spelling::normal(text);
     replies::settle(&mut reading, &message, text.contains('?'));
-    body::add_spared(&mut reading, &message, context);
+    doctor::weigh_clearance(&mut reading, &message);
     // A length of time alone, beside words that were not read, may be a workout that is done.
     let is_doubtful =
         reading.has_rest && matches!(reading.intents[..], [Intent::Today { minutes: Some(_) }]);
     let is_open = is_doubtful
         || (reading.has_rest && reading.intents.is_empty())
         || reading.intents == [Intent::Question];
-    match guess::read(text, context).filter(|_| is_open) {
-        Some(intent) => Reading { intents: vec![intent], has_rest: false, is_guess: true },
-        None => reading,
+    if let Some(intent) = is_open.then(|| guess::read(text, context)).flatten() {
+        reading = Reading { intents: vec![intent], has_rest: false, is_guess: true };
     }
+    parts::add(&mut reading, &message, context);
+    reading
 }
 
 impl Reading {

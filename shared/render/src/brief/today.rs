@@ -110,7 +110,14 @@ pub(crate) fn instead(brief: &Brief, event: &Event) -> String {
         return format!("Instead: {choice}");
     }
     let easier = Easier::than(event, profile, verdict.into());
-    let easier = easier.map(|easier| easier.describe(Wording::of(profile, event.sport.as_deref())));
+    let is_run_walk =
+        event.family() == Family::Run && Planned::of(event, profile).as_written().is_some();
+    let easier = easier.map(|easier| match easier {
+        Easier::Endurance { seconds, .. } if is_run_walk => {
+            format!("the first {} of it", words::duration(seconds))
+        }
+        _ => easier.describe(Wording::of(profile, event.sport.as_deref())),
+    });
     match (verdict.recommendation, easier.as_deref()) {
         (Recommendation::Skip, _) => "Instead: rest".to_owned(),
         (recommendation, easier)

@@ -60,8 +60,7 @@ fn label(intent: &Intent) -> String {
 
 fn labels(text: &str, context: &Context) -> String {
     let intents = read(text, context).intents;
-    let labels: Vec<String> =
-        intents.iter().filter(|it| !matches!(it, Intent::Spare(_))).map(label).collect();
+    let labels: Vec<String> = intents.iter().filter(|it| !it.is_detail()).map(label).collect();
     if labels.is_empty() { "none".into() } else { labels.join(" + ") }
 }
 
@@ -83,7 +82,8 @@ fn nine_in_ten_are_understood_and_none_into_a_wrong_write() {
         let (reading, found) = (read(text, &TUESDAY), labels(text, &TUESDAY));
         let is_unmeant = |it: &&Intent| {
             !it.changes_nothing()
-                && !matches!(it, Intent::Pass(_) | Intent::Spare(_))
+                && !matches!(it, Intent::Pass(_))
+                && !it.is_detail()
                 && !expected.split(" + ").any(|meant| meant == label(it))
         };
         let unmeant: Vec<&Intent> = reading.intents.iter().filter(is_unmeant).collect();
@@ -188,6 +188,16 @@ fn the_first_questions_take_bare_answers() {
             "pass(goal) + hours 5 + days tue,thu,sat + injured",
         ),
         (Topic::Goal, "first marathon in 6 weeks", "goal"),
+        (
+            Topic::Goal,
+            "marathon 18 Oct sub 4, about 5h per week, any day but Monday, nothing hurts",
+            "goal + hours 5 + weekdaysoff([mon]) + pass(injuries)",
+        ),
+        (
+            Topic::Goal,
+            "I'm a total beginner, want to run a 5k on 20 September, 3 hours a week, Tue Thu Sat",
+            "goal + experience(\"beginner\") + hours 3 + days tue,thu,sat",
+        ),
         (Topic::Days, "every day but Monday", "weekdaysoff([mon])"),
         (Topic::Injuries, "old knee injury but fine now", "pass(injuries)"),
         (Topic::Goal, "just get fitter", "goal"),
@@ -218,8 +228,16 @@ fn a_workout_keeps_its_effort_and_a_warning_sign_its_weight() {
         ["ran 45 min, easy", "rode 2h, very hard", "swam 30 min rpe 6", "ran 45 min"].map(effort),
         [Some(3), Some(8), Some(6), None]
     );
-    for text in ["chest pain on the climb", "I fainted after the run", "had palpitations yesterday"]
-    {
+    for text in [
+        "chest pain on the climb",
+        "I fainted after the run",
+        "had palpitations yesterday",
+        "I had a tight feeling in my chest on the climb",
+        "heart was racing and skipping beats at rest",
+        "I almost fainted",
+        "can't catch my breath walking up the stairs",
+        "I have myocarditis",
+    ] {
         assert_eq!(
             read(text, &TUESDAY).intents,
             [Intent::Ailing(Ailment::Alarming, None)],
@@ -231,23 +249,32 @@ fn a_workout_keeps_its_effort_and_a_warning_sign_its_weight() {
 #[test]
 fn a_recovery_and_an_injury_say_what_they_are_about() {
     use Ailment::{Alarming, Broken, Ill, Injured};
-    use Intent::{Ailing, Recovered, Spare};
-    use feedzone_sentences::Sport::{Gym, Ride, Run, Swim};
-    let injured = Ailing(Injured, None);
+    use Intent::{Ailing, Healed, Hurts, PartlyCleared, Recovered};
+    use feedzone_sentences::Sport::{Gym, Ride, Swim};
+    let (injured, cleared) = (Ailing(Injured, None), Recovered(Some(Alarming)));
+    let arm = |part: &str| Hurts(part.into(), vec![Swim, Gym]);
     for (text, expected) in [
-        ("my calf is fine now", vec![Recovered(Some(Injured))]),
+        ("my calves are fine now", vec![Recovered(Some(Injured)), Healed("calf".into())]),
         ("the cold is gone", vec![Recovered(Some(Ill))]),
         ("I'm well again", vec![Recovered(None)]),
-        ("The doctor has cleared me", vec![Recovered(Some(Alarming))]),
-        ("my doctor cleared me to ride", vec![Recovered(Some(Alarming)), injured.clone()]),
+        ("The doctor has cleared me", vec![cleared.clone()]),
+        ("cardiologist says I'm good to go", vec![cleared.clone()]),
+        ("saw my GP, all clear", vec![cleared.clone()]),
+        ("all clear", vec![]),
+        ("my doctor cleared me to ride", vec![PartlyCleared]),
+        ("the doctor cleared me for walking only", vec![PartlyCleared]),
+        ("the doctor cleared me from 1 July", vec![PartlyCleared]),
+        ("the doctor cleared me to start again in two weeks", vec![PartlyCleared]),
+        ("the doctor has cleared me, but no racing", vec![PartlyCleared]),
         ("the doctor has not cleared me", vec![]),
         ("I broke my ankle", vec![Ailing(Broken, None)]),
-        ("my knee hurts", vec![injured.clone()]),
-        ("I am injured and cannot ride", vec![injured.clone(), Spare(Ride)]),
-        ("hurt my wrist", vec![injured.clone(), Spare(Swim), Spare(Gym)]),
+        ("cracked two ribs", vec![Ailing(Broken, None)]),
+        ("my knee hurts", vec![injured.clone(), Hurts("knee".into(), vec![])]),
+        ("I am injured and cannot ride", vec![injured.clone(), Hurts(String::new(), vec![Ride])]),
+        ("rotator cuff strain, can't swim", vec![injured.clone(), arm("rotator cuff")]),
         (
-            "my shoulder hurts and my knee hurts",
-            vec![injured.clone(), Spare(Swim), Spare(Gym), Spare(Run)],
+            "knee is fine now but my wrist hurts",
+            vec![Recovered(Some(Injured)), injured.clone(), Healed("knee".into()), arm("wrist")],
         ),
         ("I'm 12 weeks pregnant", vec![Intent::Pregnant]),
     ] {
@@ -272,4 +299,17 @@ fn shuffled_words_never_panic_and_a_denial_never_counts() {
             "{supposed}"
         );
     }
+}
+
+#[test]
+fn a_diagnosis_counts_at_once_and_a_goal_keeps_its_priority() {
+    for text in ["x-ray shows a stress fracture in my shin", "MRI shows a stress fracture"] {
+        let reading = read(text, &TUESDAY);
+        assert!(
+            !reading.is_guess && reading.intents == [Intent::Ailing(Ailment::Broken, None)],
+            "{text}"
+        );
+    }
+    let intents = read("my goal is a 10k on 20 September, B race", &TUESDAY).intents;
+    assert_eq!(intents, [Intent::Goal("10k on 20 September, B race".into())]);
 }

@@ -60,7 +60,9 @@ fn after_a_warning_sign_or_a_fracture_only_a_doctor_ends_the_stop() {
         let mut phone = Phone::planned();
         has(&phone.say(words), &["Stop training", "until a doctor has cleared you"]);
         phone.say("yes");
-        for words in ["my calf is fine now", "I'm well again"] {
+        for words in
+            ["my calf is fine now", "I'm well again", "the doctor cleared me for walking only"]
+        {
             has(&phone.say(words), &["until a doctor has cleared you"]);
         }
         phone.wake("2026-03-26");
@@ -81,6 +83,32 @@ fn a_recovery_ends_only_what_it_names() {
     has(&phone.issue().body, &["Tue 10 Mar: skip"]);
     phone.say("the fever is gone");
     has(&phone.issue().body, &["Tue 10 Mar: modify", "around an injury", "Instead: no run"]);
+}
+
+#[test]
+fn two_injuries_add_up_and_heal_one_by_one() {
+    let mut phone = Phone::planned();
+    has(&phone.say("my shoulder hurts"), &["no swim"]);
+    has(&phone.say("my knee hurts"), &["no run, no swim"]);
+    has(&phone.say("my calf is fine now"), &["I had not marked that", "knee, shoulder"]);
+    has(&phone.issue().body, &["Instead: no run"]);
+    has(&phone.say("knee is fine now"), &["I still go by your shoulder"]);
+    assert!(!phone.issue().body.contains("no run") && phone.issue().body.contains("modify"));
+    phone.say("shoulder is fine now");
+    has(&phone.issue().body, &["Tue 10 Mar: go"]);
+    has(&phone.say("my shoulder is sore"), &["until Wed 11 Mar", "no swim"]);
+}
+
+#[test]
+fn a_possible_danger_is_answered_whatever_else_fails() {
+    let mut phone = Phone::new();
+    has(&phone.say("room went wobbly, bit dizzy on the stairs"), &["get medical advice today"]);
+    has(&phone.say("my goal is a 10k on 1 March"), &["has passed", "year"]);
+    phone.github.commit_from_outside("feedzone.toml", Some(b"days = 1\ndays = 2"));
+    let mut event = phone.event("created");
+    event["comment"] = json!({"id": 1, "user": event["sender"], "body": "I fainted on my run"});
+    phone.rig.dispatch("issue_comment", event);
+    has(phone.issue().comments.last().unwrap(), &["duplicate key", "get medical advice today"]);
 }
 
 #[test]

@@ -1,17 +1,14 @@
 //! What the athlete says of their body, and of a workout that no device recorded.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use chrono::NaiveDate;
 use feedzone_analysis::inputs::Answers;
-use feedzone_analysis::today::ONCE_CLEARED;
 use feedzone_coaching::checkin::CheckIn;
-use feedzone_coaching::log::{Entry, Log, Trouble};
-use feedzone_coaching::preferences;
-use feedzone_model::{DateExt, Window, format};
+use feedzone_coaching::log::Entry;
+use feedzone_model::format;
 use feedzone_recording::Imported;
 use feedzone_render::words;
-use feedzone_sentences::{Ailment, Intent, Sport};
+use feedzone_sentences::{Intent, Sport};
 
 use super::conversation::Undo;
 use super::turn::Turn;
@@ -19,21 +16,11 @@ use crate::Failure;
 use crate::coach::draft::Draft;
 use crate::coach::logged::Workout;
 use crate::coach::state::CoachState;
-use crate::coach::{Reason, cleared, ended};
 use crate::command::steps::FollowUp;
 use crate::sources::imports;
 
-const MOST_DAYS: i64 = 21;
 /// Where none is said.
 const USUAL_EFFORT: u8 = 4;
-const SEE_A_DOCTOR: &str = "Stop training, and get medical advice today. If it is happening now, or is severe, call \
-    your emergency number.";
-const HAVE_IT_SEEN: &str = "Stop training, and have that seen by a doctor, unless one has already.";
-const UNTIL_CLEARED: &str = "I plan nothing until a doctor has cleared you.";
-const IN_PREGNANCY: &str =
-    "My plans and verdicts are not made for pregnancy, which also changes HRV and heart rate.";
-const ASK_A_MIDWIFE: &str = "Agree your training with your midwife or doctor. Nothing was changed; to stop my plans, say \
-    \"turn the loop off\".";
 
 pub(super) fn is_told(intent: &Intent) -> bool {
     matches!(
@@ -49,37 +36,7 @@ impl Turn<'_, '_> {
         intents: &[Intent],
         is_preview: bool,
     ) -> Result<(), Failure> {
-        let mut entries = Vec::new();
-        let mut ailments: Vec<_> = (intents.iter())
-            .filter_map(|it| {
-                if let Intent::Ailing(ailment, last) = it { Some((*ailment, *last)) } else { None }
-            })
-            .collect();
-        // Of "I am ill, and ache all over", the illness says it all.
-        ailments.sort_by_key(|(ailment, _)| std::cmp::Reverse(*ailment));
-        ailments.dedup_by(|lighter, graver| {
-            lighter.0 != Ailment::Injured || graver.0 == Ailment::Injured
-        });
-        let log = self.stored.coach_log.clone();
-        for intent in intents {
-            match intent {
-                Intent::Recovered(from) => {
-                    entries.extend(self.recover(&log.clone().with(&entries), *from))
-                }
-                Intent::Pregnant => {
-                    self.understood(IN_PREGNANCY);
-                    self.add([ASK_A_MIDWIFE.to_owned()]);
-                }
-                _ => {}
-            }
-        }
-        let spared = intents
-            .iter()
-            .filter_map(|it| if let Intent::Spare(sport) = it { Some(*sport) } else { None });
-        let spared: Vec<Sport> = spared.collect();
-        for (ailment, last) in ailments {
-            entries.extend(self.ail(&log.clone().with(&entries), (ailment, last), &spared));
-        }
+        let entries = self.ailments(intents);
         if !is_preview {
             self.mark(entries).await?;
         }
@@ -100,86 +57,6 @@ impl Turn<'_, '_> {
         Ok(())
     }
 
-    /// Only the words that name a doctor end a stop, and a healed calf ends no illness.
-    fn recover(&mut self, log: &Log, from: Option<Ailment>) -> Vec<Entry> {
-        let today = self.context().today;
-        let (entries, sentence) = match from {
-            Some(Ailment::Alarming | Ailment::Broken) if log.stopped_since().is_some() => {
-                (cleared(log, today), "A doctor has cleared you. The first days back are easy.")
-            }
-            Some(Ailment::Sore | Ailment::Injured) => (
-                ended(log, today, |it| matches!(it, Trouble::Sore | Trouble::Injured)),
-                "That no longer hurts.",
-            ),
-            Some(Ailment::Ill) => {
-                (ended(log, today, |it| it == Trouble::Ill), "Your illness is over.")
-            }
-            _ => (Reason::Recovered.marks(log, today, None), "You are well again."),
-        };
-        let after = log.clone().with(&entries);
-        if after.stopped_since().is_some() {
-            self.understood(format!(
-                "I am glad that you feel better. {UNTIL_CLEARED} {ONCE_CLEARED}"
-            ));
-        } else if entries.is_empty() {
-            self.understood("Good. I had not marked that, so nothing was changed.");
-        } else {
-            self.understood(sentence);
-        }
-        entries
-    }
-
-    fn ail(
-        &mut self,
-        log: &Log,
-        (ailment, last): (Ailment, Option<NaiveDate>),
-        spared: &[Sport],
-    ) -> Vec<Entry> {
-        let today = self.context().today;
-        let reason = match ailment {
-            Ailment::Sore => Reason::Sore,
-            Ailment::Injured => Reason::Injured,
-            Ailment::Ill => Reason::Ill,
-            Ailment::Alarming | Ailment::Broken => {
-                self.understood(if ailment == Ailment::Broken {
-                    HAVE_IT_SEEN
-                } else {
-                    SEE_A_DOCTOR
-                });
-                self.understood(UNTIL_CLEARED);
-                let first = log.stopped_since().unwrap_or(today);
-                return vec![Entry::Trouble(first, Some(Trouble::Stopped))];
-            }
-        };
-        let Some((trouble, usual)) = reason.trouble() else { return Vec::new() };
-        let days = last.map_or(usual.into(), |last| last.days_since(today) + 1).clamp(1, MOST_DAYS);
-        let last = today.plus(days - 1);
-        let mut entries = reason.marks(log, today, Some(days as u32));
-        self.understood(format!("You are {trouble}, from today until {}.", format::day(last)));
-        if trouble == Trouble::Injured {
-            // A second injury adds to what the first rules out, and "still injured" keeps it.
-            let earlier = log.day(today).filter(|day| day.trouble == Some(trouble));
-            let mut sports: BTreeSet<_> = earlier.map(|day| day.spared.clone()).unwrap_or_default();
-            let was_assumed = earlier.is_some() && sports.is_empty() && !spared.is_empty();
-            sports.extend(
-                spared.iter().chain(was_assumed.then_some(&Sport::Run)).map(|it| planned(*it)),
-            );
-            if !sports.is_empty() {
-                let names = sports.iter().map(|it| Some(format!("no {}", it.session())));
-                self.understood(format!("That means {}.", words::listed(names)));
-                entries.extend(
-                    Window::new(today, last)
-                        .dates()
-                        .map(|date| Entry::Spared(date, sports.clone())),
-                );
-            }
-        }
-        self.add([format!(
-            "Say \"I am well again\" if it passes sooner, or \"still {trouble}\" if it lasts."
-        )]);
-        entries
-    }
-
     pub(super) async fn mark(&mut self, entries: Vec<Entry>) -> Result<(), Failure> {
         let log = &self.stored.coach_log;
         let changed = entries.iter().filter_map(|entry| match entry {
@@ -189,8 +66,8 @@ impl Turn<'_, '_> {
             _ => None,
         });
         let before: BTreeMap<_, _> = changed.collect();
-        let spares = |entry: &Entry| matches!(entry, Entry::Spared(date, new) if log.day(*date).is_none_or(|day| day.spared != *new));
-        if !before.is_empty() || entries.iter().any(spares) {
+        let names_a_part = |entry: &Entry| matches!(entry, Entry::Hurts(date, new) if log.day(*date).is_none_or(|day| day.hurts != *new));
+        if !before.is_empty() || entries.iter().any(names_a_part) {
             self.remember(entries, Undo::Marks(before)).await?;
         }
         Ok(())
@@ -258,15 +135,6 @@ impl Turn<'_, '_> {
             self.is_synced = false;
         }
         Ok(())
-    }
-}
-
-fn planned(sport: Sport) -> preferences::Sport {
-    match sport {
-        Sport::Ride => preferences::Sport::Bike,
-        Sport::Run => preferences::Sport::Run,
-        Sport::Swim => preferences::Sport::Swim,
-        Sport::Gym => preferences::Sport::Gym,
     }
 }
 

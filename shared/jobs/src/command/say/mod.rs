@@ -1,6 +1,7 @@
 //! Plain words. What they say of the body counts at once, and whatever changes the calendar is
 //! previewed. What is unclear changes nothing.
 
+mod ailments;
 mod body;
 mod conversation;
 mod interview;
@@ -68,11 +69,34 @@ pub(super) async fn answer(
     words: &Words,
     origin: &Origin,
 ) -> Result<Said, Failure> {
+    let text = sentences::own_words(&words.words.join(" "));
+    let is_worrying = sentences::mentions_a_warning_sign(&text)
+        && !has_json(&text)
+        && dossier::find(&text).is_none();
+    // That advice needs no settings, no store, and no understanding of the rest.
+    let answered = Box::pin(converse(steps, (&text, words.is_relayed), origin)).await;
+    match answered {
+        Err(failure) if is_worrying => {
+            Err(Failure { remedy: format!("{} {}", failure.remedy, ailments::IN_DOUBT), ..failure })
+        }
+        Ok(mut said) if is_worrying && !said.understood.contains("doctor") => {
+            let gap = (!said.lines.is_empty()).then(String::new);
+            said.lines.splice(..0, [ailments::IN_DOUBT.to_owned()].into_iter().chain(gap));
+            Ok(said)
+        }
+        other => other,
+    }
+}
+
+async fn converse(
+    steps: &mut Steps<'_>,
+    (text, is_relayed): (&str, bool),
+    origin: &Origin,
+) -> Result<Said, Failure> {
     let store = steps.job.store()?;
     let mut turn = Turn::open(steps, store.as_ref(), origin).await?;
-    let text = sentences::own_words(&words.words.join(" "));
-    let trust = if words.is_relayed { Trust::Relayed } else { Trust::Typed };
-    let outcome = Box::pin(turn.hear(&text, trust)).await;
+    let trust = if is_relayed { Trust::Relayed } else { Trust::Typed };
+    let outcome = Box::pin(turn.hear(text, trust)).await;
     let outcome = match outcome {
         Ok(()) => Box::pin(turn.go_on_with_the_interview()).await,
         failed => failed,
@@ -140,9 +164,11 @@ impl Turn<'_, '_> {
         let dossier = dossier::find(text);
         let words = dossier.as_deref().map(|dossier| dossier::answers(dossier).join("\n"));
         let intents = &sentences::read(words.as_deref().unwrap_or(text), context).intents;
-        let sets = dossier.is_some() || intents.iter().any(settings::is_setting);
+        let sets_threshold = intents.iter().any(|it| self.keeps_threshold(it));
+        let sets = dossier.is_some() || sets_threshold || intents.iter().any(settings::is_setting);
         let is_own_answer = trust == Trust::Typed
             && context.asked.is_some()
+            && !sets_threshold
             && !intents.iter().any(settings::starts_something);
         let previews_settings = sets && trust != Trust::Approved && !is_own_answer;
         let previews_body = trust == Trust::Relayed && intents.iter().any(body::is_told);
