@@ -9,7 +9,7 @@ on:
   workflow_dispatch:
     inputs:
       command:
-        description: Leave it empty to sync. Or doctor, say I have 40 minutes, coach week, report week, connect SERVICE, apply, undo
+        description: Leave it empty to sync. Or doctor, say I have 40 minutes, coach week, report week, imports list, connect SERVICE, apply, undo
         type: string
       details:
         description: "apply: a chat's changes. connect: the address that the sign-in page ended on, or the last day of Garmin's key. Never a key"

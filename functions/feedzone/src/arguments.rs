@@ -3,7 +3,6 @@
 pub(crate) mod calendar;
 pub(crate) mod common;
 pub(crate) mod data;
-pub(crate) mod imports;
 pub(crate) mod lint;
 #[cfg(test)]
 mod manual;
@@ -70,8 +69,6 @@ pub(crate) enum Command {
     Sync(Sync),
     /// Import FIT, GPX and TCX files, or an export of Strava, Garmin or Apple Health
     Import(data::Import),
-    /// List what you imported, correct a sport, or remove an activity
-    Imports(imports::Imports),
     /// Print a report of the last sync as Markdown, or its template
     Report(data::Report),
     /// Predict your races, or a time from one result or from a course and a power

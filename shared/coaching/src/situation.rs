@@ -1,5 +1,7 @@
 //! All that the coach knows of an athlete on one day.
 
+use std::collections::BTreeSet;
+
 use chrono::{Datelike, NaiveDate, NaiveTime, TimeDelta};
 use feedzone_analysis::body::health;
 use feedzone_analysis::inputs::Planning;
@@ -20,6 +22,8 @@ use crate::session::{self, Session, Source};
 const LOAD_AN_HOUR: f64 = 65.0;
 /// How far back the athlete's habits are read.
 const HABIT_DAYS: i64 = 42;
+/// For so long a hidden activity leaves the history in doubt.
+pub(crate) const HIDDEN_DAYS: i64 = 14;
 /// No day has more room than this.
 const WHOLE_DAY: u32 = 480;
 /// Between appointments, training fits into these hours, less some minutes for changing.
@@ -119,6 +123,59 @@ impl<'a> Situation<'a> {
         recent.filter(move |activity| Sport::of(activity.family()) == Some(sport))
     }
 
+    /// Whether an activity of the last two weeks is hidden.
+    pub(crate) fn has_hidden(&self) -> bool {
+        self.inputs
+            .athlete
+            .activities_in(self.inputs.last(HIDDEN_DAYS))
+            .iter()
+            .any(Activity::is_stub)
+    }
+
+    /// The seconds of each of the sport's usual sessions. Where activities are hidden, the calendar
+    /// stands in: with the workouts of their days, and with those to come.
+    pub(crate) fn habit(&self, sport: Sport) -> Vec<f64> {
+        let mut seconds: Vec<_> = self.recent(sport).map(|done| done.moving_time).collect();
+        if self.has_hidden() {
+            let mut planned: Vec<&Event> = self.coming_workouts().collect();
+            for day in self.inputs.last(HABIT_DAYS).dates().map(|it| AgendaDay::on(self.inputs, it))
+            {
+                planned.extend(day.done.iter().filter(|it| it.0.is_stub()).filter_map(|it| it.1));
+                planned.extend(day.presumed().map(|(event, _)| event));
+            }
+            planned.retain(|event| Sport::of(event.family()) == Some(sport));
+            seconds.extend(planned.iter().map(|event| event.moving_time));
+        }
+        seconds.into_iter().map(Option::unwrap_or_default).collect()
+    }
+
+    /// Without the spare options.
+    pub(crate) fn coming_workouts(&self) -> impl Iterator<Item = &'a Event> {
+        let days = Window::new(self.today(), self.today().plus(HABIT_DAYS));
+        self.open_workouts(days).filter(|event| !event.is_alternative())
+    }
+
+    /// The sports that are set, or else those done about weekly, the main one first.
+    pub(crate) fn own_sports(&self) -> Vec<Sport> {
+        if self.preferences.sports.iter().any(|sport| *sport != Sport::Gym) {
+            return self
+                .preferences
+                .sports
+                .iter()
+                .copied()
+                .filter(|it| *it != Sport::Gym)
+                .collect();
+        }
+        let mut habits = Sport::ENDURANCE.map(|sport| {
+            let seconds = self.habit(sport);
+            (sport, seconds.iter().sum::<f64>() as u64, seconds.len())
+        });
+        habits.sort_by_key(|(_, time, _)| std::cmp::Reverse(*time));
+        let main = habits[0].0;
+        let is_kept = |(sport, time, count)| (sport == main && time > 0) || count >= 5;
+        habits.into_iter().filter(|habit| is_kept(*habit)).map(|(sport, ..)| sport).collect()
+    }
+
     pub fn sports(&self) -> Vec<Sport> {
         self.sports_on(self.today())
     }
@@ -129,19 +186,9 @@ impl<'a> Situation<'a> {
             self.races(Window::ending(date, 35)).rfind(|it| it.priority == Priority::A)
         });
         let of_race = race.iter().flat_map(Race::families).filter_map(Sport::of);
-        let mut own = self.preferences.sports.clone();
-        if own.iter().all(|sport| *sport == Sport::Gym) {
-            let time = |sport: &Sport| {
-                self.recent(*sport).filter_map(|done| done.moving_time).sum::<f64>() as u64
-            };
-            own = Sport::ENDURANCE.to_vec();
-            own.sort_by_key(|sport| std::cmp::Reverse(time(sport)));
-            let main = Some(own[0]).filter(|main| time(main) > 0);
-            own.retain(|sport| Some(*sport) == main || self.recent(*sport).count() >= 5);
-        }
         let with_days = self.preferences.days.iter().filter(|(_, days)| !days.is_empty());
         let mut sports = Vec::new();
-        for sport in of_race.chain(own).chain(with_days.map(|(sport, _)| *sport)) {
+        for sport in of_race.chain(self.own_sports()).chain(with_days.map(|(sport, _)| *sport)) {
             sports.extend((sport != Sport::Gym && !sports.contains(&sport)).then_some(sport));
         }
         if sports.is_empty() { vec![Sport::Bike] } else { sports }
@@ -153,10 +200,13 @@ impl<'a> Situation<'a> {
             !Sport::ENDURANCE.iter().any(|it| self.preferences.avoids(*it, date))
                 && (matches!(sport, Sport::Run | Sport::Gym) || self.sports_on(date) == [sport])
         };
-        let named = self.log.day(date).map(|day| &day.spared).filter(|named| !named.is_empty());
+        let parts = self.log.day(date).map(|day| &day.hurts).filter(|parts| !parts.is_empty());
+        let rules_out = |named: &BTreeSet<Sport>| {
+            if named.is_empty() { is_assumed() } else { named.contains(&sport) }
+        };
         self.preferences.avoids(sport, date)
             || (self.inputs.self_report.injured.contains(&date)
-                && named.map_or_else(is_assumed, |named| named.contains(&sport)))
+                && parts.map_or_else(is_assumed, |parts| parts.values().any(rules_out)))
     }
 
     /// The open workouts, from today on, in a sport that an injury rules out.
@@ -191,7 +241,7 @@ impl<'a> Situation<'a> {
     /// How many a week.
     pub(crate) fn gym_sessions(&self) -> usize {
         let does_gym = match self.preferences.sports[..] {
-            [] => self.recent(Sport::Gym).count() >= 4,
+            [] => self.habit(Sport::Gym).len() >= 4,
             ref listed => listed.contains(&Sport::Gym),
         };
         let has_days = self.preferences.days.get(&Sport::Gym).is_some_and(|days| !days.is_empty());

@@ -122,7 +122,7 @@ pub fn limits(inputs: &Inputs) -> Vec<Limit> {
     );
     lacks(
         is_alone && !recent.is_empty() && !recent.iter().any(has_power),
-        "No power: load is from heart rate or effort, and there is no power curve.",
+        "No power: load is from heart rate, pace or effort, and there is no power curve.",
         "Files with power bring both.",
     );
     lacks(
@@ -135,13 +135,30 @@ pub fn limits(inputs: &Inputs) -> Vec<Limit> {
         "No threshold HR (lthr) is set: there are no heart-rate zones.",
         thresholds,
     );
+    for (family, text, remedy) in [
+        (
+            Family::Run,
+            "No threshold pace for running (run_pace) is set: pace gives no load.",
+            r#"Tell the coach yours, as in "my run threshold pace is 5:00/km". Earlier runs follow."#,
+        ),
+        (
+            Family::Swim,
+            "No threshold pace for swimming (swim_pace) is set: pace gives no load.",
+            r#"Tell the coach yours, as in "my swim threshold pace is 2:00/100m". Earlier swims follow."#,
+        ),
+    ] {
+        let needs_it = |it: &Activity| {
+            it.load.is_none() && it.threshold_pace.is_none() && it.distance > Some(0.0)
+        };
+        lacks(own().any(|it| it.family() == family && needs_it(it)), text, remedy);
+    }
     let unloaded = own().filter(|activity| activity.load.is_none()).count();
     lacks(
         unloaded > 0,
         &format!(
             "No load for {unloaded} of the last 6 weeks' activities: fitness and fatigue read low."
         ),
-        "Each needs power and an FTP, heart rate and a threshold, or an effort.",
+        "Each needs power, heart rate or pace, with its threshold, or else an effort.",
     );
     let unreceived = athlete.unreceived.iter().filter(|date| window.contains(**date)).count();
     lacks(

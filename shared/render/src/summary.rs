@@ -3,11 +3,11 @@
 use chrono::NaiveDate;
 use feedzone_analysis::today::alerts::Severity;
 use feedzone_analysis::today::{Recommendation, Verdict};
-use feedzone_analysis::training::agenda::{AgendaDay, Period, Progress};
+use feedzone_analysis::training::agenda::{AgendaDay, Period, Progress, Totals};
 use feedzone_analysis::{Assessment, Inputs, Source, StaleSource};
 
 use crate::text::counted;
-use crate::words::{day, duration, listed, number, signed};
+use crate::words::{day, duration, hidden, listed, number, signed};
 use crate::workouts::Planned;
 
 const READINESS: &str = "Readiness";
@@ -43,15 +43,7 @@ fn rows(inputs: &Inputs, assessment: &Assessment) -> Vec<(&'static str, String)>
         (READINESS, Some(readiness(&assessment.verdict))),
         (PLANNED, Some(planned(inputs))),
         ("Fitness", fitness(assessment)),
-        (
-            "Last 7 days",
-            Some(format!(
-                "{}, {}, load {}",
-                counted(week.count, "activity", "activities"),
-                feedzone_analysis::wording::total_duration(week.seconds.unwrap_or_default()),
-                number(week.load.unwrap_or_default())
-            )),
-        ),
+        ("Last 7 days", Some(done(week))),
         ("Phase", Some(assessment.stage.to_string())),
         (
             "Next race",
@@ -66,6 +58,17 @@ fn rows(inputs: &Inputs, assessment: &Assessment) -> Vec<(&'static str, String)>
         (if alert.severity == Severity::Alarm { "Alarm" } else { "Warning" }, alert.to_string())
     });
     rows.chain(alerts).collect()
+}
+
+fn done(week: Totals) -> String {
+    // Of hidden activities, a sum that is missing is not 0.
+    let known = |sum: Option<f64>| sum.or((week.hidden == 0).then_some(0.0));
+    let sums = listed([
+        Some(counted(week.count, "activity", "activities")),
+        known(week.seconds).map(feedzone_analysis::wording::total_duration),
+        known(week.load).map(|load| format!("load {}", number(load))),
+    ]);
+    sums + &hidden(week).map(|gap| format!(" ({gap})")).unwrap_or_default()
 }
 
 /// A line on the sources that failed, if any did.

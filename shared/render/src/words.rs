@@ -116,17 +116,21 @@ pub fn time_and_load(seconds: Option<f64>, load: Option<f64>) -> Option<String> 
 /// As `time_and_load`, or else `nothing` or how many sessions there are.
 pub fn totals(totals: Totals) -> String {
     let is_partial = totals.load.is_some() && totals.without_load > 0;
-    let gap = if is_partial {
-        format!(" ({} without a load)", totals.without_load)
-    } else {
-        String::new()
-    };
+    let gaps =
+        [is_partial.then(|| format!("{} without a load", totals.without_load)), hidden(totals)];
+    let gaps: Vec<String> = gaps.into_iter().flatten().collect();
+    let gap = if gaps.is_empty() { String::new() } else { format!(" ({})", gaps.join("; ")) };
     time_and_load(totals.seconds.map(feedzone_model::format::whole_minutes), totals.load)
         .map(|text| text + &gap)
         .unwrap_or_else(|| match totals.count {
             0 => "nothing".to_owned(),
             count => crate::text::counted(count, "session", "sessions") + " of unknown length",
         })
+}
+
+/// What a sum leaves out, if any of its activities is hidden.
+pub(crate) fn hidden(totals: Totals) -> Option<String> {
+    (totals.hidden > 0).then(|| format!("{} hidden: time and sport unknown", totals.hidden))
 }
 
 /// The parts that there are, with commas between them.

@@ -30,7 +30,15 @@ impl Severity {
     }
 }
 
+/// It holds wherever the athlete's thresholds are kept.
+pub(crate) const SET_A_THRESHOLD: &str = "Tell the coach yours";
+
 impl Problem {
+    /// Then one fix mends every workout that has it.
+    pub fn lacks_a_threshold(&self) -> bool {
+        self.fix.starts_with(SET_A_THRESHOLD)
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

@@ -219,3 +219,66 @@ fn a_week_of_nights_that_the_athlete_deletes_is_gone() {
     );
     assert!(rig.latest()["derived_metrics"]["hrv_baseline_7d"].is_null());
 }
+
+/// A week of a triathlete's, from Monday: 3 hours of running in 11.
+const WEEK: [(&str, u32); 7] = [
+    ("Swim", 60),
+    ("Run", 60),
+    ("Ride", 90),
+    ("Run", 45),
+    ("Swim", 60),
+    ("Ride", 270),
+    ("Run", 75),
+];
+
+/// Five such weeks, hidden from the start, and a half marathon to come.
+fn hidden_triathlete(has_calendar: bool) -> Rig {
+    let mut account = bare_account();
+    for at in (0..50).rev() {
+        let (day, (sport, minutes)) = (date("2026-02-02").plus(at), WEEK[at as usize % 7]);
+        let is_past = day < date("2026-03-10");
+        if is_past {
+            account.activities.push(json!({"id": format!("2100{at}"), "start_date_local": format!("{day}T07:00:00"), "source": "GARMIN_CONNECT", "hidden": true}));
+            account.wellness.insert(0, json!({"id": day, "atlLoad": minutes}));
+        }
+        if has_calendar {
+            account.events.push(json!({"id": at + 1, "start_date_local": format!("{day}T00:00:00"), "category": "WORKOUT", "type": sport, "name": sport,
+                "moving_time": minutes * 60, "icu_training_load": minutes, "paired_activity_id": is_past.then(|| format!("i{at}"))}));
+        }
+    }
+    let rig = Rig::with(account);
+    rig.write("store/feedzone.toml", "[coach]\ngoals = ['Half marathon on 14 June']\n");
+    rig
+}
+
+/// The minutes of running, riding and swimming in the next week, planned from scratch.
+fn planned(rig: &Rig, flags: &[&str]) -> [u64; 3] {
+    let plan = rig.run(&[&["coach", "week", "--replace", "--json"], flags].concat()).json();
+    assert_says(plan["text"].to_string(), &["history is hidden"]);
+    ["Run", "Ride", "Swim"].map(|sport| {
+        let sessions = plan["sessions"].as_array().unwrap().iter();
+        let own = sessions.filter(|it| it["sport"].as_str().unwrap().ends_with(sport));
+        own.map(|it| it["minutes"].as_u64().unwrap()).sum()
+    })
+}
+
+#[test]
+fn the_calendar_tells_the_sports_and_the_running_of_a_hidden_history() {
+    let rig = hidden_triathlete(true);
+    for flags in [&[][..], &["--hours", "11"]] {
+        let [run, ride, swim] = planned(&rig, flags);
+        // 115% of 3 hours is 207 minutes.
+        assert!((150..=210).contains(&run) && ride > 0 && swim > 0, "{run} {ride} {swim}");
+    }
+    let [run, ..] = planned(&hidden_triathlete(false), &[]);
+    assert!((120..=180).contains(&run), "{run}");
+}
+
+#[test]
+fn hidden_time_and_sport_are_unknown_and_not_nothing() {
+    let rig = hidden_triathlete(true);
+    rig.sync().prints(&["6 activities, load 600 (6 hidden: time and sport unknown)"]);
+    assert_says(brief(&rig), &["done load 660 (7 hidden: time and sport unknown)."]);
+    let report = rig.run(&["report", "week"]).prints(&["7 of 7", "Run: done unknown; planned 3 h"]);
+    assert!(!report.stdout.contains("done nothing"), "{report:?}");
+}

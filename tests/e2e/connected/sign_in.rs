@@ -36,7 +36,7 @@ fn tokens_are_stored_sealed_and_open_only_with_their_key() {
 #[test]
 fn what_is_missing_is_named_and_a_public_store_gets_no_token() {
     let mut rig = rig();
-    rig.connect(&["whoop"]).says(2, &["WHOOP_CLIENT_ID is not set"]);
+    rig.connect(&["whoop"]).says(2, &["WHOOP_CLIENT_ID is not set", "docs/guides/connect.md"]);
     let whoop = rig.reach::<Whoop>();
     assert_says(rig.diagnosis("WHOOP"), &["note It is not connected"]);
     rig.connect(&["whoop", "--redirect", "x?code=1&state=2"]).says(1, &["No sign-in is waiting"]);

@@ -40,3 +40,39 @@ fn a_removed_import_stays_out_until_it_is_restored() {
     rig.run(&["imports", "restore", "2026-05-20"]).succeeded();
     assert_eq!(rig.recent(&["type", "tss"])[1], json!(["Ride", 64]));
 }
+
+#[test]
+fn an_import_is_corrected_from_a_phone() {
+    let mut rig = rig();
+    let github = rig.in_actions();
+    github.set_permission("ann", "write");
+    github.open_issue("Any issue", "");
+    rig.import(&Recording::new("2026-05-20T07:00:00Z", "Ride", 60));
+    let sports = || {
+        let latest = crate::rig::parse(&github.file("latest.json").unwrap());
+        let rows = latest["recent_activities"].as_array().unwrap().iter();
+        rows.map(|row| row["type"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    for (command, words, left) in [
+        ("Imports list", "f1779260400  2026-05-20  Ride, 60 min", &["Ride"][..]),
+        ("imports sport 2026-05-20 jogging", "`jogging` is no sport", &["Ride"]),
+        ("imports remove 2026-05-20", "(removed)", &[]),
+    ] {
+        let summary = rig.dispatch("workflow_dispatch", json!({"inputs": {"command": command}})).1;
+        assert!(summary.contains(words) && !summary.contains("--sport"), "{summary}");
+        assert_eq!(sports(), left);
+    }
+    for (text, words, left) in [
+        ("/imports restore", "`imports restore 2026-03-09`", &[][..]),
+        ("/imports restore f1779260400", "Ride, 60 min", &["Ride"]),
+        ("/Imports sport 2026-05-20 Run.", "Run, 60 min", &["Run"]),
+    ] {
+        let user = json!({"login": "ann", "type": "User"});
+        let event = json!({"action": "created", "sender": user, "comment": {"id": 7, "user": user, "body": text},
+            "issue": {"number": 1, "state": "open", "title": "Any issue", "user": user, "body": ""}});
+        rig.dispatch("issue_comment", event);
+        let replies = github.issues().into_iter().find(|it| it.number == 1).unwrap().comments;
+        assert!(replies.last().unwrap().contains(words), "{replies:?}");
+        assert_eq!(sports(), left);
+    }
+}

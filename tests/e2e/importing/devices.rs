@@ -97,3 +97,23 @@ fn legs_whose_times_overlap_stay_apart_however_often_they_are_imported() {
         rig.run(&["import", file.to_str().unwrap()]).succeeded().prints(&[expected]);
     }
 }
+
+#[test]
+fn a_report_has_one_distance_and_one_height_for_an_activity() {
+    let rig = rig();
+    let point = |at: u32| {
+        let (latitude, height) = (f64::from(at) * 0.001, 100 + at * 2);
+        format!(
+            "<trkpt lat='{latitude:.3}' lon='7'><ele>{height}</ele><time>2026-05-20T07:{at:02}:00Z</time></trkpt>"
+        )
+    };
+    let points: String = (0..60).map(point).collect();
+    rig.write(
+        "hill.gpx",
+        format!("<gpx><trk><type>running</type><trkseg>{points}</trkseg></trk></gpx>"),
+    );
+    rig.run(&["import", "hill.gpx"]).succeeded();
+    let report = rig.text("reports/post.md");
+    let counts = ["- Terrain: ", " m up", " km"].map(|words| report.matches(words).count());
+    assert_eq!(counts, [1, 1, 1], "{report}");
+}

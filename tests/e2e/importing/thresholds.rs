@@ -101,3 +101,40 @@ fn a_change_in_intervals_leaves_past_imports_alone() {
     rig.import(&ride_on("10"));
     assert_eq!(rig.recent(&["tss"]), json!([[25], [64], [57]]));
 }
+
+#[test]
+fn a_runner_without_a_threshold_is_told_which_and_sets_it_in_plain_words() {
+    let rig = Rig::without_intervals();
+    rig.write("store/feedzone.toml", "timezone = 'UTC'\n");
+    rig.import(&Recording::new("2026-03-09T07:00:00Z", "Run", 60));
+    assert!(rig.run(&["doctor"]).stdout.contains("run_pace"));
+    let steps = "- 30m 80% Pace";
+    let run = |date| json!({"date": date, "name": "Easy", "type": "Run", "description": steps});
+    rig.write("runs.json", json!([run("2026-03-12"), run("2026-03-13")]).to_string());
+    let preview = rig.run(&["apply", "runs.json"]).succeeded().stdout;
+    assert_eq!(preview.matches("my run threshold pace is").count(), 1, "{preview}");
+
+    rig.run(&["say", "my threshold pace is 5:00/km"]).prints(&["Once you say yes", "5:00/km"]);
+    assert_eq!(rig.recent(&["tss"]), json!([[null]]));
+    rig.run(&["say", "yes"]).succeeded();
+    // 3 m/s is 0.9 times 5:00 a kilometre.
+    assert_eq!(rig.recent(&["tss"]), json!([[81]]));
+    assert!(!rig.run(&["doctor"]).stdout.contains("run_pace"));
+    assert!(rig.text("brief.txt").contains("load is from heart rate, pace or effort"));
+
+    let before = rig.text("feedzone.toml");
+    for (words, line) in [
+        ("my FTP is 250", "\nftp = 250\n"),
+        ("my run threshold HR is 170", "run_lthr = 170"),
+        ("my threshold pace is 1:50/100m", "swim_pace = \"1:50/100m\""),
+        ("I weigh 154 lb", "weight = 69.9"),
+    ] {
+        rig.run(&["say", words]).succeeded();
+        rig.run(&["say", "yes"]).succeeded();
+        assert!(rig.text("feedzone.toml").contains(line), "{}", rig.text("feedzone.toml"));
+        rig.run(&["say", "undo"]).prints(&["as they were"]);
+        assert_eq!(rig.text("feedzone.toml"), before);
+    }
+    rig.run(&["say", "my FTP is 900"]).prints(&["must be from 30 to 700"]);
+    rig.run(&["say", "yes"]).prints(&["No preview is waiting"]);
+}

@@ -196,3 +196,20 @@ fn workflow_inputs_need_their_command_in_any_case_of_letters() {
         rig.service.account(|account| assert_eq!(account.athlete["sportSettings"][0]["ftp"], ftp));
     }
 }
+
+#[test]
+fn a_workflows_summary_is_for_a_person_and_its_log_for_a_program() {
+    let mut rig = Rig::new();
+    let _github = rig.in_actions();
+    let mut run = |inputs| rig.dispatch("workflow_dispatch", json!({"inputs": inputs}));
+    let (ran, summary) = run(json!({"command": "undo"}));
+    assert_eq!(ran.json()["success"], false);
+    assert!(summary.contains("undo") && !summary.contains("\"success\""), "{summary}");
+
+    let ride = json!([{"date": "2026-03-12", "name": "Spin", "description": "- 30m 55%"}]);
+    run(json!({"command": "apply", "details": ride.to_string(), "confirm": "true"})).0.succeeded();
+    let (ran, summary) = run(json!({"command": "undo"}));
+    assert_eq!(ran.json()["mode"], "preview");
+    assert_says(&summary, &["Spin", "`confirm`"]);
+    assert!(!summary.contains("--confirm") && !summary.contains("\"success\""), "{summary}");
+}

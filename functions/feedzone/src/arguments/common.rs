@@ -43,7 +43,14 @@ impl Subcommand for Common {
         program.subcommands(all.get_subcommands().map(|command| {
             // Adding flags also brings their struct's description.
             let about = command.get_about().cloned().unwrap_or_default();
-            CommonFlags::augment_args(command.clone()).about(about).display_order(None)
+            let has_no_preview = command.get_name() == "imports";
+            let command =
+                CommonFlags::augment_args(command.clone()).about(about).display_order(None);
+            if has_no_preview {
+                command.mut_arg("confirm", |flag| flag.hide(true))
+            } else {
+                command
+            }
         }))
     }
 

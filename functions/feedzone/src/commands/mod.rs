@@ -7,7 +7,6 @@ mod connect;
 mod demo;
 mod dispatch;
 mod import;
-mod imports;
 mod lint;
 mod predict;
 mod pull;
@@ -53,7 +52,6 @@ pub(crate) async fn run(arguments: Arguments) -> Outcome {
         }
         Command::Sync(arguments) => sync::run(arguments, flags).await,
         Command::Import(arguments) => import::run(arguments, flags).await,
-        Command::Imports(arguments) => imports::run(arguments, flags).await,
         Command::Calendar(command) => calendar::run(command, flags).await,
         Command::Report(arguments) => report::run(arguments, flags).await,
         Command::Predict(arguments) => predict::run(arguments, flags).await,

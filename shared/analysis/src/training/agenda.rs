@@ -6,7 +6,7 @@ use chrono::NaiveDate;
 use feedzone_model::{Activity, DateExt, Event, Family, Window};
 
 use crate::Inputs;
-use crate::training::days::Day;
+use crate::training::days::hidden_load;
 
 /// How many finished weeks make the usual week.
 const USUAL_WEEKS: i64 = 4;
@@ -37,6 +37,8 @@ pub struct Totals {
     pub load: Option<f64>,
     /// How many of the sessions add nothing to `load`, because they have none.
     pub without_load: usize,
+    /// How many of them are hidden. Their load is known, but not their time or sport.
+    pub hidden: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -56,8 +58,6 @@ pub struct Period {
     pub all: Tally,
     pub sports: BTreeMap<Family, Tally>,
     pub days_trained: usize,
-    /// How many activities are hidden. Their load is known, but not their time.
-    pub hidden: usize,
 }
 
 /// The mean of the last finished weeks.
@@ -97,8 +97,17 @@ impl<'a> AgendaDay<'a> {
         };
         let sessions = athlete.events_in(window).iter().filter(|event| event.is_training());
         let planned = sessions.map(|event| (event, progress(event))).collect();
-        let hidden_load = if done.is_empty() { 0.0 } else { Day::on(date, inputs).hidden_load };
-        Self { date, done, planned, hidden_load }
+        Self { date, done, planned, hidden_load: hidden_load(date, activities, inputs) }
+    }
+
+    /// The workouts that the day's hidden activities are taken to be, since hiding can undo the
+    /// pairing: one each, of those that no activity claims. The ones marked done come first.
+    pub fn presumed(&self) -> impl Iterator<Item = (&'a Event, Progress)> {
+        let unpaired = self.done.iter().filter(|(done, plan)| done.is_stub() && plan.is_none());
+        let marked = |progress| self.with(progress).map(move |event| (event, progress));
+        let is_free = |event| self.done.iter().all(|(_, plan)| *plan != Some(event));
+        let past = marked(Progress::Done).chain(marked(Progress::Missed));
+        past.filter(move |(event, _)| is_free(*event)).take(unpaired.count())
     }
 
     pub fn with(&self, wanted: Progress) -> impl Iterator<Item = &'a Event> {
@@ -115,6 +124,12 @@ impl Totals {
         self.without_load += usize::from(load.is_none());
         self.seconds = plus(self.seconds, seconds);
         self.load = plus(self.load, load);
+    }
+
+    /// `of_its_day` is the hidden load, which is counted once for the whole day.
+    fn add_hidden(&mut self, load: Option<f64>, of_its_day: f64) {
+        self.hidden += 1;
+        self.add(None, load.or((of_its_day > 0.0).then_some(0.0)));
     }
 }
 
@@ -141,21 +156,17 @@ impl Period {
     }
 
     pub fn of(inputs: &Inputs, dates: Window) -> Self {
-        let mut period = Self {
-            dates,
-            all: Tally::default(),
-            sports: BTreeMap::new(),
-            days_trained: 0,
-            hidden: 0,
-        };
+        let mut period =
+            Self { dates, all: Tally::default(), sports: BTreeMap::new(), days_trained: 0 };
         for day in dates.dates().map(|date| AgendaDay::on(inputs, date)) {
             period.days_trained += usize::from(!day.done.is_empty());
             period.all.done.load =
                 plus(period.all.done.load, Some(day.hidden_load).filter(|load| *load > 0.0));
             for (activity, _) in day.done {
-                period.all.done.add(activity.moving_time, activity.load);
-                period.hidden += usize::from(activity.is_stub());
-                if !activity.is_stub() {
+                if activity.is_stub() {
+                    period.all.done.add_hidden(activity.load, day.hidden_load);
+                } else {
+                    period.all.done.add(activity.moving_time, activity.load);
                     period
                         .sports
                         .entry(activity.family())
@@ -181,7 +192,7 @@ impl UsualWeek {
         let (period, weeks) = (Period::of(inputs, dates), USUAL_WEEKS as f64);
         Some(Self {
             dates,
-            seconds: period.all.done.seconds.filter(|_| period.hidden == 0)? / weeks,
+            seconds: period.all.done.seconds.filter(|_| period.all.done.hidden == 0)? / weeks,
             days: period.days_trained as f64 / weeks,
         })
     }
@@ -211,6 +222,7 @@ mod tests {
             seconds: Some(seconds),
             load,
             without_load,
+            hidden: 0,
         };
         assert_eq!(week.all.done, totals(2, 4700.0, Some(48.0), 1));
         assert_eq!(week.all.planned, totals(4, 6000.0, Some(150.0), 1));

@@ -56,6 +56,8 @@ pub enum Caution {
     GrowingToRace { minutes: u32 },
     /// The last four weeks show no training, so the week is a small first step.
     GuessedHours,
+    /// Recent activities are hidden, so sports and limits are taken from the calendar.
+    HiddenHistory,
 }
 
 /// Form on the morning of the race that the week tapers for.

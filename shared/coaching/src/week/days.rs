@@ -27,6 +27,8 @@ pub(crate) struct Days<'a> {
     pub(crate) volume: Volume,
     /// The way back from a break in running.
     pub(crate) running_ramp: Option<Ramp>,
+    /// The most minutes of running, where hidden activities leave the usual limit unknown.
+    pub(super) hidden_running: Option<u32>,
     pub(super) hours: Option<f64>,
     pub(super) open: Window,
     stages: Vec<Stage>,
@@ -98,6 +100,7 @@ impl<'a> Days<'a> {
             hours: ask.hours,
             volume,
             running_ramp,
+            hidden_running: super::sizes::hidden_running(situation, &limits, ask.hours),
             open,
             stages: week.dates().map(|date| situation.stage(date)).collect(),
             goal: situation.main_race(open.first),

@@ -244,6 +244,7 @@ impl Days<'_> {
         let is_growing =
             volume.level * 100 < volume.full * 94 && !self.is_light() && !is_first_step;
         let cautions = [
+            self.situation.has_hidden().then_some(Caution::HiddenHistory),
             is_first_step.then_some(Caution::GuessedHours),
             limit.filter(is_over).map(|limit| Caution::FastGrowth { limit }),
             is_growing.then_some(Caution::Growing),

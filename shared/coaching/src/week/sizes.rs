@@ -2,10 +2,15 @@
 
 use super::days::Days;
 use super::place::{Place, Role, Size};
+use crate::growth::week_after;
 use crate::preferences::Sport;
-use crate::session;
+use crate::rules::Limits;
+use crate::seal::Seal;
+use crate::{Situation, session};
 
 const STEP: u32 = 5;
+/// The minutes of running in a week when nothing tells how much of what is hidden is running.
+const UNKNOWN_RUNNING: u32 = 180;
 
 /// The minutes that it would have in a week with time enough.
 pub(super) fn nominal(place: &Place) -> u32 {
@@ -22,8 +27,38 @@ pub(super) fn most_running(days: &Days) -> u32 {
     });
     let limit = limit.map(|limit| limit.min(returning));
     let runs = days.standing().filter(|each| each.family() == Sport::Run.family());
-    let limit = limit.filter(|_| days.hours.is_none()).map(|limit| limit.max(60));
-    limit.map_or(u32::MAX, |limit| limit.saturating_sub(session::minutes(runs)))
+    let limit = limit.filter(|_| days.hours.is_none()).or(days.hidden_running);
+    limit.map_or(u32::MAX, |limit| limit.max(60).saturating_sub(session::minutes(runs)))
+}
+
+/// The most minutes of running in a week whose history is hidden, when its hours may be any
+/// sport's. `None` if it is not hidden, and for a pure runner who has named the hours or has no
+/// calendar to go by.
+pub(super) fn hidden_running(
+    situation: &Situation,
+    limits: &Limits,
+    hours: Option<f64>,
+) -> Option<u32> {
+    let (history, week) = (&limits.history, limits.week);
+    if !situation.has_hidden() || !history.is_partly_hidden(situation.today()) {
+        return None;
+    }
+    // The coach's own workouts would let it raise its own limit.
+    let planned = situation.coming_workouts().filter(|event| {
+        week.contains(event.date())
+            && event.family() == Sport::Run.family()
+            && Seal::of(event).is_none()
+    });
+    let planned = (planned.filter_map(|event| event.moving_time).sum::<f64>() / 60.0) as u32;
+    let biggest = history.biggest_week(week.first, 4, &[Sport::Run]);
+    let most = week_after(biggest).max(planned);
+    let seen = situation.recent(Sport::Run).count();
+    let has_calendar = planned > 0 || situation.habit(Sport::Run).len() > seen;
+    match situation.own_sports()[..] {
+        [Sport::Run] if hours.is_some() || !has_calendar => None,
+        _ if has_calendar => Some(most),
+        _ => Some(most.max(UNKNOWN_RUNNING)),
+    }
 }
 
 /// The most minutes that these sessions can hold.

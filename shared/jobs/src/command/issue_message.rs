@@ -113,7 +113,9 @@ impl Message {
                 match typed {
                     Some(Ok(typed)) => Some(Ok(typed)),
                     // A mistyped flag gets the message that names it.
-                    Some(Err(failure)) if words.contains("--") || words.contains(" —") => {
+                    Some(Err(failure))
+                        if name == "/imports" || words.contains("--") || words.contains(" —") =>
+                    {
                         Some(Err(failure))
                     }
                     Some(Err(_)) if words.trim().is_empty() => Some(said("help".to_owned().into())),

@@ -5,6 +5,7 @@ use feedzone_render::changes::{OpenWrite, comment, section, title};
 use feedzone_render::coach_issue;
 use serde_json::{Value, json};
 
+use super::imports;
 use crate::sync;
 use crate::write::remote::Proposal;
 use crate::write::{Plan, Report};
@@ -33,6 +34,8 @@ pub enum Reply {
     Said(Box<super::say::Said>),
     /// An approval of a plan that the coach made for another verdict, and its new answer.
     Replanned(Box<Answer>),
+    /// Those that were listed, or the one that was changed.
+    Imports(Vec<imports::Entry>),
     /// For a command that has only words to give. On an issue, `heading` stands above them.
     Done {
         heading: &'static str,
@@ -83,6 +86,7 @@ impl Reply {
             | Self::Done { lines, .. } => lines.clone(),
             Self::Proposed(Proposal::Refused(failure)) => vec![failure.with_remedy()],
             Self::Applied(report) => report.lines(),
+            Self::Imports(entries) => imports::lines(entries),
             Self::Coached(answer) | Self::Replanned(answer) => {
                 [answer.lines.clone(), answer.calendar.lines()].concat()
             }
@@ -103,6 +107,7 @@ impl Reply {
                 "error": "The calendar has changed since the preview. Approve this new one instead.",
                 "earlier_write": finished,
             }),
+            Self::Imports(entries) => json!({"success": true, "activities": entries}),
             Self::Coached(answer) => answer.json(),
             Self::Replanned(answer) => {
                 let mut reply = answer.json();
@@ -152,6 +157,9 @@ impl Reply {
                 (kind, format!("**{REPLANNED}**\n\n{text}"))
             }
             Self::Applied(report) => (report.reply_kind(), report.comment()),
+            Self::Imports(_) => {
+                ("done", comment::said("**Imported activities, as they are now.**", &self.lines()))
+            }
             Self::Coached(answer) => answer.comment(),
             Self::Done { heading, lines } if lines.is_empty() => ("done", format!("{heading}\n")),
             Self::Done { heading, lines } => ("done", comment::said(heading, lines)),

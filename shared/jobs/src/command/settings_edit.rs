@@ -7,7 +7,7 @@ use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 use crate::settings::{SettingsFile, edited};
 use crate::{Failure, Job, state};
 
-/// Every other key is one of `[coach]`.
+/// Every other key is one of `[coach]`, unless it names its table, as `thresholds.ftp` does.
 const TOP_LEVEL: [&str; 2] = ["home", "route_weather"];
 
 /// What is to become of a key.
@@ -57,15 +57,13 @@ pub(super) async fn apply<T>(
 }
 
 fn make(document: &mut DocumentMut, edit: &Edit) -> Option<Made> {
-    let key = edit.key.as_str();
+    let (name, key) = edit.key.split_once('.').unwrap_or(("coach", &edit.key));
     let table: &mut dyn TableLike = match TOP_LEVEL.contains(&key) {
         true => document.as_table_mut(),
-        false => {
-            document.entry("coach").or_insert(Item::Table(Table::new())).as_table_like_mut()?
-        }
+        false => document.entry(name).or_insert(Item::Table(Table::new())).as_table_like_mut()?,
     };
     let current = |table: &dyn TableLike| {
-        Edit::new(key, table.get(key).and_then(|it| it.clone().into_value().ok()))
+        Edit::new(&edit.key, table.get(key).and_then(|it| it.clone().into_value().ok()))
     };
     let undo = current(table);
     match &edit.value {

@@ -10,6 +10,9 @@ use crate::Failure;
 const COACH_REMEDY: &str = "Write checkin, today, review, week, adjust, season, block or chat after `coach`, with \
      that command's flags, as in: coach week --hours 6 --off thu";
 
+const IMPORTS_REMEDY: &str = "Write `imports list 2026-03`, `imports sport 2026-03-09 run`, \
+     `imports remove 2026-03-09` or `imports restore 2026-03-09`, with your own day or an id.";
+
 #[derive(Parser)]
 #[command(name = "feedzone", no_binary_name = true)]
 pub struct Typed {
@@ -61,6 +64,7 @@ fn unreadable(name: &str, error: &clap::Error) -> Failure {
         ("coach", _) => {
             Failure::usage(format!("The coach cannot read that: {problem:.200}"), COACH_REMEDY)
         }
+        ("imports", _) => Failure::usage("That is no command for your imports", IMPORTS_REMEDY),
         _ => Failure::usage(
             format!("That cannot be read: {problem:.200}"),
             format!("`feedzone {name} --help` lists its flags."),

@@ -85,11 +85,10 @@ impl ConfigSources {
     pub(crate) fn app(&self, service: Service, client: Client) -> Result<App, Failure> {
         let required = |name: &&str| {
             let missing = || {
-                let page = if service == Service::Whoop { "wearables" } else { "calendars" };
                 Failure::settings(
                     format!("{name} is not set"),
                     format!(
-                        "Copy it from your own app at {service}. docs/{page}.md shows how to make one."
+                        "Copy it from your own app at {service}. docs/guides/connect.md shows how to make one."
                     ),
                 )
             };

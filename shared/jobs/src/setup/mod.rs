@@ -5,7 +5,6 @@ pub mod connect;
 mod connections;
 pub mod doctor;
 pub mod import;
-pub mod imports;
 pub mod init;
 pub mod share;
 mod watch;

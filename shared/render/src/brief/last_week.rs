@@ -43,6 +43,7 @@ fn step(brief: &Brief, week: &Period) -> Option<String> {
     let situation = brief.situation().filter(|_| week.all.done.count > 0)?;
     let time = |minutes: u32| words::duration(f64::from(minutes) * 60.0);
     Some(match Step::of(&situation, week.dates) {
+        Step::Unknown if week.all.done.hidden > 0 => "unknown".to_owned(),
         Step::Unknown => "unknown, for lack of earlier weeks to judge by".to_owned(),
         Step::Safe { limit } => {
             let is_over = week.all.done.seconds > Some(f64::from(limit) * 60.0);

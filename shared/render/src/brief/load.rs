@@ -12,13 +12,13 @@ pub(super) fn section(brief: &Brief) -> Section {
 
     let week = Period::week(brief.inputs, 0);
     section.add("this week", this_week(&week));
-    let hidden = week.hidden;
+    let hidden = week.all.done.hidden;
 
     let week = Period::week(brief.inputs, -1);
     section.add("last week", last_week::done(brief, &week));
     section.add("what was missed", last_week::missed(brief, &week));
     section.add("weight", weight(brief));
-    if week.hidden + hidden > 0 {
+    if week.all.done.hidden + hidden > 0 {
         let hider =
             crate::capabilities::hider(brief.inputs.athlete.activities_in(brief.inputs.last(14)));
         section.keep(format!(

@@ -66,7 +66,7 @@ pub(super) fn hours(inputs: &Inputs, _: &Assessment) -> Option<Drawing> {
     let mut sheet =
         Sheet::new("Weekly hours by sport", "Moving time. The last bar is this week so far");
     sheet.legend(legend.iter().map(|(colour, name)| (Mark::Block, *colour, (*name).to_owned())));
-    let hidden: usize = weeks.iter().map(|week| week.hidden).sum();
+    let hidden: usize = weeks.iter().map(|week| week.all.done.hidden).sum();
     let left_out = format!("Without {}.", counted(hidden, "hidden activity", "hidden activities"));
     sheet.notes([(hidden > 0).then_some(left_out)]);
     let parts = |week: &Period| {

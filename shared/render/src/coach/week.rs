@@ -140,6 +140,9 @@ fn caution(caution: &Caution) -> String {
         Caution::GuessedHours => {
             "The last four weeks show no training, so this is a small first step. If you have been training, import it, or say \"plan my week with 5 hours\".".to_owned()
         }
+        Caution::HiddenHistory => {
+            "Some of your history is hidden, so its sports and times are guessed from your calendar and its load. Check that the week fits what you have been doing.".to_owned()
+        }
         Caution::FastGrowth { limit } => format!(
             "Warning: the hours that you asked for are more than the {} that safe growth from your last four weeks allows.",
             minutes(limit)

@@ -104,11 +104,16 @@ struct Step {
 }
 
 pub(super) fn terrain(summary: &TerrainSummary) -> String {
+    let height = summary.display.total_elevation.map(|height| format!("{} up", shown(height)));
+    character(summary, [Some(shown(summary.display.total_distance)), height])
+}
+
+fn character(summary: &TerrainSummary, [distance, height]: [Text; 2]) -> String {
     let climbs = summary.climbs.len();
     words::listed([
         Some(format!("{:?}", summary.totals.course_character).to_lowercase()),
-        Some(shown(summary.display.total_distance)),
-        summary.display.total_elevation.map(|height| format!("{} up", shown(height))),
+        distance,
+        height,
         (climbs > 0).then(|| counted(climbs, "climb", "climbs")),
     ])
 }
@@ -122,7 +127,8 @@ fn cadence_unit(family: Family) -> &'static str {
     match family {
         Family::Cycling => "rpm",
         Family::Run | Family::Walk => "strides/min",
-        _ => "strokes/min",
+        Family::Swim | Family::Rowing => "strokes/min",
+        Family::Ski | Family::Strength | Family::Other => "a minute",
     }
 }
 
@@ -148,6 +154,8 @@ impl Session {
         let steps_left_out = steps.len().saturating_sub(MOST_STEPS);
         steps.truncate(MOST_STEPS);
         let has_pace = matches!(family, Family::Run | Family::Swim | Family::Walk | Family::Rowing);
+        // A track's distance and height differ from the device's, so they only fill a gap.
+        let track = row.and_then(|row| row.terrain.terrain_summary.as_ref());
         let grams = |value| positive(value).map(|grams| format!("{} g", number(grams)));
         Self {
             name: words::quoted(done.name.as_deref()),
@@ -157,9 +165,13 @@ impl Session {
             is_hidden: done.is_stub(),
             time: done.moving_time.map(duration),
             load: done.load.map(number),
-            distance: positive(done.distance).map(|metres| wording.distance(metres)),
+            distance: positive(done.distance)
+                .map(|metres| wording.distance(metres))
+                .or(track.map(|track| shown(track.display.total_distance))),
             climbing: positive(done.elevation_gain)
-                .map(|metres| shown(DisplayValue::elevation(metres, inputs.units()))),
+                .map(|metres| DisplayValue::elevation(metres, inputs.units()))
+                .or(track.and_then(|track| track.display.total_elevation))
+                .map(shown),
             was_planned: plan.is_some(),
             planned: planned.as_ref().and_then(Planned::size),
             is_longer: adherence.is_longer,
@@ -193,7 +205,7 @@ impl Session {
             feel: done.feel.and_then(words::feel),
             effort: done.rpe.and_then(words::effort),
             effort_response: row.and_then(|row| row.effort_response),
-            terrain: row.and_then(|row| row.terrain.terrain_summary.as_ref()).map(terrain),
+            terrain: track.map(|track| character(track, [None, None])),
             weather: row.and_then(|row| weather(row.weather.weather_summary.as_ref()?)),
             notes: row.map(notes).unwrap_or_default(),
             reps: execution.zip(work).map(|(each, work)| Reps::of(facts, each, work, wording)),
@@ -322,5 +334,16 @@ impl Step {
             execution.steps.iter().filter(|each| each.role != Role::Recovery).map(step).collect();
         // A single step is the whole activity again.
         if steps.len() > 1 { steps } else { Vec::new() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_swim_or_a_row_has_strokes() {
+        let shown = |sport| cadence(Family::of(Some(sport)), Some(78.0)).unwrap();
+        assert_eq!(["Swim", "Transition"].map(shown), ["78 strokes/min", "78 a minute"]);
     }
 }

@@ -160,7 +160,11 @@ impl Figures {
         let activities = |count| (count > 0).then(|| counted(count, "activity", "activities"));
         let sport = |(family, tally): (&_, &feedzone_analysis::training::agenda::Tally)| Sport {
             name: words::family(*family),
-            done: words::totals(tally.done),
+            done: match (tally.done.count, period.all.done.hidden) {
+                (_, 0) => words::totals(tally.done),
+                (0, _) => "unknown".to_owned(),
+                _ => format!("at least {}", words::totals(tally.done)),
+            },
             planned: some(tally.planned),
         };
         // A day's time stands beside that of its sessions, and is rounded as theirs is.
@@ -175,7 +179,7 @@ impl Figures {
             left: some(period.all.left),
             kept: digest.kept().map(|(done, due)| format!("{done} of {due}")),
             missed: period.all.missed.count,
-            hidden: activities(period.hidden),
+            hidden: activities(period.all.done.hidden),
             sports: period.sports.iter().map(sport).collect(),
             zones: Zones::of(&digest.zones),
             balance: digest.balance(),

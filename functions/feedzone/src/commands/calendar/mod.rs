@@ -37,7 +37,9 @@ pub(super) enum Call {
 pub(super) struct Output {
     object: Map<String, Value>,
     /// The same for a person, unless it is a `failure`.
-    pub(super) lines: Vec<String>,
+    lines: Vec<String>,
+    /// It is a preview, which a confirmation would carry out.
+    pub(super) needs_confirmation: bool,
     failure: Option<Failure>,
     code: u8,
 }
@@ -52,7 +54,11 @@ pub(super) async fn run(command: Calendar, flags: Flags) -> super::Outcome {
     let mut output = flags::call(command).answer(Way::Terminal, flags).await;
     match output.failure.take() {
         Some(failure) if as_text => return Err(one_line_each(failure)),
-        None if as_text => terminal::print_lines(&output.lines),
+        None if as_text => {
+            let note = [String::new(), shapes::PREVIEW_NOTE.to_owned()];
+            output.lines.extend(note.into_iter().filter(|_| output.needs_confirmation));
+            terminal::print_lines(&output.lines);
+        }
         _ => terminal::print(output.json()?),
     }
     Ok(output.exit_code())
@@ -115,22 +121,22 @@ async fn listed(list: List, flags: Flags) -> Result<Output, Failure> {
     let events: Vec<_> = entries.iter().map(shapes::Summary::of).collect();
     let list =
         json!({"oldest": days.first, "newest": days.last, "count": events.len(), "events": events});
-    Ok(Output::new(true, [list], Vec::new()))
+    let heading = format!("On the calendar from {} to {}: {}", days.first, days.last, events.len());
+    let lines = [heading].into_iter().chain(events.iter().map(shapes::Summary::line));
+    Ok(Output::new(true, [list], lines.collect()))
 }
 
 fn previewed(kind: Kind, items: &[Value], plan: &Plan) -> Result<Output, Failure> {
     let shape = shapes::preview(kind, items, plan)?;
-    let mut lines = plan.lines.clone();
+    let lines = plan.lines.clone();
     let more = json!({
         "preview": lines,
         "clashes": some(&plan.preview.clashes),
         "warnings": some(&plan.preview.warnings),
         "open_write": plan.preview.open_write.as_ref().map(|write| &write.id),
     });
-    if !plan.operations.is_empty() {
-        lines.extend([String::new(), shapes::PREVIEW_NOTE.to_owned()]);
-    }
-    Ok(Output::new(true, [json!({"mode": "preview"}), shape, without_nulls(more)], lines))
+    let output = Output::new(true, [json!({"mode": "preview"}), shape, without_nulls(more)], lines);
+    Ok(Output { needs_confirmation: !plan.operations.is_empty(), ..output })
 }
 
 fn confirmed(kind: Kind, report: &Report) -> Output {
@@ -169,7 +175,7 @@ impl Output {
                 object.extend(keys);
             }
         }
-        Self { object, lines, failure: None, code: u8::from(!success) }
+        Self { object, lines, needs_confirmation: false, failure: None, code: u8::from(!success) }
     }
 
     fn failed<const N: usize>(failure: Failure, between: [(&str, Value); N]) -> Self {
@@ -177,6 +183,15 @@ impl Output {
         let parts = [between.into_iter().collect(), json!({"error": error})];
         let code = failure.exit_code();
         Self { failure: Some(failure), code, ..Self::new(false, parts, Vec::new()) }
+    }
+
+    /// For a person, also if it failed.
+    pub(super) fn lines(&self) -> Vec<String> {
+        let Some(failure) = &self.failure else { return self.lines.clone() };
+        match failure.problems() {
+            Some(problems) => problems.iter().map(ToString::to_string).collect(),
+            None => vec![failure.cause.clone(), failure.remedy.clone()],
+        }
     }
 
     /// No line of it can start with `::`, and the runner's older `##[` is written as an escape, so

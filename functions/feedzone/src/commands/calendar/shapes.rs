@@ -36,6 +36,11 @@ impl<'a> Summary<'a> {
             tss: fields.load,
         }
     }
+
+    pub(super) fn line(&self) -> String {
+        let name = self.name.unwrap_or_default().replace(char::is_control, " ");
+        format!("{}  {}  {name}", self.id, self.date)
+    }
 }
 
 pub(super) fn preview(kind: Kind, items: &[Value], plan: &Plan) -> Result<Value, Failure> {

@@ -68,7 +68,7 @@ impl Inputs {
             other => {
                 return Err(Failure::settings(
                     format!("`{other:.40}` is not a command that a workflow can ask for"),
-                    "Leave `command` empty to sync, or set it to doctor, say WORDS, coach, connect, disconnect, push, apply, list, move, delete, \
+                    "Leave `command` empty to sync, or set it to doctor, say WORDS, coach, imports, connect, disconnect, push, apply, list, move, delete, \
                      set-threshold, annotate, undo, discard, or report with pre, post, week, block, season or race after it.",
                 ));
             }

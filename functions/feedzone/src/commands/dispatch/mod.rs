@@ -47,22 +47,14 @@ async fn act(flags: Flags) -> super::Outcome {
         Trigger::Calendar(call) => {
             let reply = call.answer(Way::Workflow, flags).await;
             let json = reply.json()?;
-            if !reply.lines.is_empty() {
-                job_summary::write("feedzone", &reply.lines);
-            }
-            job_summary::write("Result", &json.lines().map(str::to_owned).collect::<Vec<_>>());
+            job_summary::write("feedzone", &with_note(reply.lines(), reply.needs_confirmation));
             terminal::print(json);
             Ok(reply.exit_code())
         }
         Trigger::Command(Typed { command, confirm }) => {
             let caller = Caller::new(Way::Workflow, confirm);
             let reply = command::run(&super::job(flags).await?, command, &caller).await?;
-            let mut lines = reply.lines();
-            if reply.needs_confirmation() {
-                let note = "This is a preview. Run it again with `confirm` true to make it so.";
-                lines.extend([String::new(), note.to_owned()]);
-            }
-            Ok(told(&lines, reply.exit_code()))
+            Ok(told(&with_note(reply.lines(), reply.needs_confirmation()), reply.exit_code()))
         }
         Trigger::Message(None) => {
             Ok(told(&["Ignored: no person has asked anything.".to_owned()], 0))
@@ -74,6 +66,15 @@ async fn act(flags: Flags) -> super::Outcome {
             })
         }
     }
+}
+
+/// A workflow's form has a field where the command line has a flag.
+fn with_note(mut lines: Vec<String>, needs_confirmation: bool) -> Vec<String> {
+    if needs_confirmation {
+        let note = "This is a preview. Run it again with `confirm` true to make it so.";
+        lines.extend([String::new(), note.to_owned()]);
+    }
+    lines
 }
 
 /// Puts the lines in the log and in the job summary.

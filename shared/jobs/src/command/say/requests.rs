@@ -18,6 +18,21 @@ use crate::write::{Request, Write};
 /// A workout that is named without its day is looked for in so many days.
 const DAYS_AHEAD: i64 = 7;
 
+/// Kilograms.
+const POUND: f64 = 0.453_592_37;
+/// An item's key, the sport if that matters, and the key in `feedzone.toml`. The first that fits counts.
+const OWN_KEYS: [(&str, Option<&str>, &str); 9] = [
+    ("ftp", Some("Ride"), "thresholds.ftp"),
+    ("indoor_ftp", Some("Ride"), "thresholds.indoor_ftp"),
+    ("lthr", Some("Run"), "thresholds.run_lthr"),
+    ("lthr", None, "thresholds.lthr"),
+    ("max_hr", None, "thresholds.max_hr"),
+    ("threshold_pace", Some("Run"), "thresholds.run_pace"),
+    ("threshold_pace", Some("Swim"), "thresholds.swim_pace"),
+    ("weight_kg", None, "thresholds.weight"),
+    ("weight_lb", None, "thresholds.weight"),
+];
+
 /// A sentence on what was understood, and its items.
 type Asked = (String, Vec<Value>);
 
@@ -26,6 +41,12 @@ impl Turn<'_, '_> {
         let mode = Mode::Propose(self.origin.clone());
         let reply = calendar::change(self.steps, Write::Changes(request), &mode).await?;
         self.include(reply).await
+    }
+
+    /// Without Intervals.icu, a threshold is a setting of feedzone's own.
+    pub(super) fn keeps_threshold(&self, intent: &Intent) -> bool {
+        self.stored.state.without_intervals
+            && matches!(intent, Intent::Threshold(..) | Intent::Weight { .. })
     }
 
     /// Tells whether any of the intents is such a change.
@@ -37,7 +58,8 @@ impl Turn<'_, '_> {
                 Move { .. } | Swap(..) | Delete(_) | Indoors(_) | Threshold(..) | Weight { .. }
             )
         };
-        let changes: Vec<&Intent> = intents.iter().filter(is_change).collect();
+        let changes: Vec<&Intent> =
+            intents.iter().filter(is_change).filter(|it| !self.keeps_threshold(it)).collect();
         if changes.is_empty() {
             return Ok(false);
         }
@@ -141,7 +163,13 @@ fn set(threshold: &Threshold, sport: Option<Sport>, situation: &Situation) -> As
     let profile = &situation.inputs.athlete.profile;
     let has_power = matches!(threshold, Threshold::Ftp(_) | Threshold::IndoorFtp(_));
     let main = situation.sports().first().map_or(Family::Cycling, |sport| sport.family());
-    let family = sport.map_or(if has_power { Family::Cycling } else { main }, family);
+    let implied = match threshold {
+        _ if has_power => Family::Cycling,
+        Threshold::Pace(_, Some(unit)) if unit.starts_with("/100") => Family::Swim,
+        Threshold::Pace(_, unit) if unit.is_some() || main == Family::Cycling => Family::Run,
+        _ => main,
+    };
+    let family = sport.map_or(implied, family);
     let sport = family.main_type().unwrap_or("Ride");
     let (key, name, value, unit): (_, _, Value, _) = match threshold {
         Threshold::Ftp(watts) => ("ftp", "FTP", (*watts).into(), " W"),
@@ -162,6 +190,32 @@ fn set(threshold: &Threshold, sport: Option<Sport>, situation: &Situation) -> As
     let shown = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let sentence = format!("Your {} {name} is {shown}{unit}.", words::family(family));
     (sentence, vec![json!({"action": "set_threshold", "sport": sport, key: value})])
+}
+
+/// The key and value in `feedzone.toml` of a threshold or a weight, and a sentence on it.
+pub(super) fn own_threshold(
+    intent: &Intent,
+    situation: &Situation,
+) -> Result<(&'static str, toml_edit::Value, String), Failure> {
+    let (sentence, items) = items(intent, situation)?;
+    let item = items.first().unwrap_or(&Value::Null);
+    let sport = item["sport"].as_str();
+    let own = OWN_KEYS.iter().find(|(given, only, _)| {
+        !item[*given].is_null() && only.is_none_or(|only| Some(only) == sport)
+    });
+    let Some((given, _, key)) = own else {
+        return Err(Failure::usage(
+            "Without Intervals.icu, that sport has no such threshold",
+            "There is an FTP for cycling, and a threshold pace for running and swimming.",
+        ));
+    };
+    let (value, to_kg) = (&item[*given], if *given == "weight_lb" { POUND } else { 1.0 });
+    let value = match (value.as_i64().filter(|_| sport.is_some()), value.as_f64()) {
+        (Some(whole), _) => whole.into(),
+        (None, Some(weight)) => ((weight * to_kg * 10.0).round() / 10.0).into(),
+        (None, None) => value.as_str().unwrap_or_default().into(),
+    };
+    Ok((key, value, sentence))
 }
 
 fn family(sport: Sport) -> Family {

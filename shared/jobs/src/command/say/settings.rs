@@ -87,6 +87,12 @@ impl Turn<'_, '_> {
                             )
                         },
                     )?;
+                    if let Some(day) = goal.when.date(today).filter(|day| *day < today) {
+                        return Err(Failure::usage(
+                            format!("{} has passed", feedzone_model::format::day_with_year(day)),
+                            "Say the whole of it again, with the year of your race.",
+                        ));
+                    }
                     goals.retain(|old| {
                         Description::read(old).when.date(today) != goal.when.date(today)
                     });
@@ -158,6 +164,11 @@ impl Turn<'_, '_> {
                         format!("{latitude:.2}, {longitude:.2}").into(),
                         FORECAST_ON.to_owned(),
                     )
+                }
+                _ if self.keeps_threshold(intent) => {
+                    (self.snapshot().await?).with_situation(|situation| {
+                        super::requests::own_threshold(intent, situation)
+                    })?
                 }
                 _ => continue,
             };

@@ -25,7 +25,7 @@ pub struct Tally {
 pub(crate) fn sport(text: &str) -> Result<&'static str, Failure> {
     feedzone_recording::sport_named(text).ok_or_else(|| {
         Failure::usage(
-            format!("--sport is `{text:.40}`, which is no sport"),
+            format!("`{text:.40}` is no sport that feedzone knows"),
             "Give one such as ride, run, swim, walk, gym or workout.",
         )
     })

@@ -93,7 +93,10 @@ fn with_steps(mut change: Change, profile: &Profile, warnings: &mut Vec<String>)
     if !after.is_training() || checked.workout.step_count() == 0 {
         return change;
     }
-    let mut problems: Vec<String> = checked.problems.iter().map(ToString::to_string).collect();
+    let problems = checked.problems.iter().filter(|problem| {
+        !(problem.lacks_a_threshold() && warnings.iter().any(|told| told.ends_with(&problem.fix)))
+    });
+    let mut problems: Vec<String> = problems.map(ToString::to_string).collect();
     let computed = Totals {
         seconds: checked.estimate.moving_time.map(f64::from),
         load: checked.estimate.load,

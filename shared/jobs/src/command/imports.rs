@@ -1,17 +1,49 @@
 //! Lists what was imported, and corrects, removes or restores one activity.
 
 use chrono::NaiveDate;
+use clap::Subcommand;
 use feedzone_model::Timezone;
 use feedzone_recording::Imported;
 use feedzone_store::Store;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
+use super::steps::{FollowUp, Steps};
 use crate::sources::imports::{self, shards};
 use crate::state::contents::StoreContents;
 use crate::state::paths;
-use crate::{Failure, Job, command};
+use crate::{Failure, Job};
 
-#[derive(Clone, Serialize)]
+/// A list shows so many of the newest, so that a comment has room for it.
+const MOST_LINES: usize = 400;
+
+#[derive(Clone, Debug, Deserialize, Subcommand)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    /// List the imported activities with their ids
+    List {
+        /// Only this year, month or day, such as 2026-03
+        period: Option<String>,
+    },
+    /// Correct an activity's sport
+    Sport {
+        /// Its id, or its day as YYYY-MM-DD
+        activity: String,
+        /// Such as ride, run or swim
+        sport: String,
+    },
+    /// Take an activity out of your numbers, also if it is imported again
+    Remove {
+        /// Its id, or its day as YYYY-MM-DD
+        activity: String,
+    },
+    /// Bring back an activity that you removed
+    Restore {
+        /// Its id, or its day as YYYY-MM-DD
+        activity: String,
+    },
+}
+
+#[derive(Clone, Debug, Serialize)]
 pub struct Entry {
     pub id: String,
     /// The athlete's.
@@ -26,7 +58,7 @@ pub struct Entry {
 }
 
 #[derive(Clone, Copy)]
-pub enum Correction<'a> {
+enum Correction<'a> {
     Sport(&'a str),
     Remove,
     Restore,
@@ -45,6 +77,38 @@ impl Entry {
             path: path.to_owned(),
         }
     }
+
+    fn line(&self) -> String {
+        let Self { id, date, sport, minutes, name, removed, .. } = self;
+        let name =
+            name.as_ref().map(|name| format!("  {:.80}", name.replace(char::is_control, " ")));
+        let state = if *removed { "  (removed)" } else { "" };
+        format!("{id}  {date}  {sport}, {minutes} min{}{state}", name.unwrap_or_default())
+    }
+}
+
+pub(super) fn lines(entries: &[Entry]) -> Vec<String> {
+    let (earlier, shown) = entries.split_at(entries.len().saturating_sub(MOST_LINES));
+    let note = match (earlier.len(), shown) {
+        (_, []) => Some("No imported activities.".to_owned()),
+        (0, _) => None,
+        (count, _) => Some(format!("{count} earlier ones are left out: name a year or a month.")),
+    };
+    note.into_iter().chain(shown.iter().map(Entry::line)).collect()
+}
+
+/// Gives the activities that were listed, or the changed one as it now is. Each change can be taken
+/// back by another, so none is previewed.
+pub(super) async fn run(steps: &mut Steps<'_>, action: &Action) -> Result<Vec<Entry>, Failure> {
+    let (which, correction) = match action {
+        Action::List { period } => return list(steps.job, period.as_deref()).await,
+        Action::Sport { activity, sport } => (activity, Correction::Sport(sport)),
+        Action::Remove { activity } => (activity, Correction::Remove),
+        Action::Restore { activity } => (activity, Correction::Restore),
+    };
+    let entry = correct(steps.job, which, correction).await?;
+    steps.sync_afterwards(FollowUp::COACH);
+    Ok(vec![entry])
 }
 
 async fn entries(store: &dyn Store, stored: &StoreContents) -> Result<Vec<Entry>, Failure> {
@@ -59,7 +123,7 @@ async fn entries(store: &dyn Store, stored: &StoreContents) -> Result<Vec<Entry>
 }
 
 /// Oldest first. `period` is a year, a month or a day, such as `2026-03`.
-pub async fn list(job: &Job, period: Option<&str>) -> Result<Vec<Entry>, Failure> {
+async fn list(job: &Job, period: Option<&str>) -> Result<Vec<Entry>, Failure> {
     let store = job.store()?;
     let stored = StoreContents::read(job, store.as_ref(), paths::LATEST).await?;
     let mut entries = entries(store.as_ref(), &stored).await?;
@@ -77,7 +141,7 @@ fn find(mut entries: Vec<Entry>, which: &str, removed: bool) -> Result<Entry, Fa
                 "No {} activity has the id or the day `{which:.40}`",
                 if removed { "removed" } else { "imported" }
             ),
-            "`feedzone imports list` shows them. Change an activity of Intervals.icu there.",
+            "`imports list` shows them. Change an activity of Intervals.icu there.",
         )),
         several => {
             let each = |it: &Entry| format!("{} ({}, {} min)", it.id, it.sport, it.minutes);
@@ -92,8 +156,7 @@ fn find(mut entries: Vec<Entry>, which: &str, removed: bool) -> Result<Entry, Fa
     }
 }
 
-/// Changes the activity and syncs. Gives it as it now is.
-pub async fn correct(job: &Job, which: &str, correction: Correction<'_>) -> Result<Entry, Failure> {
+async fn correct(job: &Job, which: &str, correction: Correction<'_>) -> Result<Entry, Failure> {
     let (sport, message) = match correction {
         Correction::Sport(text) => (Some(imports::sport(text)?), "Correct an import's sport"),
         Correction::Remove => (None, "Remove an import"),
@@ -117,8 +180,5 @@ pub async fn correct(job: &Job, which: &str, correction: Correction<'_>) -> Resu
         to.insert(entry.id.clone(), activity);
     })
     .await?;
-    if let Err(failure) = command::refresh_files(job).await {
-        tracing::warn!("The files show the change only after a sync. {}", failure.with_remedy());
-    }
     Ok(Entry { removed, sport: sport.map_or(entry.sport.clone(), str::to_owned), ..entry })
 }
