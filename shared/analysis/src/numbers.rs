@@ -3,6 +3,12 @@
 /// Rounds the exact binary value; only an exact tie goes to the even digit. Scaling by a power of
 /// ten first would turn 2.675, which is really 2.67499..., into 2.68.
 pub fn round(value: f64, decimals: usize) -> f64 {
+    let scale = [1.0, 1e1, 1e2, 1e3, 1e4].get(decimals).unwrap_or(&f64::NAN);
+    let (scaled, nearest) = (value * scale, (value * scale).round());
+    // Only near a tie can the product's own rounding change the result, and printing is slow.
+    if scaled.abs() < 1e9 && (scaled - nearest).abs() < 0.4999 {
+        return nearest / scale;
+    }
     format!("{value:.decimals$}").parse().unwrap_or(value)
 }
 
@@ -45,7 +51,7 @@ pub fn exact_mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
 /// The value below which this share of the values lies, between its two neighbours.
 pub fn percentile(values: impl IntoIterator<Item = f64>, share: f64) -> Option<f64> {
     let mut values: Vec<f64> = values.into_iter().collect();
-    values.sort_by(f64::total_cmp);
+    values.sort_unstable_by(f64::total_cmp);
     let place = values.len().checked_sub(1)? as f64 * share;
     let (below, above) = (values.get(place.floor() as usize)?, values.get(place.ceil() as usize)?);
     Some(below + (above - below) * place.fract())
@@ -132,6 +138,19 @@ mod tests {
             assert_eq!(round(value, decimals), expected, "{value}");
         }
         assert_eq!([round_to_i64(2.5), round_to_i64(3.5), round_to_i64(144.5)], [2, 4, 144]);
+    }
+
+    #[test]
+    fn rounding_agrees_with_printing() {
+        let near_ties = (-20_000..20_000).map(|step| f64::from(step) * 0.00025);
+        for value in
+            near_ties.flat_map(|it| [it, it * 1e3, it * 1e9, it / 3.0]).chain([-0.0, f64::MAX])
+        {
+            for decimals in 0..6 {
+                let printed: f64 = format!("{value:.decimals$}").parse().unwrap();
+                assert_eq!(round(value, decimals).to_bits(), printed.to_bits(), "{value}");
+            }
+        }
     }
 
     #[test]

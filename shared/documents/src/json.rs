@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema};
 use serde::Serialize;
-use serde_json::ser::{CompactFormatter, Formatter, PrettyFormatter};
+use serde_json::ser::{CompactFormatter, Formatter};
 
 /// Two-space indent and a final line end. A whole number has no decimal point, so that 250 W read
 /// as a float is still written `250`, and -0.0 is `0`.
@@ -16,7 +16,7 @@ pub fn to_bytes(document: &impl Serialize) -> serde_json::Result<Vec<u8>> {
 /// As `to_bytes`, but whatever lies deeper than `depth` objects and lists stays on one line.
 pub fn to_bytes_folded(document: &impl Serialize, depth: usize) -> serde_json::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let formatter = WholeNumbers { pretty: PrettyFormatter::new(), depth: 0, deepest: depth };
+    let formatter = WholeNumbers { depth: 0, deepest: depth, has_value: false };
     document.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, formatter))?;
     bytes.push(b'\n');
     Ok(bytes)
@@ -32,25 +32,42 @@ pub(crate) fn as_integer(value: f64) -> Option<i64> {
     (value.fract() == 0.0 && value.abs() < 1e15).then_some(value as i64)
 }
 
+/// Lays out as `PrettyFormatter` does, which writes each level of an indent by itself.
 struct WholeNumbers {
-    pretty: PrettyFormatter<'static>,
     depth: usize,
     deepest: usize,
+    /// The object or list that is open is not empty.
+    has_value: bool,
 }
 
-/// Each method says how many levels it opens, and how many it closes.
-macro_rules! by_depth {
-    ($($method:ident($($first:ident)?) $opens:literal $closes:literal),+) => {$(
-        fn $method<W: ?Sized + Write>(&mut self, writer: &mut W $(, $first: bool)?) -> io::Result<()> {
-            let is_folded = self.depth + $opens > self.deepest;
-            self.depth = self.depth + $opens - $closes;
-            if is_folded {
-                CompactFormatter.$method(writer $(, $first)?)
-            } else {
-                self.pretty.$method(writer $(, $first)?)
-            }
+impl WholeNumbers {
+    fn open<W: ?Sized + Write>(&mut self, writer: &mut W, bracket: &[u8]) -> io::Result<()> {
+        (self.depth, self.has_value) = (self.depth + 1, false);
+        writer.write_all(bracket)
+    }
+
+    fn close<W: ?Sized + Write>(&mut self, writer: &mut W, bracket: &[u8]) -> io::Result<()> {
+        if self.has_value && self.depth <= self.deepest {
+            new_line(writer, true, self.depth - 1)?;
         }
-    )+};
+        (self.depth, self.has_value) = (self.depth - 1, true);
+        writer.write_all(bracket)
+    }
+
+    fn next<W: ?Sized + Write>(&mut self, writer: &mut W, first: bool) -> io::Result<()> {
+        self.has_value = true;
+        if self.depth > self.deepest {
+            return CompactFormatter.begin_array_value(writer, first);
+        }
+        new_line(writer, first, self.depth)
+    }
+}
+
+fn new_line<W: ?Sized + Write>(writer: &mut W, first: bool, depth: usize) -> io::Result<()> {
+    const START: &[u8] = b",\n                ";
+    let at_once = depth.min(START.len() / 2 - 1);
+    writer.write_all(&START[usize::from(first)..2 + 2 * at_once])?;
+    (at_once..depth).try_for_each(|_| writer.write_all(b"  "))
 }
 
 impl Formatter for WholeNumbers {
@@ -61,21 +78,53 @@ impl Formatter for WholeNumbers {
         }
     }
 
-    by_depth!(
-        begin_array() 1 0,
-        end_array() 0 1,
-        begin_array_value(first) 0 0,
-        end_array_value() 0 0,
-        begin_object() 1 0,
-        end_object() 0 1,
-        begin_object_key(first) 0 0,
-        begin_object_value() 0 0,
-        end_object_value() 0 0
-    );
+    fn begin_array<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.open(writer, b"[")
+    }
+
+    fn end_array<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.close(writer, b"]")
+    }
+
+    fn begin_array_value<W: ?Sized + Write>(
+        &mut self,
+        writer: &mut W,
+        first: bool,
+    ) -> io::Result<()> {
+        self.next(writer, first)
+    }
+
+    fn begin_object<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.open(writer, b"{")
+    }
+
+    fn end_object<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.close(writer, b"}")
+    }
+
+    fn begin_object_key<W: ?Sized + Write>(
+        &mut self,
+        writer: &mut W,
+        first: bool,
+    ) -> io::Result<()> {
+        self.next(writer, first)
+    }
+
+    fn begin_object_value<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        writer.write_all(if self.depth > self.deepest { b":" } else { b": " })
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn the_layout_is_serde_jsons() {
+        let deep = serde_json::json!({"a": [[], {}, [1, {"b": []}]], "c": [[[[[[[[[[1, 2]]]]]]]]]], "d": {}});
+        assert_eq!(super::to_bytes(&deep).unwrap(), format!("{deep:#}\n").into_bytes());
+        let folded = super::to_bytes_folded(&serde_json::json!([{"a": [1, 2]}, []]), 1).unwrap();
+        assert_eq!(folded, b"[\n  {\"a\":[1,2]},\n  []\n]\n");
+    }
+
     #[test]
     fn numbers_are_plain_json() {
         let bytes = super::to_bytes(&[250.0, -0.0, 0.1, f64::NAN, f64::INFINITY]).unwrap();

@@ -63,6 +63,18 @@ impl Documents {
             intervals,
         }
     }
+
+    /// `latest`, `history`, `intervals`, `routes` and `progression` as they are written. Here the
+    /// writing is compiled for speed, which in the caller's crate it is not.
+    pub fn to_bytes(&self) -> serde_json::Result<[Vec<u8>; 5]> {
+        Ok([
+            json::to_bytes(&self.latest)?,
+            json::to_bytes(&self.history)?,
+            json::to_bytes(&self.intervals)?,
+            json::to_bytes(&self.routes)?,
+            self.progression.to_bytes()?,
+        ])
+    }
 }
 
 /// The JSON Schema of each file as it is written, by file name.

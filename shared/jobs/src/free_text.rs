@@ -65,7 +65,7 @@ pub(crate) fn steps_only(
     profile: &Profile,
 ) -> Option<String> {
     let context = Context::of(profile, sport.unwrap_or_default(), false);
-    let read = feedzone_workout::check(text?, &context).workout;
+    let read = feedzone_workout::guess(text?, &context);
     let steps = read.clone().without_words();
     let printed = steps.to_string();
     // Text that is nothing but steps stays as it was typed: printing turns `60m` into `1h`.

@@ -23,6 +23,8 @@ pub struct Athlete {
     activities: Vec<Activity>,
     wellness: Vec<Wellness>,
     events: Vec<Event>,
+    /// Where the illnesses and injuries are among `events`. A plan asks for them thousands of times.
+    health: Vec<usize>,
     redacted: bool,
 }
 
@@ -62,6 +64,7 @@ impl Athlete {
             reads_garmin: false,
             activities,
             wellness,
+            health: health_among(&events),
             events,
             redacted: false,
         }
@@ -71,6 +74,7 @@ impl Athlete {
     pub fn add_event(&mut self, event: Event) {
         let at = self.events.partition_point(|it| (&it.start, it.id) <= (&event.start, event.id));
         self.events.insert(at, event);
+        self.health = health_among(&self.events);
     }
 
     /// What `new` was given, sorted.
@@ -120,6 +124,20 @@ impl Athlete {
     /// `edit` must leave each entry's start and id, by which they are sorted.
     pub fn edit_events(&mut self, edit: impl FnMut(&mut Event)) {
         self.events.iter_mut().for_each(edit);
+        self.health = health_among(&self.events);
+    }
+
+    /// Lends a copy that may be redacted and added to, and is left as it was. The activities, which
+    /// are most of an athlete, are not copied: only their descriptions can be changed.
+    pub fn lend<T>(&mut self, work: impl FnOnce(Self) -> (Self, T)) -> T {
+        let activities = std::mem::take(&mut self.activities);
+        let descriptions: Vec<_> = activities.iter().map(|it| it.description.clone()).collect();
+        let (returned, result) = work(Self { activities, ..self.clone() });
+        self.activities = returned.activities;
+        for (activity, description) in self.activities.iter_mut().zip(descriptions) {
+            activity.description = description;
+        }
+        result
     }
 
     pub fn is_redacted(&self) -> bool {
@@ -158,9 +176,57 @@ impl Athlete {
     pub fn events_in(&self, window: Window) -> &[Event] {
         ascending_within(&self.events, window, Event::date)
     }
+
+    /// The illnesses and injuries among [`Self::events_in`].
+    pub fn health_events_in(&self, window: Window) -> impl Iterator<Item = &Event> {
+        let places = ascending_within(&self.health, window, |at| self.events[*at].date());
+        places.iter().map(|at| &self.events[*at])
+    }
+}
+
+fn health_among(events: &[Event]) -> Vec<usize> {
+    (0..events.len()).filter(|at| events[*at].is_health()).collect()
 }
 
 fn ascending_within<T>(records: &[T], window: Window, date: impl Fn(&T) -> NaiveDate) -> &[T] {
     let rest = &records[records.partition_point(|record| date(record) < window.first)..];
     &rest[..rest.partition_point(|record| date(record) <= window.last)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Category, DateExt, LocalTime};
+
+    fn event(day: i64, category: Category) -> Event {
+        let start = LocalTime::default().on(NaiveDate::default().plus(day));
+        Event { start, category: Some(category), ..Event::default() }
+    }
+
+    #[test]
+    fn asking_for_illness_visits_none_of_a_years_workouts() {
+        let workouts = (0..365).map(|day| event(day, Category::Workout));
+        let events = workouts.chain([event(200, Category::Sick)]).collect();
+        let mut athlete = Athlete::new(Profile::default(), Vec::new(), Vec::new(), events);
+        athlete.add_event(event(100, Category::Injured));
+        let year = Window::ending(NaiveDate::default().plus(364), 365);
+        let found: Vec<_> = athlete.health_events_in(year).map(|it| it.category).collect();
+        assert_eq!(found, [Some(Category::Injured), Some(Category::Sick)]);
+        assert_eq!(athlete.health.len(), 2);
+    }
+
+    #[test]
+    fn a_lent_athlete_is_left_as_it_was() {
+        let ride = Activity { description: Some("Private".into()), ..Activity::default() };
+        let mut athlete = Athlete::new(Profile::default(), vec![ride], Vec::new(), Vec::new());
+        let before = athlete.clone();
+        athlete.lend(|mut lent| {
+            assert_eq!(lent, before);
+            lent.redact();
+            lent.remove_activity_descriptions();
+            lent.add_event(event(1, Category::Sick));
+            (lent, ())
+        });
+        assert_eq!(athlete, before);
+    }
 }

@@ -7,7 +7,7 @@ use feedzone_analysis::Inputs;
 use feedzone_coaching::preferences::Pool;
 use feedzone_model::units::METRES_PER_YARD;
 use feedzone_model::{Category, DateExt, Event, Window, format};
-use feedzone_workout::{Block, Context, Length, Step, Workout, check, fit, zwo};
+use feedzone_workout::{Block, Context, Length, Step, Workout, check, fit, guess, zwo};
 use serde::{Deserialize, Serialize};
 
 use crate::text::{comment_text, markdown_text};
@@ -139,7 +139,7 @@ impl Listed {
 /// The steps that the calendar has, unless nobody can have meant them. Without any it is one
 /// step of the planned time.
 fn workout(event: &Event, context: &Context) -> Option<Workout> {
-    let mut workout = check(event.description.as_deref().unwrap_or_default(), context).workout;
+    let mut workout = guess(event.description.as_deref().unwrap_or_default(), context);
     if workout.step_count() == 0 {
         let seconds = event.moving_time.filter(|seconds| *seconds >= 1.0)?;
         workout.blocks.push(Block::Step(Step::new(Length::Seconds(seconds as u32))));

@@ -3,7 +3,7 @@
 use feedzone_model::Family;
 
 use crate::tree::Kind;
-use crate::{Amount, Context, Length, Scale, Step, Workout};
+use crate::{Context, Length, Scale, Step, Workout};
 
 /// What Intervals.icu assumes for a distance with no usable pace: 30 km/h.
 const SECONDS_A_METRE_UNPACED: f64 = 0.12;
@@ -100,11 +100,15 @@ impl Workout {
                 // Intervals.icu cuts each end of a power target to whole watts.
                 let cut = |value: f64| if kind == Kind::Power { value.floor() } else { value };
                 let amount = typical.resolve(target)?.map(cut);
-                let (start, end) =
-                    if step.ramp { amount } else { Amount::Value(amount.middle()) }.ends();
                 let seconds = step.seconds(context);
-                let share = |second| (f64::from(second) + 0.5) / f64::from(seconds);
-                samples.extend((0..seconds).map(|second| start + (end - start) * share(second)));
+                if step.ramp {
+                    let (start, end) = amount.ends();
+                    let share = |second| (f64::from(second) + 0.5) / f64::from(seconds);
+                    samples
+                        .extend((0..seconds).map(|second| start + (end - start) * share(second)));
+                } else {
+                    samples.resize(samples.len() + seconds as usize, amount.middle());
+                }
             }
             let once = first..samples.len();
             if !once.is_empty() {
@@ -151,13 +155,17 @@ impl Step {
 /// The fourth-power mean of a trailing average whose window grows from the first sample, in
 /// whole watts.
 fn normalised_power(watts: &[f64]) -> f64 {
-    let leaving = std::iter::repeat_n(&0.0, POWER_WINDOW).chain(watts);
-    let mut sum = 0.0;
-    let fourths = watts.iter().zip(leaving).enumerate().map(|(index, (entering, leaving))| {
-        sum += entering - leaving;
-        (sum / POWER_WINDOW.min(index + 1) as f64).powi(4)
-    });
-    let mean = (fourths.sum::<f64>() / watts.len() as f64).sqrt().sqrt();
+    let (mut sum, mut fourth, mut fourths) = (0.0_f64, 0.0, 0.0_f64);
+    for (index, entering) in watts.iter().enumerate() {
+        let leaving = index.checked_sub(POWER_WINDOW).map(|index| watts[index]);
+        // Within a steady step the average stands still.
+        if leaving != Some(*entering) {
+            sum += entering - leaving.unwrap_or_default();
+            fourth = (sum / POWER_WINDOW.min(index + 1) as f64).powi(4);
+        }
+        fourths += fourth;
+    }
+    let mean = (fourths / watts.len() as f64).sqrt().sqrt();
     // A steady 386.5 W must round up, whatever the sums have lost.
     (mean + 1e-6).round()
 }

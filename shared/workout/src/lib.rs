@@ -81,10 +81,18 @@ pub fn check(text: &str, context: &Context) -> Checked {
     Checked { text, workout: parsed.workout, problems, estimate }
 }
 
+/// The workout of [`check`], which is a best guess where the text has errors, at a part of its cost.
+pub fn guess(text: &str, context: &Context) -> Workout {
+    parsed(text, context, &mut Findings::default()).unwrap_or_default()
+}
+
 /// Only reads a workout, which costs far less than [`check`]. `None` if the text cannot be read.
 pub fn read(text: &str, context: &Context) -> Option<Workout> {
     let mut findings = Findings::default();
-    let text = parse::normalise(text, &mut findings)?;
-    let workout = parse::parse(&text, context, &mut findings).workout;
-    (!findings.has_errors()).then_some(workout)
+    parsed(text, context, &mut findings).filter(|_| !findings.has_errors())
+}
+
+fn parsed(text: &str, context: &Context, findings: &mut Findings) -> Option<Workout> {
+    let text = parse::normalise(text, findings)?;
+    Some(parse::parse(&text, context, findings).workout)
 }

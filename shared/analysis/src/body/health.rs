@@ -92,18 +92,18 @@ fn injury_rating(inputs: &Inputs, date: NaiveDate) -> Option<(NaiveDate, f64)> {
 
 /// Ill or injured, by the calendar, the last rating or what the athlete told the coach.
 pub fn is_unwell(inputs: &Inputs, date: NaiveDate) -> bool {
-    let marks = inputs.athlete.events_in(Window::ending(date, LOOKBACK_DAYS + 1));
+    let mut marks = inputs.athlete.health_events_in(Window::ending(date, LOOKBACK_DAYS + 1));
     inputs.self_report.ill.contains(&date)
         || (date <= inputs.today
             && injury_rating(inputs, date).is_some_and(|(_, it)| it >= INJURED))
-        || marks.iter().any(|event| event.is_health() && event.last_day() >= date)
+        || marks.any(|event| event.last_day() >= date)
 }
 
 /// Unwell by an injury alone.
 pub fn is_injured(inputs: &Inputs, date: NaiveDate) -> bool {
-    let marks = inputs.athlete.events_in(Window::ending(date, LOOKBACK_DAYS + 1));
+    let mut marks = inputs.athlete.health_events_in(Window::ending(date, LOOKBACK_DAYS + 1));
     let is_ill = |event: &Event| event.category == Some(Category::Sick) && event.last_day() >= date;
-    is_unwell(inputs, date) && !inputs.self_report.ill.contains(&date) && !marks.iter().any(is_ill)
+    is_unwell(inputs, date) && !inputs.self_report.ill.contains(&date) && !marks.any(is_ill)
 }
 
 /// Unwell, or just back from it: for as many days as it lasted, within bounds.

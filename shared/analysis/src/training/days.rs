@@ -65,19 +65,20 @@ impl<'a> Day<'a> {
         let activities = inputs.athlete.activities_in(Window::new(date, date));
         let wellness = inputs.athlete.wellness_on(date);
         let visible = total(activities.iter().map(|activity| activity.load));
-        let hidden_load = match wellness.and_then(|record| record.atl_load) {
-            Some(counted) if activities.iter().any(Activity::is_stub) => {
-                // Today's figure also counts what is only planned.
-                let spare = inputs.spare_today().and_then(|event| event.load).unwrap_or_default();
-                let planned =
-                    if date == inputs.today { open_load(date, inputs) + spare } else { 0.0 };
-                (counted - visible - planned).max(0.0)
-            }
-            _ => 0.0,
-        };
+        let hidden_load = hidden_load(date, activities, inputs);
         let zones = activities.iter().map(|each| TimeInZones::of(each, inputs.options)).sum();
         Self { date, activities, wellness, load: visible + hidden_load, hidden_load, zones }
     }
+}
+
+/// The load of those of the date's activities that are hidden.
+pub(crate) fn hidden_load(date: NaiveDate, activities: &[Activity], inputs: &Inputs) -> f64 {
+    let record = activities.iter().any(Activity::is_stub).then(|| inputs.athlete.wellness_on(date));
+    let Some(counted) = record.flatten().and_then(|record| record.atl_load) else { return 0.0 };
+    // Today's figure also counts what is only planned.
+    let spare = inputs.spare_today().and_then(|event| event.load).unwrap_or_default();
+    let planned = if date == inputs.today { open_load(date, inputs) + spare } else { 0.0 };
+    (counted - total(activities.iter().map(|activity| activity.load)) - planned).max(0.0)
 }
 
 impl<'a> Span<'a> {

@@ -115,11 +115,13 @@ fn added(a: Option<Seconds>, b: Option<Seconds>) -> Option<Seconds> {
 
 /// Other entries, such as sweet spot, overlap the seven zones.
 pub fn power_seconds(times: &[ZoneTime]) -> Seconds {
-    ["Z1", "Z2", "Z3", "Z4", "Z5", "Z6", "Z7"].map(|zone| {
-        let named =
-            |time: &&ZoneTime| time.id.as_deref().is_some_and(|id| id.eq_ignore_ascii_case(zone));
-        times.iter().rfind(named).map_or(0.0, |time| seconds(time.secs))
-    })
+    let mut zones = [0.0; 7];
+    for time in times {
+        if let Some([b'Z' | b'z', zone @ b'1'..=b'7']) = time.id.as_deref().map(str::as_bytes) {
+            zones[usize::from(zone - b'1')] = seconds(time.secs);
+        }
+    }
+    zones
 }
 
 pub fn hr_seconds(times: &[Option<f64>]) -> Seconds {

@@ -2,7 +2,7 @@
 //! something to go on when a request fails. One file a month keeps each commit small.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::NaiveDate;
 use feedzone_analysis::VERSION;
@@ -101,39 +101,60 @@ fn take<T: DeserializeOwned>(files: &mut Files, path: &str) -> Option<T> {
 
 fn months<'a>(
     profile: Profile,
-    paths: impl Iterator<Item = &'a String>,
+    paths: impl DoubleEndedIterator<Item = &'a String>,
     mut files: Files,
 ) -> Option<Athlete> {
     let (mut activities, mut wellness, mut events) = (Vec::new(), Vec::new(), Vec::new());
-    for path in paths {
+    // The records are large, so they are put in the order that spares the athlete any sorting.
+    for path in paths.rev() {
         let month: MonthFile =
             take(&mut files, path).filter(|month: &MonthFile| month.format == FORMAT)?;
         activities.extend(month.activities.into_owned());
-        wellness.extend(month.wellness.into_owned());
-        events.extend(month.events.into_owned());
+        wellness.extend(month.wellness.into_owned().into_iter().rev());
+        events.extend(month.events.into_owned().into_iter().rev());
     }
+    wellness.reverse();
+    events.reverse();
     Some(Athlete::new(profile, activities, wellness, events))
 }
 
-/// The cache files, by path.
-pub(crate) fn files(athlete: &Athlete, current: &Current) -> Result<Files, Failure> {
+fn path_of(month: NaiveDate) -> String {
+    format!("{CACHE}/{:.7}.json", month.to_string())
+}
+
+/// The files of all the months that the last sync cached, apart from these.
+pub(crate) fn months_but(
+    stored: &StoreContents,
+    months: BTreeSet<NaiveDate>,
+) -> BTreeMap<String, ContentId> {
+    let mut files = stored.state.caches.clone();
+    for path in months.into_iter().map(path_of).chain([CURRENT_CACHE.to_owned()]) {
+        files.remove(&path);
+    }
+    files
+}
+
+/// The cache files by path, with only the wanted ones among the months.
+pub(crate) fn files(
+    athlete: &Athlete,
+    current: &Current,
+    is_wanted: impl Fn(&str) -> bool,
+) -> Result<Files, Failure> {
     let dates = (athlete.activities().iter().map(Activity::date))
         .chain(athlete.wellness().iter().map(|day| day.date))
         .chain(athlete.events().iter().map(Event::date));
-    let months: BTreeMap<NaiveDate, Window> = dates
-        .map(DateExt::start_of_month)
-        .map(|first| (first, Window::new(first, first.plus(31).start_of_month().plus(-1))))
-        .collect();
+    let months: BTreeSet<NaiveDate> = dates.map(DateExt::start_of_month).collect();
 
     let mut files = Files::new();
-    for (first, month) in months {
+    for first in months.into_iter().filter(|first| is_wanted(&path_of(*first))) {
+        let month = Window::new(first, first.plus(31).start_of_month().plus(-1));
         let file = MonthFile {
             format: FORMAT,
             activities: athlete.activities_in(month).into(),
             wellness: athlete.wellness_in(month).into(),
             events: athlete.events_in(month).into(),
         };
-        files.insert(format!("{CACHE}/{:.7}.json", first.to_string()), serde_json::to_vec(&file)?);
+        files.insert(path_of(first), serde_json::to_vec(&file)?);
     }
     let file = CurrentFile { format: FORMAT, profile: athlete.profile.clone(), current };
     files.insert(CURRENT_CACHE.to_owned(), serde_json::to_vec(&file)?);

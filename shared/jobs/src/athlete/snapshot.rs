@@ -56,9 +56,9 @@ impl Snapshot {
         local.finish(&mut athlete, current.curves.curves.clone());
         let records =
             Records { athlete, current, workouts: memory.workouts(), timezone: &timezone, today };
-        let assembly = Assembly::new(records, &stored, &settings)
-            .with_saved_workouts(cached.saved_workouts.as_ref())
-            .redacted(audience);
+        let mut assembly = Assembly::new(records, &stored, &settings)
+            .with_saved_workouts(cached.saved_workouts.as_ref());
+        assembly.redact(audience);
         let (now, assessment) = (job.now, OnceLock::new());
         Ok(Some(Self { stored, settings, timezone, today, assembly, now, assessment }))
     }

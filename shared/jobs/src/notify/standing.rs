@@ -26,7 +26,7 @@ impl StandingIssue {
     }
 
     /// `open` are the open issues, newest first.
-    pub(super) async fn reconcile(
+    pub(crate) async fn reconcile(
         &self,
         issues: &Issues,
         open: &[Issue],

@@ -31,11 +31,28 @@ pub(super) async fn open_issues(run: &Run<'_>, stored: &StoreContents) -> Option
     run.job.issues().ok()?.filter(|_| is_soon && !stored.public)?.open().await.ok()
 }
 
+/// Unlike the anomalies, the coach's issue need not wait for the gist. Gives it if it is left to
+/// [`after_sync`], which can open it, and reports a failure.
+pub(super) async fn update_standing_issue(
+    run: &Run<'_>,
+    stored: &StoreContents,
+    open: Option<&[Issue]>,
+) -> Option<StandingIssue> {
+    let standing =
+        StandingIssue::of(&stored.state, stored.needs_slash, run.settings.coach.is_blank())
+            .filter(|_| run.repository_url.is_some() && stored.settings.wants_coach_issue())?;
+    let open = open.filter(|open| !stored.public && StandingIssue::among(open).is_some());
+    match (open, run.job.issues()) {
+        (Some(open), Ok(Some(issues))) if standing.reconcile(&issues, open).await.is_ok() => None,
+        _ => Some(standing),
+    }
+}
+
 pub(super) async fn after_sync(
     run: &Run<'_>,
     stored: &StoreContents,
     mirror: &Mirror,
-    open: Option<Vec<Issue>>,
+    (standing, open): (Option<StandingIssue>, Option<Vec<Issue>>),
 ) {
     let mut concerns: Vec<Concern> = stored.state.episodes.concerns().collect();
     let expiring = |kind, name, day: Option<NaiveDate>| {
@@ -64,10 +81,6 @@ pub(super) async fn after_sync(
     let gist_was_tried = mirror.gists().is_some() && mirror.failure.is_none();
     concerns.extend(accounts::concerns(run.job, &accounts_now(run, stored).await));
     let garmin_failed = stored.state.stale.iter().any(|stale| stale.source == Source::Garmin);
-    let standing =
-        StandingIssue::of(&stored.state, stored.needs_slash, run.settings.coach.is_blank());
-    let standing =
-        standing.filter(|_| run.repository_url.is_some() && stored.settings.wants_coach_issue());
     report(run, stored, (concerns, standing), open, |kind| match kind {
         Kind::GistToken => gist_was_tried || !stored.wants_gist(),
         Kind::NewAddress => !mirror.is_abandoned(),

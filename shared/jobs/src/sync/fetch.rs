@@ -1,5 +1,7 @@
 //! Works out what is due, and fetches that.
 
+use std::collections::BTreeMap;
+
 use chrono::{DateTime, NaiveDate, Utc};
 use feedzone_analysis::inputs::run::RunRecord;
 use feedzone_analysis::{Source, StaleSource, VERSION};
@@ -23,11 +25,12 @@ use crate::sources::calendars;
 use crate::state::contents::StoreContents;
 use crate::state::owner::Owner;
 
-/// Everything that the documents are made from, with what the state must remember of it.
+/// What the documents are made from beside the athlete, with what the state must remember of it.
 pub(super) struct Fetched {
-    pub(super) athlete: Athlete,
     /// The athlete without what imports and connected services add, if they add anything.
     pub(super) recorded: Option<Athlete>,
+    /// The cache files whose records are as they were read.
+    pub(super) untouched_months: BTreeMap<String, ContentId>,
     pub(super) current: Current,
     pub(super) memory: Memory,
     pub(super) saved_workouts: SavedWorkouts,
@@ -91,7 +94,7 @@ pub(super) async fn news(
     run: &Run<'_>,
     stored: &mut StoreContents,
     Glance { recent, news, .. }: Glance,
-) -> Result<Fetched, Failure> {
+) -> Result<(Athlete, Fetched), Failure> {
     StoreContents::read_records_ahead(run.store).await?;
     let (mut cached, memory) =
         tokio::try_join!(cache::read(run.store, stored), StoredMemory::read(run.store, stored))?;
@@ -134,7 +137,7 @@ async fn update(
     cached: Cache,
     memory: StoredMemory,
     (recent, news): (Option<Lists>, Option<ConnectedFetch>),
-) -> Result<Fetched, Failure> {
+) -> Result<(Athlete, Fetched), Failure> {
     let (now, full) = (run.job.now, recent.is_none());
     let Cache { mut athlete, mut current, saved_workouts } = cached;
     let stale_before = stored.state.stale.clone();
@@ -167,7 +170,9 @@ async fn update(
     let today = timezone.as_ref().unwrap_or(&Timezone::UTC).date(now);
     // A quiet run compares what it is sent, which lacks what is kept of hidden records.
     let as_sent = lists.as_sent(Reach::recent(today, run.settings.options.display_days));
-    let athlete = lists.merge(athlete, today, run, &mut stale)?;
+    let (athlete, touched) = lists.merge(athlete, today, run, &mut stale)?;
+    let untouched_months =
+        touched.map(|months| cache::months_but(stored, months)).unwrap_or_default();
     let timezone = timezone.unwrap_or_else(|| {
         match run.intervals {
             Some(_) => tracing::warn!("Your Intervals.icu profile names no known time zone, so days follow UTC. Set one there, or `timezone` in feedzone.toml"),
@@ -228,7 +233,7 @@ async fn update(
         routes_arrived: current.details.has_every_route(),
         backfill_deferred: memory.is_behind,
     };
-    Ok(Fetched {
+    let fetched = Fetched {
         last_change: None,
         templates: templates::read(run.store, stored).await?,
         digest,
@@ -236,15 +241,16 @@ async fn update(
         refreshed_on: if full { complete.then_some(today) } else { stored.state.refreshed_on },
         record: record::of(run, &stored.state, &stale, results),
         stale,
-        athlete,
         recorded,
+        untouched_months,
         current,
         memory,
         saved_workouts,
         timezone,
         today,
         retry_at,
-    })
+    };
+    Ok((athlete, fetched))
 }
 
 /// Changes with anything that a quiet run can see and that could change a document.

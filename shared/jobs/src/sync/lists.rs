@@ -1,6 +1,6 @@
 //! The four requests of every run: profile, activities, wellness and calendar.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::hash::Hash;
 
 use chrono::{NaiveDate, TimeDelta};
@@ -91,28 +91,31 @@ impl Lists {
     }
 
     /// Merges the answers into what is cached. Where one failed, what is cached stands, marked stale;
-    /// with nothing cached, the run fails.
+    /// with nothing cached, the run fails. If anything was cached, it also gives the first day of each
+    /// month that may have changed.
     pub(super) fn merge(
         self,
         cached: Option<Athlete>,
         today: NaiveDate,
         run: &Run<'_>,
         stale: &mut Staleness,
-    ) -> Result<Athlete, Failure> {
+    ) -> Result<(Athlete, Option<BTreeSet<NaiveDate>>), Failure> {
         // What is kept of hidden records must not pass to another account.
         let is_same = |cached: &Athlete| {
             self.profile.as_ref().ok().is_none_or(|new| new.activated == cached.profile.activated)
         };
         let cached = cached.filter(is_same);
-        let mut merger = Merger { holds: cached.is_some(), today, run, stale };
+        let mut merger =
+            Merger { holds: cached.is_some(), today, run, stale, touched: BTreeSet::new() };
         let (profile, activities, wellness, events) = cached.unwrap_or_default().into_parts();
         let (asked, kept) = (self.reach, Reach::full(today));
-        Ok(Athlete::new(
+        let athlete = Athlete::new(
             merger.accept(Source::Athlete, "the athlete", self.profile)?.unwrap_or(profile),
             merger.list(self.activities, activities, asked.records, kept.records)?,
             merger.list(self.wellness, wellness, asked.records, kept.records)?,
             merger.list(self.events, events, asked.events, kept.events)?,
-        ))
+        );
+        Ok((athlete, merger.holds.then_some(merger.touched)))
     }
 }
 
@@ -173,6 +176,7 @@ struct Merger<'a, 'b> {
     today: NaiveDate,
     run: &'a Run<'a>,
     stale: &'a mut Staleness<'b>,
+    touched: BTreeSet<NaiveDate>,
 }
 
 impl Merger<'_, '_> {
@@ -196,21 +200,30 @@ impl Merger<'_, '_> {
         kept: Window,
     ) -> Result<Vec<T>, Failure> {
         let answer = answer.and_then(|sent| self.believe(sent, &cached, asked));
+        let month = |record: &T| record.date().start_of_month();
         let mut records = match self.accept(T::SOURCE, T::LIST, answer)? {
             Some(mut sent) => {
                 T::keep_hidden(&mut sent, &cached, asked);
                 // A record whose date was changed may be cached under its old one.
                 let ids: HashSet<T::Id> = sent.iter().filter_map(T::id).collect();
-                cached.retain(|record| {
-                    !asked.contains(record.date())
-                        && record.id().is_none_or(|id| !ids.contains(&id))
+                let replaced = cached.extract_if(.., |record| {
+                    asked.contains(record.date()) || record.id().is_some_and(|id| ids.contains(&id))
                 });
-                sent.append(&mut cached);
-                sent
+                self.touched.extend(replaced.map(|record| month(&record)));
+                self.touched.extend(sent.iter().map(month));
+                // The longer list keeps its memory.
+                if sent.len() < cached.len() {
+                    cached.splice(..0, sent);
+                    cached
+                } else {
+                    sent.append(&mut cached);
+                    sent
+                }
             }
             None => cached,
         };
-        records.retain(|record| kept.contains(record.date()));
+        let too_far = records.extract_if(.., |record| !kept.contains(record.date()));
+        self.touched.extend(too_far.map(|record| month(&record)));
         Ok(records)
     }
 

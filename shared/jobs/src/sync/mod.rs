@@ -222,11 +222,11 @@ impl Locked {
             Err(failure) => Err(failure),
         };
         let outcome = match fetched {
-            Ok(Some(mut fetched)) => {
+            Ok(Some((athlete, mut fetched))) => {
                 if stored.listed.contains_key(paths::RECEIPTS) && !stored.public {
                     fetched.last_change = last_change(&fetched.timezone).await?;
                 }
-                publish::publish(&run, stored, &fetched, &mut mirror).await?
+                publish::publish(&run, stored, (athlete, &fetched), &mut mirror).await?
             }
             Ok(None) => Outcome::nothing_new(&stored.state),
             Err(failure) => {
@@ -236,9 +236,12 @@ impl Locked {
         };
         // With or without news, so that what an earlier run left undone is done now.
         if !matches!(outcome, Outcome::Overtaken) {
-            mirror.update(store, &stored.state.shared).await;
+            let ((), standing) = tokio::join!(
+                mirror.update(store, &stored.state.shared),
+                alarm::update_standing_issue(&run, stored, open_issues.as_deref()),
+            );
             drive::reconcile((job, store), &stored.accounts, drive::wanted(stored)).await;
-            alarm::after_sync(&run, stored, &mirror, open_issues).await;
+            alarm::after_sync(&run, stored, &mirror, (standing, open_issues)).await;
         }
         Ok(outcome)
     }

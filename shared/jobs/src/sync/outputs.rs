@@ -8,6 +8,7 @@ use feedzone_analysis::{Assessment, Inputs, assess};
 use feedzone_coaching::{Situation, season};
 use feedzone_documents::saved_workouts::SavedWorkouts;
 use feedzone_documents::{Documents, json};
+use feedzone_model::Athlete;
 use feedzone_render::brief::{self, Brief, Link, Sections};
 use feedzone_render::device_files::{self, DeviceFiles};
 use feedzone_render::home::Home;
@@ -54,16 +55,29 @@ pub(super) struct Outputs {
 
 impl OutputBuilder<'_> {
     /// Builds every file, stamped with the time `now` and with this record of the run.
-    pub(super) fn build(&self, now: DateTime<Utc>, record: &RunRecord) -> Result<Outputs, Failure> {
+    pub(super) fn build(
+        &self,
+        athlete: &mut Athlete,
+        now: DateTime<Utc>,
+        record: &RunRecord,
+    ) -> Result<Outputs, Failure> {
+        let Fetched { current, memory, timezone, today, .. } = self.fetched;
+        athlete.lend(|athlete| {
+            let workouts = memory.workouts.clone();
+            let records = Records { athlete, current, workouts, timezone, today: *today };
+            let mut assembly = Assembly::new(records, self.stored, &self.run.settings);
+            let outputs = self.build_from(&mut assembly, now, record);
+            (assembly.into_athlete(), outputs)
+        })
+    }
+
+    fn build_from(
+        &self,
+        assembly: &mut Assembly,
+        now: DateTime<Utc>,
+        record: &RunRecord,
+    ) -> Result<Outputs, Failure> {
         let Self { run, stored, fetched, .. } = self;
-        let records = Records {
-            athlete: fetched.athlete.clone(),
-            current: &fetched.current,
-            workouts: fetched.memory.workouts.clone(),
-            timezone: &fetched.timezone,
-            today: fetched.today,
-        };
-        let assembly = Assembly::new(records, stored, &run.settings);
         let inputs = assembly.inputs(now, record, &fetched.stale);
         let assessment = assess(&inputs);
         let summary = Summary::new(&inputs, &assessment);
@@ -74,7 +88,8 @@ impl OutputBuilder<'_> {
             files = self.files_of(&inputs, &assessment, &fetched.saved_workouts)?;
         }
 
-        let assembly = assembly.redacted(Audience::Shared);
+        drop(assessment);
+        assembly.redact(Audience::Shared);
         let open = assembly.inputs(now, record, &fetched.stale);
         let mut library = fetched.saved_workouts.clone();
         if !stored.settings.shares_text() {
@@ -214,13 +229,14 @@ impl OutputBuilder<'_> {
     ) -> Result<Files, Failure> {
         let documents =
             Documents::with_records_of(self.news_at().unwrap_or(inputs.now), inputs, assessment);
+        let [latest, history, intervals, routes, progression] = documents.to_bytes()?;
         let files = [
-            (LATEST, json::to_bytes(&documents.latest)?),
-            (HISTORY, json::to_bytes(&documents.history)?),
-            (INTERVALS, json::to_bytes(&documents.intervals)?),
-            (ROUTES, json::to_bytes(&documents.routes)?),
+            (LATEST, latest),
+            (HISTORY, history),
+            (INTERVALS, intervals),
+            (ROUTES, routes),
             (FTP_HISTORY, json::to_bytes(&assessment.ftp_log)?),
-            (PROGRESSION, documents.progression.to_bytes()?),
+            (PROGRESSION, progression),
             (SAVED_WORKOUTS, json::to_bytes(library)?),
         ];
         Ok(files.into_iter().map(|(name, bytes)| (name.to_owned(), bytes)).collect())

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use feedzone_analysis::VERSION;
 use feedzone_documents::json;
+use feedzone_model::Athlete;
 use feedzone_render::device_files;
 use feedzone_render::readme::BRIEF;
 use feedzone_render::summary::Summary;
@@ -24,26 +25,24 @@ use crate::state::{ATTEMPTS, FORMAT, State, old_workflow};
 pub(super) async fn publish(
     run: &Run<'_>,
     stored: &mut StoreContents,
-    fetched: &Fetched,
+    (mut athlete, fetched): (Athlete, &Fetched),
     mirror: &mut Mirror,
 ) -> Result<Outcome, Failure> {
     run.job.show("Working out the numbers");
-    let owner = ContentId::of(&serde_json::to_vec(&(
-        run.store.location(),
-        &fetched.athlete.profile.activated,
-    ))?);
+    let owner =
+        ContentId::of(&serde_json::to_vec(&(run.store.location(), &athlete.profile.activated))?);
     for _ in 0..ATTEMPTS {
         mirror.ensure(&owner).await;
         let builder = OutputBuilder { run, stored, fetched, mirror };
-        if builder.has_nothing_new()? {
+        if builder.has_nothing_new(&mut athlete)? {
             return Ok(Outcome::nothing_new(&stored.state));
         }
-        let outputs = builder.build(run.job.now, &fetched.record)?;
+        let outputs = builder.build(&mut athlete, run.job.now, &fetched.record)?;
         // The page that lists the workouts' files stands for them all.
         let is_told =
             |path: &&String| !path.starts_with('.') && device_files::format_of(path).is_none();
         let files = outputs.files.keys().filter(is_told).cloned().collect();
-        let (change, state, summary) = builder.change(outputs)?;
+        let (change, state, summary) = builder.change(&athlete, outputs)?;
         run.job.show("Publishing");
         match run.store.commit(&change).await {
             Ok(_) => {
@@ -92,7 +91,7 @@ fn announce_narrowing(before: &StoreContents, mirror: &Mirror) {
 
 impl OutputBuilder<'_> {
     /// A retry that brings nothing must not become a commit that changes only the time.
-    fn has_nothing_new(&self) -> Result<bool, Failure> {
+    fn has_nothing_new(&self, athlete: &mut Athlete) -> Result<bool, Failure> {
         let state = &self.stored.state;
         let unchanged = state.digest.as_ref() == Some(&self.fetched.digest)
             && state.refreshed_on == self.fetched.refreshed_on
@@ -106,7 +105,7 @@ impl OutputBuilder<'_> {
         let Some(then) = self.stored.fresh_since(self.run.job.now).filter(|_| unchanged) else {
             return Ok(false);
         };
-        let outputs = self.build(then, &state.run)?;
+        let outputs = self.build(athlete, then, &state.run)?;
         Ok(ids(&outputs.files) == state.files && outputs.episodes == state.episodes)
     }
 
@@ -117,7 +116,11 @@ impl OutputBuilder<'_> {
 
     /// The state goes last: a run that dies before it leaves one that no longer matches the
     /// files, and so the next run writes them again.
-    fn change(&self, outputs: Outputs) -> Result<(Change, State, Summary), Failure> {
+    fn change(
+        &self,
+        athlete: &Athlete,
+        outputs: Outputs,
+    ) -> Result<(Change, State, Summary), Failure> {
         let Self { run, stored, fetched, mirror } = self;
         let Outputs {
             summary,
@@ -130,11 +133,15 @@ impl OutputBuilder<'_> {
             coach_issue,
             weather_offer,
         } = outputs;
-        let caches = if stored.public {
-            Files::new()
-        } else {
-            cache::files(fetched.recorded.as_ref().unwrap_or(&fetched.athlete), &fetched.current)?
-        };
+        let (mut caches, mut cache_ids) = (Files::new(), BTreeMap::new());
+        if !stored.public {
+            cache_ids.clone_from(&fetched.untouched_months);
+            cache_ids.retain(|path, id| stored.listed.get(path) == Some(id));
+            let recorded = fetched.recorded.as_ref().unwrap_or(athlete);
+            caches =
+                cache::files(recorded, &fetched.current, |path| !cache_ids.contains_key(path))?;
+            cache_ids.extend(ids(&caches));
+        }
         let memory = self.memory();
         let state = State {
             format: FORMAT,
@@ -152,7 +159,7 @@ impl OutputBuilder<'_> {
             retry_at: fetched.retry_at,
             workflows: old_workflow::digest(&stored.listed),
             files: ids(&files),
-            caches: ids(&caches),
+            caches: cache_ids,
             memory: ids(&memory),
             shared,
             dashboard,

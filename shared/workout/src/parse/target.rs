@@ -43,7 +43,11 @@ fn joined(words: &[Word]) -> Option<String> {
         match word.lower.as_str() {
             "to" | "->" | "→" => text.push('-'),
             "of" if text.ends_with('%') => {}
-            other => text += &other.replace(DASHES, "-").replace('→', "-").replace(',', "."),
+            other => text.extend(other.chars().map(|mark| match mark {
+                ',' => '.',
+                _ if mark == '→' || DASHES.contains(&mark) => '-',
+                _ => mark,
+            })),
         }
     }
     words.last().filter(|last| last.lower != "of").map(|_| text)
