@@ -116,3 +116,17 @@ fn a_gym_session_whose_load_was_changed_is_the_athletes_own() {
     rig.run(&["apply", "request.json", "--confirm"]).succeeded();
     assert_eq!(left(), [edited]);
 }
+
+#[test]
+fn what_each_run_reads_of_the_loops_writes_stops_growing() {
+    let (mut rig, _) = rig(&["Ride"]);
+    rig.run(&["push", "--name", "Mine", "--date", "2026-06-20", "--confirm"]).succeeded();
+    rig.write("store/feedzone.toml", "[coach]\nloop = 'weekly'\ncutoff = '10:00'\n");
+    let bytes = [(); 6].map(|()| {
+        rig.sync();
+        rig.wait_minutes(14 * 24 * 60);
+        rig.stored()[".feedzone/writes/receipts.json"].len()
+    });
+    assert!(bytes[0] > 5_000 && bytes[5] < bytes[1] * 3 / 2, "{bytes:?}");
+    rig.run(&["undo"]).prints(&["Mine"]);
+}

@@ -21,7 +21,10 @@ use crate::state::paths::{self, INTENT, PLANS, RECEIPTS, REPLIES};
 use crate::state::{self, FORMAT};
 
 const MOST_RECEIPTS: usize = 50;
+/// The loop plans less far ahead than this, so all that an older write of its has changed is past.
+const LOOP_RECEIPTS_KEPT: TimeDelta = TimeDelta::weeks(3);
 const MOST_PLANS: usize = 20;
+
 /// Who asked for a write, so that a repeated request is never carried out twice.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
@@ -276,7 +279,11 @@ impl WriteLog {
         if self.plans.items.extract_if(.., is_spent).count() > 0 {
             self.changed.insert(PLANS);
         }
-        self.receipts.items.retain(|kept| kept.value.id != receipt.id);
+        self.receipts.items.retain(|Verbatim { value: kept, .. }| {
+            let is_past =
+                kept.metadata.origin.unattended && receipt.at - kept.at > LOOP_RECEIPTS_KEPT;
+            kept.id != receipt.id && !is_past
+        });
         self.changed.insert(RECEIPTS);
         self.receipts.add(receipt, MOST_RECEIPTS)
     }
