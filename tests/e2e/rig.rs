@@ -77,6 +77,10 @@ pub(crate) fn date(text: &str) -> NaiveDate {
     text.parse().unwrap()
 }
 
+pub(crate) fn day_of(event: &Value) -> &str {
+    &event["start_date_local"].as_str().unwrap()[..10]
+}
+
 pub(crate) fn repository_root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
@@ -170,11 +174,16 @@ impl Rig {
         github
     }
 
-    /// Gives the run and its job summary.
-    pub(crate) fn dispatch(&mut self, event: &str, payload: Value) -> (Ran, String) {
+    /// What the next `dispatch` finds.
+    pub(crate) fn set_event(&mut self, event: &str, payload: Value) {
         self.set("GITHUB_EVENT_NAME", event);
         self.write("event.json", payload.to_string());
         self.write("summary.md", "");
+    }
+
+    /// Gives the run and its job summary.
+    pub(crate) fn dispatch(&mut self, event: &str, payload: Value) -> (Ran, String) {
+        self.set_event(event, payload);
         (self.run(&["dispatch"]), fs::read_to_string(self.path("summary.md")).unwrap())
     }
 

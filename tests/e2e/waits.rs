@@ -45,12 +45,16 @@ pub(crate) const WAITS: [Wait; 7] = [
 ];
 
 impl Waits {
-    /// After the first runs.
-    pub(crate) fn new(account: Account) -> Self {
+    pub(crate) fn unsynced(account: Account) -> Self {
         let mut rig = Rig::with(account);
         let github = rig.in_actions();
         rig.set("FEEDZONE_GIST_TOKEN", GIST_TOKEN);
-        let mut waits = Self { rig, github, issue: 0 };
+        Self { rig, github, issue: 0 }
+    }
+
+    /// After the first runs.
+    pub(crate) fn new(account: Account) -> Self {
+        let mut waits = Self::unsynced(account);
         // A large athlete's backfill takes several runs.
         let is_settled = |_| waits.rig.dispatch("schedule", json!({})).1.contains("Nothing new");
         assert!((0..20).any(is_settled));

@@ -15,6 +15,7 @@ mod unattended;
 use feedzone_standins::intervals::workouts::Workout;
 use serde_json::Value;
 
+pub(crate) use crate::rig::day_of;
 use crate::rig::{Rig, date};
 pub(crate) use athlete::Athlete;
 
@@ -24,10 +25,6 @@ pub(crate) fn rig(sports: &[&'static str]) -> (Rig, Athlete) {
     let rig = Rig::with(account);
     rig.service.account(|account| athlete.wake(account, date("2026-03-10")));
     (rig, athlete)
-}
-
-pub(crate) fn day_of(event: &Value) -> &str {
-    &event["start_date_local"].as_str().unwrap()[..10]
 }
 
 /// The calendar's workouts from the first day to the last, by date, each with its text read.

@@ -64,17 +64,14 @@ impl Lambda {
         fs::read_to_string(&self.log).unwrap_or_default()
     }
 
-    /// The function's peak resident memory in kB, once it has been invoked.
-    pub fn peak_memory(&self) -> Option<u64> {
+    /// The id of the function's process, once it has been invoked.
+    pub fn id(&self) -> Option<u32> {
         let threads = fs::read_dir(format!("/proc/{}/task", self.emulator.id())).ok()?;
         let children: String = threads
             .flatten()
             .filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok())
             .collect();
-        let status =
-            fs::read_to_string(format!("/proc/{}/status", children.split_whitespace().next()?))
-                .ok()?;
-        status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()
+        children.split_whitespace().next()?.parse().ok()
     }
 }
 
