@@ -49,7 +49,7 @@ fn inputs_act_as_flags_and_stay_data() {
     let mut manual = |code: i32, inputs: Value| {
         let (ran, summary) = rig.dispatch("workflow_dispatch", json!({"inputs": inputs}));
         assert!(!ran.stdout.contains("##[") && !ran.stdout.contains("\n::"), "{ran:?}");
-        assert!(summary.contains("\"success\": "), "{summary}");
+        assert!(summary.contains("## feedzone") && !summary.contains("\"success\""), "{summary}");
         ran.says(code, &[]).json()
     };
     let note = "$(id) `x` \"it's\"\n::error::a ##[error]b";

@@ -107,9 +107,9 @@ impl<'a> Situation<'a> {
             let hidden = week
                 .dates()
                 .filter(|date| done.iter().any(|it| it.is_stub() && it.date() == *date));
-            let hidden: f64 = hidden.map(|date| AgendaDay::on(self.inputs, date).hidden_load).sum();
-            let seconds = training.filter_map(|done| done.moving_time).sum::<f64>()
-                + hidden / LOAD_AN_HOUR * 3600.0;
+            let hidden: f64 =
+                hidden.map(|date| hidden_seconds(&AgendaDay::on(self.inputs, date))).sum();
+            let seconds = training.filter_map(|done| done.moving_time).sum::<f64>() + hidden;
             let has_race = self.races(week).any(|race| race.priority != Priority::C);
             let counts = seconds > 0.0 && share >= 0.5 && !has_race;
             counts.then_some(seconds / 3600.0 / share)
@@ -361,5 +361,19 @@ impl<'a> Situation<'a> {
         let load = |date| session::load(sessions.iter().filter(|session| session.date == date));
         let loads = Window::new(self.today(), last).dates().map(load);
         Some(Levels::yesterday(self.inputs)?.after_days(loads))
+    }
+}
+
+/// The time of a day's hidden activities: as planned if each has a workout that is marked done, and
+/// otherwise by their load.
+fn hidden_seconds(day: &AgendaDay) -> f64 {
+    let stubs = || day.done.iter().filter(|(done, _)| done.is_stub());
+    let marked = day.presumed().filter(|(_, progress)| *progress == Progress::Done);
+    let plans: Vec<&Event> = stubs().filter_map(|it| it.1).chain(marked.map(|it| it.0)).collect();
+    let planned: f64 = plans.iter().filter_map(|event| event.moving_time).sum();
+    if plans.len() == stubs().count() && planned > 0.0 {
+        planned
+    } else {
+        day.hidden_load / LOAD_AN_HOUR * 3600.0
     }
 }

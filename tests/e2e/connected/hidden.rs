@@ -270,6 +270,8 @@ fn the_calendar_tells_the_sports_and_the_running_of_a_hidden_history() {
         // 115% of 3 hours is 207 minutes.
         assert!((150..=210).contains(&run) && ride > 0 && swim > 0, "{run} {ride} {swim}");
     }
+    // By its load alone, her week of 11 hours would be one of 10.
+    rig.run(&["coach", "week", "--replace"]).prints(&["% of 11 h)"]);
     let [run, ..] = planned(&hidden_triathlete(false), &[]);
     assert!((120..=180).contains(&run), "{run}");
 }

@@ -1,6 +1,6 @@
 //! One activity against its plan, rep by rep.
 
-use feedzone_analysis::details::terrain::TerrainSummary;
+use feedzone_analysis::details::terrain::{CourseCharacter, TerrainSummary};
 use feedzone_analysis::details::workout::Lap;
 use feedzone_analysis::display::DisplayValue;
 use feedzone_analysis::prescription::targets::Measure;
@@ -104,18 +104,29 @@ struct Step {
 }
 
 pub(super) fn terrain(summary: &TerrainSummary) -> String {
-    let height = summary.display.total_elevation.map(|height| format!("{} up", shown(height)));
-    character(summary, [Some(shown(summary.display.total_distance)), height])
+    words::listed([
+        Some(word(summary.totals.course_character)),
+        Some(shown(summary.display.total_distance)),
+        summary.display.total_elevation.map(|height| format!("{} up", shown(height))),
+        climbs(summary),
+    ])
 }
 
-fn character(summary: &TerrainSummary, [distance, height]: [Text; 2]) -> String {
-    let climbs = summary.climbs.len();
-    words::listed([
-        Some(format!("{:?}", summary.totals.course_character).to_lowercase()),
-        distance,
-        height,
-        (climbs > 0).then(|| counted(climbs, "climb", "climbs")),
-    ])
+/// Without figures, and by the height that the device recorded, which the report has given already.
+fn terrain_of(done: &Activity, track: &TerrainSummary) -> String {
+    let recorded = positive(done.elevation_gain).zip(positive(done.distance));
+    let character = recorded.map_or(track.totals.course_character, |(height, metres)| {
+        CourseCharacter::of(height / metres * 1000.0, track.climbs.iter().map(|it| &it.slope))
+    });
+    words::listed([Some(word(character)), climbs(track)])
+}
+
+fn word(character: CourseCharacter) -> String {
+    format!("{character:?}").to_lowercase()
+}
+
+fn climbs(summary: &TerrainSummary) -> Text {
+    (!summary.climbs.is_empty()).then(|| counted(summary.climbs.len(), "climb", "climbs"))
 }
 
 fn positive(value: Option<f64>) -> Option<f64> {
@@ -205,7 +216,7 @@ impl Session {
             feel: done.feel.and_then(words::feel),
             effort: done.rpe.and_then(words::effort),
             effort_response: row.and_then(|row| row.effort_response),
-            terrain: track.map(|track| character(track, [None, None])),
+            terrain: track.map(|track| terrain_of(done, track)),
             weather: row.and_then(|row| weather(row.weather.weather_summary.as_ref()?)),
             notes: row.map(notes).unwrap_or_default(),
             reps: execution.zip(work).map(|(each, work)| Reps::of(facts, each, work, wording)),

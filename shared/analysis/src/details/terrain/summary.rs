@@ -123,7 +123,10 @@ impl Terrain {
             total_distance_km,
             total_elevation_m,
             elevation_per_km,
-            course_character: CourseCharacter::of(elevation_per_km, &climbs),
+            course_character: CourseCharacter::of(
+                elevation_per_km,
+                climbs.iter().map(|it| &it.slope),
+            ),
             max_grade_pct: round(steepest, 1),
             grade_distribution: GradeDistribution::of(track, &chunks),
             start_coords: Some(track.coordinates(0)),
@@ -172,14 +175,14 @@ impl Terrain {
 }
 
 impl CourseCharacter {
-    fn of(elevation_per_km: f64, climbs: &[MeasuredClimb]) -> Self {
+    pub fn of<'a>(elevation_per_km: f64, climbs: impl Iterator<Item = &'a Slope>) -> Self {
         let by_gain = match elevation_per_km {
             30.0.. => Self::Mountain,
             20.0.. => Self::Hilly,
             5.0.. => Self::Rolling,
             _ => Self::Flat,
         };
-        let mut categories = climbs.iter().filter_map(|climb| climb.slope.category());
+        let mut categories = climbs.filter_map(|climb| climb.category());
         if categories.any(|category| category >= ClimbCategory::Second) {
             by_gain.max(Self::Hilly)
         } else {
