@@ -210,7 +210,7 @@ mod tests {
         let mut athlete = Athlete::new(Profile::default(), Vec::new(), Vec::new(), events);
         athlete.add_event(event(100, Category::Injured));
         let year = Window::ending(NaiveDate::default().plus(364), 365);
-        let found: Vec<_> = athlete.health_events_in(year).map(|it| it.category).collect();
+        let found: Vec<_> = athlete.health_events_in(year).map(|it| it.category.clone()).collect();
         assert_eq!(found, [Some(Category::Injured), Some(Category::Sick)]);
         assert_eq!(athlete.health.len(), 2);
     }
