@@ -198,11 +198,14 @@ fn discard(id: String) -> Vec<Form> {
 /// By the row's name.
 fn column(rig: &mut Rig, way: &Way, program: &Path, rounds: u16) -> BTreeMap<String, Vec<Cost>> {
     let ask = |rig: &mut Rig, forms: &[Form]| forms.iter().find_map(|it| way.ask(rig, program, it));
-    let first = settle(rig, |rig| {
-        ask(rig, &sync()).unwrap_or_else(|| Cost::of_run(rig, program, &["sync"]))
+    // A large athlete's first sync outlasts the patience of the stand-ins' HTTP client.
+    let is_a_run = matches!(way, Way::Terminal(_) | Way::Actions(_));
+    let first = settle(rig, |rig| match is_a_run {
+        true => ask(rig, &sync()).unwrap(),
+        false => Cost::of_run(rig, program, &["sync"]),
     });
     let mut costs = BTreeMap::new();
-    if !matches!(way, Way::Mcp) {
+    if is_a_run {
         costs.insert(FIRST_SYNC.to_owned(), vec![first]);
     }
     for (rows, round) in

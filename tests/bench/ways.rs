@@ -75,8 +75,7 @@ fn function(program: &Path, name: &str) -> PathBuf {
 
 fn in_lambda(rig: &mut Rig) -> Way {
     let aws = AwsStandin::start();
-    let (path, key) =
-        (format!("/{}", aws.bucket()), rig.variables.remove("INTERVALS_KEY").unwrap());
+    let (path, key) = (format!("/{}", aws.bucket()), rig.variables["INTERVALS_KEY"].clone());
     for (name, value) in [("INTERVALS_KEY", key.as_str()), ("FEEDZONE_READ_TOKEN", READ)] {
         let secret =
             json!({"Name": format!("{path}/{name}"), "Value": value, "Type": "SecureString"});
