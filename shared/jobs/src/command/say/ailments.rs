@@ -174,9 +174,8 @@ fn without(log: &Log, today: NaiveDate, healed: &[&str]) -> Vec<Entry> {
         let mut left = day.hurts.clone();
         let is_about_another = healed.iter().all(|part| !left.contains_key(*part));
         left.retain(|part, _| {
-            !healed.is_empty()
-                && !healed.contains(&part.as_str())
-                && !(part.is_empty() && is_about_another)
+            let is_meant = healed.contains(&part.as_str()) || (part.is_empty() && is_about_another);
+            !healed.is_empty() && !is_meant
         });
         if left.is_empty() && matches!(day.trouble, Some(Trouble::Sore | Trouble::Injured)) {
             entries.push(Entry::Trouble(*date, None));
