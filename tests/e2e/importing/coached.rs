@@ -24,7 +24,7 @@ fn a_logged_workout_counts_once_however_often_it_is_told_or_recorded() {
     rig.import(&Recording::new("2026-03-10T07:00:00Z", "Ride", 75).watts(200));
     assert_eq!(rig.recent(&["type", "tss", "rpe"]), json!([["Ride", 80, 4]]));
     rig.run(&[&log[..5], &["11"]].concat()).says(2, &["--effort is 11"]);
-    rig.run(&[&log[..7], &["chess"]].concat()).says(2, &["--sport is `chess`"]);
+    rig.run(&[&log[..7], &["chess"]].concat()).says(2, &["`chess` is no sport"]);
 }
 
 #[test]
