@@ -179,11 +179,11 @@ fn the_first_run_furnishes_the_repository_and_keeps_the_athletes_text() {
     assert!(text("README.md").contains("https://github.com/athlete/data/issues?q="));
     assert!(text(".github/ISSUE_TEMPLATE/sync.yml").contains("/sync"));
 
-    // Each example in the settings file is a setting that works. A club's would need their keys.
+    // Each example in the settings file is a setting that works. The last, a model and a club, need keys.
     let examples = text("feedzone.toml");
     let examples: Vec<&str> = examples
         .lines()
-        .take_while(|line| !line.contains("[[athletes]]"))
+        .take_while(|line| !line.contains("[model]"))
         .filter(|line| line.contains(" = ") || line.starts_with("# ["))
         .map(|line| &line[2..])
         .collect();
