@@ -59,13 +59,15 @@ struct MonthFile<'a> {
 }
 
 impl Cache {
-    /// Whether recent records of this profile can be merged into what is cached. Another key or
-    /// athlete id may have brought another account, which was opened at another time.
+    /// Whether recent records of this profile can be merged into what is cached.
     pub(crate) fn continues_with(&self, profile: Option<&Profile>) -> bool {
-        self.athlete.as_ref().is_some_and(|cached| {
-            profile.is_none_or(|new| new.activated == cached.profile.activated)
-        })
+        self.athlete.as_ref().is_some_and(|cached| is_same_account(cached, profile))
     }
+}
+
+/// Another key or athlete id may have brought another account, which was opened at another time.
+pub(crate) fn is_same_account(cached: &Athlete, profile: Option<&Profile>) -> bool {
+    profile.is_none_or(|new| new.activated == cached.profile.activated)
 }
 
 /// Whatever cannot be read is simply not cached, and so is fetched again.

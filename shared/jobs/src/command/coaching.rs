@@ -59,7 +59,7 @@ pub(super) async fn answer(
         // What the athlete says of their body is remembered at once.
         if !said.entries.is_empty() {
             if CoachState::remember(job, store, &said).await? {
-                steps.sync_afterwards(FollowUp::COACH);
+                steps.sync_afterwards(FollowUp::FilesOnly);
             }
             notes.push(REMEMBERED);
             needs_approval &= !task.is_check_in() || draft.logged.is_some();
@@ -154,7 +154,7 @@ pub(super) async fn carry_out(
             None => CoachState::remember(job, store, &draft.memory).await?,
         };
     }
-    steps.sync_afterwards(FollowUp::COACH);
+    steps.sync_afterwards(FollowUp::FilesOnly);
     Ok(report.map_or(Calendar::Unchanged, |report| Calendar::Written(Box::new(report))))
 }
 

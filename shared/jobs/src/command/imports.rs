@@ -107,7 +107,7 @@ pub(super) async fn run(steps: &mut Steps<'_>, action: &Action) -> Result<Vec<En
         Action::Restore { activity } => (activity, Correction::Restore),
     };
     let entry = correct(steps.job, which, correction).await?;
-    steps.sync_afterwards(FollowUp::COACH);
+    steps.sync_afterwards(FollowUp::FilesOnly);
     Ok(vec![entry])
 }
 

@@ -11,14 +11,11 @@ use crate::write::{self, Aftermath};
 use crate::{Failure, Job};
 
 /// The sync that a command has made necessary.
-#[derive(Clone, Copy)]
-pub(super) struct FollowUp {
-    pub(super) wakes_coach: bool,
-}
-
-impl FollowUp {
-    pub(super) const SETTINGS: Self = Self { wakes_coach: true };
-    pub(super) const COACH: Self = Self { wakes_coach: false };
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum FollowUp {
+    /// The coach then does what is due.
+    WakingCoach,
+    FilesOnly,
 }
 
 pub(super) struct Steps<'a> {
@@ -102,7 +99,7 @@ impl<'a> Steps<'a> {
     /// Gives a warning if it fails: what was written stands.
     pub(super) async fn sync_if_written(&mut self) -> Option<String> {
         let wrote = self.aftermath.wrote && self.job.sources.names_a_store() == Ok(true);
-        let follow_up = self.follow_up.take().or(wrote.then_some(FollowUp { wakes_coach: true }))?;
+        let follow_up = self.follow_up.take().or(wrote.then_some(FollowUp::WakingCoach))?;
         let mut synced = self.follow(follow_up).await;
         // The run that published first may have fetched before the write.
         if matches!(synced, Ok(Report { outcome: Outcome::Overtaken, .. })) {
@@ -115,7 +112,7 @@ impl<'a> Steps<'a> {
     async fn follow(&mut self, follow_up: FollowUp) -> Result<Report, Failure> {
         let full_refresh = self.aftermath.needs_full_refresh;
         let request = &Request { full_refresh, ..Request::default() };
-        if follow_up.wakes_coach {
+        if follow_up == FollowUp::WakingCoach {
             return self.sync_and_wake_coach(request).await;
         }
         let Synced { report, not_remembered, .. } = self.sync(request).await?;

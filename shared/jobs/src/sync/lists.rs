@@ -11,6 +11,7 @@ use feedzone_services::intervals::IntervalsError;
 use super::staleness::Staleness;
 use super::{Run, hidden};
 use crate::Failure;
+use crate::athlete::cache;
 use crate::athlete::reach::Reach;
 use crate::state::contents::StoreContents;
 use crate::state::owner;
@@ -101,10 +102,7 @@ impl Lists {
         stale: &mut Staleness,
     ) -> Result<(Athlete, Option<BTreeSet<NaiveDate>>), Failure> {
         // What is kept of hidden records must not pass to another account.
-        let is_same = |cached: &Athlete| {
-            self.profile.as_ref().ok().is_none_or(|new| new.activated == cached.profile.activated)
-        };
-        let cached = cached.filter(is_same);
+        let cached = cached.filter(|it| cache::is_same_account(it, self.profile.as_ref().ok()));
         let mut merger =
             Merger { holds: cached.is_some(), today, run, stale, touched: BTreeSet::new() };
         let (profile, activities, wellness, events) = cached.unwrap_or_default().into_parts();

@@ -21,7 +21,7 @@ use tokio::sync::Mutex;
 use super::{GitHub, GitHubError, Repository};
 use crate::{Change, Committed, ContentId, Lock, Store, StoreError, View, path};
 use branch::{Landing, NewCommit};
-use snapshot::{Entry, LARGEST_KEPT, Snapshot, above};
+use snapshot::{Entry, Snapshot, above};
 
 /// How often a commit is made anew because someone else's came first.
 const ATTEMPTS: usize = 6;
@@ -56,13 +56,17 @@ impl GitHubStore {
         [&["repos", self.repository.owner(), self.repository.name()], below].concat()
     }
 
-    async fn download(&self, path: &str, id: ContentId) -> Result<(String, Vec<u8>), StoreError> {
+    async fn download(
+        &self,
+        path: &str,
+        id: ContentId,
+    ) -> Result<(String, ContentId, Vec<u8>), StoreError> {
         let raw = self.github.get_raw(&self.route(&["git", "blobs", &id.to_string()])).await;
         let raw = raw.map_err(|error| self.explain(error))?;
         if ContentId::of(&raw) != id {
             return Err(self.explain(GitHubError::unusable(format!("{path} arrived damaged"))));
         }
-        Ok((path.to_owned(), raw.into()))
+        Ok((path.to_owned(), id, raw.into()))
     }
 
     /// The ids of those of the change's files that exist.
@@ -143,10 +147,8 @@ impl Store for GitHubStore {
             }
         }
         let downloaded: Vec<_> = stream::iter(downloads).buffered(AT_ONCE).try_collect().await?;
-        for (path, contents) in downloaded {
-            if contents.len() <= LARGEST_KEPT {
-                snapshot.keep(ContentId::of(&contents), contents.clone());
-            }
+        for (path, id, contents) in downloaded {
+            snapshot.keep(id, contents.as_slice());
             view.files.insert(path, contents);
         }
         Ok(view)

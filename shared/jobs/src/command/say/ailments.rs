@@ -3,11 +3,11 @@
 use chrono::NaiveDate;
 use feedzone_analysis::today::ONCE_CLEARED;
 use feedzone_coaching::log::{Entry, Hurts, Log, Trouble};
-use feedzone_coaching::preferences;
 use feedzone_model::{DateExt, Window, format};
 use feedzone_render::words;
 use feedzone_sentences::{Ailment, Intent, Sport};
 
+use super::planned;
 use super::turn::Turn;
 use crate::coach::{Reason, cleared, ended};
 
@@ -184,13 +184,4 @@ fn without(log: &Log, today: NaiveDate, healed: &[&str]) -> Vec<Entry> {
         }
     }
     entries
-}
-
-fn planned(sport: Sport) -> preferences::Sport {
-    match sport {
-        Sport::Ride => preferences::Sport::Bike,
-        Sport::Run => preferences::Sport::Run,
-        Sport::Swim => preferences::Sport::Swim,
-        Sport::Gym => preferences::Sport::Gym,
-    }
 }

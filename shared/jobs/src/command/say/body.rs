@@ -131,7 +131,7 @@ impl Turn<'_, '_> {
             imports::add(self.job, self.store, &[withdrawal.clone(), logged], "Log a workout")
                 .await?;
             self.undos.push(Undo::Workout(Box::new(withdrawal)));
-            self.steps.sync_afterwards(FollowUp::SETTINGS);
+            self.steps.sync_afterwards(FollowUp::WakingCoach);
             self.is_synced = false;
         }
         Ok(())

@@ -15,8 +15,9 @@ mod turn;
 
 use chrono::NaiveDate;
 use clap::Args;
+use feedzone_coaching::preferences;
 use feedzone_render::coach_issue::HELP;
-use feedzone_sentences::{self as sentences, Context, Intent, Reading};
+use feedzone_sentences::{self as sentences, Context, Intent, Reading, Sport};
 use serde::Deserialize;
 
 use super::steps::Steps;
@@ -57,6 +58,16 @@ enum Trust {
 /// What a text means to the coach, whoever the athlete is.
 pub(super) fn intents_of(text: &str, today: NaiveDate) -> Vec<Intent> {
     sentences::read(text, &Context { today, week_start: chrono::Weekday::Mon, asked: None }).intents
+}
+
+/// The coach's name for a sport that was said.
+fn planned(sport: Sport) -> preferences::Sport {
+    match sport {
+        Sport::Ride => preferences::Sport::Bike,
+        Sport::Run => preferences::Sport::Run,
+        Sport::Swim => preferences::Sport::Swim,
+        Sport::Gym => preferences::Sport::Gym,
+    }
 }
 
 /// Whether the text holds a chat's list of changes.

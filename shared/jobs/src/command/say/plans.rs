@@ -177,7 +177,7 @@ impl Turn<'_, '_> {
         self.add([format!("Nothing on your calendar has to change.{later}")]);
         self.mark(marks).await?;
         if !self.is_synced {
-            self.steps.sync_afterwards(FollowUp::COACH);
+            self.steps.sync_afterwards(FollowUp::FilesOnly);
         }
         Ok(())
     }

@@ -80,7 +80,7 @@ impl Turn<'_, '_> {
                     self.restore(undo).await?;
                 }
                 self.conversation.told.remove(at);
-                self.steps.sync_afterwards(FollowUp::COACH);
+                self.steps.sync_afterwards(FollowUp::FilesOnly);
             }
             _ if waiting.is_some() => {}
             (None, None) => self.understood("There is nothing of yours here to take back."),
@@ -103,7 +103,7 @@ impl Turn<'_, '_> {
         let mode = Mode::Confirm(self.origin.clone());
         let reply = calendar::change(self.steps, Write::Undo(receipt), &mode).await?;
         // The loop is not to write again at once what was just taken back.
-        self.steps.sync_afterwards(FollowUp::COACH);
+        self.steps.sync_afterwards(FollowUp::FilesOnly);
         self.include(reply).await?;
         let marked = self.stored.coach_log.days.range(self.context().today..);
         let marks = marked.filter_map(|(date, day)| Some((*date, day.trouble?)));

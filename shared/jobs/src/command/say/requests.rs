@@ -9,6 +9,7 @@ use feedzone_sentences::{Intent, Pick, Sport, Threshold};
 use feedzone_workout::PaceUnit;
 use serde_json::{Value, json};
 
+use super::planned;
 use super::turn::Turn;
 use crate::Failure;
 use crate::command::calendar;
@@ -18,8 +19,6 @@ use crate::write::{Request, Write};
 /// A workout that is named without its day is looked for in so many days.
 const DAYS_AHEAD: i64 = 7;
 
-/// Kilograms.
-const POUND: f64 = 0.453_592_37;
 /// An item's key, the sport if that matters, and the key in `feedzone.toml`. The first that fits counts.
 const OWN_KEYS: [(&str, Option<&str>, &str); 9] = [
     ("ftp", Some("Ride"), "thresholds.ftp"),
@@ -209,22 +208,18 @@ pub(super) fn own_threshold(
             "There is an FTP for cycling, and a threshold pace for running and swimming.",
         ));
     };
-    let (value, to_kg) = (&item[*given], if *given == "weight_lb" { POUND } else { 1.0 });
+    let unit = if *given == "weight_lb" { WeightUnit::Pounds } else { WeightUnit::Kilograms };
+    let value = &item[*given];
     let value = match (value.as_i64().filter(|_| sport.is_some()), value.as_f64()) {
         (Some(whole), _) => whole.into(),
-        (None, Some(weight)) => ((weight * to_kg * 10.0).round() / 10.0).into(),
+        (None, Some(weight)) => ((weight * unit.kilograms() * 10.0).round() / 10.0).into(),
         (None, None) => value.as_str().unwrap_or_default().into(),
     };
     Ok((key, value, sentence))
 }
 
 fn family(sport: Sport) -> Family {
-    match sport {
-        Sport::Ride => Family::Cycling,
-        Sport::Run => Family::Run,
-        Sport::Swim => Family::Swim,
-        Sport::Gym => Family::Strength,
-    }
+    planned(sport).family()
 }
 
 /// Without the day's alternative, which is no workout of its own.

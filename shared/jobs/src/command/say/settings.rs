@@ -64,7 +64,7 @@ impl Turn<'_, '_> {
         }
         if !is_preview && (!edits.is_empty() || dossier.is_some()) {
             self.steps.is_eager = intents.contains(&Intent::Loop(true));
-            self.steps.sync_afterwards(FollowUp::SETTINGS);
+            self.steps.sync_afterwards(FollowUp::WakingCoach);
             self.is_synced = false;
         }
         Ok(())

@@ -6,7 +6,7 @@ use crate::change::Write;
 use crate::{ContentId, FILE_LIMIT, StoreError};
 
 /// Larger files are uploads, which are read once.
-pub(super) const LARGEST_KEPT: usize = 2 * feedzone_http::MEGABYTE;
+const LARGEST_KEPT: usize = 2 * feedzone_http::MEGABYTE;
 
 #[derive(Default)]
 pub(super) struct Snapshot {
@@ -85,9 +85,9 @@ impl Snapshot {
         self.contents.get(id).map(Vec::as_slice)
     }
 
-    pub(super) fn keep(&mut self, id: ContentId, contents: Vec<u8>) {
-        if contents.len() <= LARGEST_KEPT {
-            self.contents.insert(id, contents);
+    pub(super) fn keep(&mut self, id: ContentId, contents: impl AsRef<[u8]> + Into<Vec<u8>>) {
+        if contents.as_ref().len() <= LARGEST_KEPT {
+            self.contents.insert(id, contents.into());
         }
     }
 
@@ -97,9 +97,7 @@ impl Snapshot {
         for &(path, contents) in writes {
             let mut entry = contents.map(|bytes| {
                 let id = ContentId::of(bytes);
-                if bytes.len() <= LARGEST_KEPT {
-                    self.keep(id.clone(), bytes.to_vec());
-                }
+                self.keep(id.clone(), bytes);
                 Entry::File(File { id, size: bytes.len() })
             });
             let places: Vec<_> = above(path).zip(path.split('/')).collect();
