@@ -138,3 +138,20 @@ fn a_runner_without_a_threshold_is_told_which_and_sets_it_in_plain_words() {
     rig.run(&["say", "my FTP is 900"]).prints(&["must be from 30 to 700"]);
     rig.run(&["say", "yes"]).prints(&["No preview is waiting"]);
 }
+
+#[test]
+fn a_first_threshold_that_is_undone_never_judges_the_past() {
+    let mut rig = Rig::without_intervals();
+    rig.write("store/feedzone.toml", "timezone = 'UTC'\n");
+    rig.import(&ride_on("09"));
+    let say = |rig: &Rig, all: &[&str]| {
+        all.iter().for_each(|words| drop(rig.run(&["say", words]).succeeded()))
+    };
+    say(&rig, &["my FTP is 400", "yes"]);
+    assert_eq!(rig.recent(&["tss"]), json!([[25]]));
+    say(&rig, &["undo"]);
+    assert_eq!(rig.recent(&["tss"]), json!([[null]]));
+    rig.wait_minutes(48 * 60);
+    say(&rig, &["my FTP is 250", "yes"]);
+    assert_eq!(rig.recent(&["tss"]), json!([[64]]));
+}

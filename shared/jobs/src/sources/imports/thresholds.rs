@@ -110,8 +110,12 @@ impl ThresholdHistory {
         };
         // ftp_history.json gains today's setting only when this run publishes.
         if day < self.today && power.sports.iter().any(|each| each == "Ride") {
-            let first = groups().find(|(_, group)| group.is_some_and(has_power));
-            self.apply_ftp_log(&mut settings, day, first.map_or(day, |(since, _)| since));
+            let powers: Vec<_> =
+                groups().map(|(since, group)| (since, group.filter(|it| has_power(it)))).collect();
+            let undone = days_taken_back(&powers);
+            let first =
+                powers.iter().find(|(since, group)| group.is_some() && !undone.contains(since));
+            self.apply_ftp_log(&mut settings, day, first.map_or(day, |(since, _)| *since), &undone);
         }
         let logged = |log: &Changes<Option<f64>>| in_force(log.iter().copied(), day);
         let (mut resting_hr, mut weight) = (logged(&self.log.resting_hr), logged(&self.log.weight));
@@ -127,8 +131,18 @@ impl ThresholdHistory {
 
     /// `ftp_history.json` may reach further back than the log, which has an FTP from `logged_since`,
     /// and the athlete may have corrected it.
-    fn apply_ftp_log(&self, settings: &mut SportSettings, day: NaiveDate, logged_since: NaiveDate) {
-        let [indoor, outdoor] = [Series::Indoor, Series::Outdoor].map(|it| self.ftp.entries(it));
+    fn apply_ftp_log(
+        &self,
+        settings: &mut SportSettings,
+        day: NaiveDate,
+        logged_since: NaiveDate,
+        undone: &[NaiveDate],
+    ) {
+        let [indoor, outdoor] = [Series::Indoor, Series::Outdoor].map(|series| {
+            let mut entries = self.ftp.entries(series);
+            entries.retain(|(since, _)| !undone.contains(since));
+            entries
+        });
         let value = |entries: &[(NaiveDate, f64)]| {
             let first = entries.first().filter(|(since, _)| *since < logged_since);
             entries.iter().rfind(|(since, _)| *since <= day).or(first).map(|(_, watts)| *watts)
@@ -145,9 +159,25 @@ impl ThresholdHistory {
 
 /// The value of the last entry up to that day. Before any value was known, the first one.
 fn in_force<T>(entries: impl Iterator<Item = (NaiveDate, Option<T>)>, day: NaiveDate) -> Option<T> {
-    let mut known = entries.skip_while(|(_, value)| value.is_none());
+    let entries: Vec<_> = entries.collect();
+    let undone = days_taken_back(&entries);
+    let mut known =
+        entries.into_iter().skip_while(|(since, value)| value.is_none() || undone.contains(since));
     let first = known.next()?;
     known.take_while(|(since, _)| *since <= day).last().unwrap_or(first).1
+}
+
+/// The days that began and ended without a value. One that was set in between never held.
+fn days_taken_back<T>(entries: &[(NaiveDate, Option<T>)]) -> Vec<NaiveDate> {
+    let mut had_value = entries.first().is_some_and(|(_, value)| value.is_some());
+    let days = entries.chunk_by(|one, next| one.0 == next.0).filter_map(<[_]>::last);
+    let is_blank = |(_, value): &&(NaiveDate, Option<T>)| {
+        !std::mem::replace(&mut had_value, value.is_some()) && value.is_none()
+    };
+    let blank = days.filter(is_blank).map(|(day, _)| *day);
+    blank
+        .filter(|day| entries.iter().any(|(since, value)| since == day && value.is_some()))
+        .collect()
 }
 
 /// Heart-rate zones are in beats, so those of another threshold heart rate do not fit.
