@@ -67,9 +67,9 @@ pub fn line(inputs: &Inputs, event: &Event) -> Option<String> {
 }
 
 /// For the first of today and tomorrow on which the weather spoils an outdoor workout.
-pub fn offer(inputs: &Inputs) -> Option<Offer> {
-    let bad =
-        forecasts(inputs).bad_day(|date| is_unwell(inputs, date) && !is_injured(inputs, date))?;
+pub fn offer(inputs: &Inputs, is_day_off: impl Fn(NaiveDate) -> bool) -> Option<Offer> {
+    let bad = forecasts(inputs)
+        .bad_day(|date| is_unwell(inputs, date) && !is_injured(inputs, date), is_day_off)?;
     let (date, gravest) = (bad.session.date(), *bad.hazards.first()?);
     let named: Vec<String> =
         bad.hazards.iter().take(2).map(|it| hazard(*it, inputs.units())).collect();
@@ -149,19 +149,27 @@ mod tests {
         let event =
             json!({"id": 1, "start": "2026-03-12T00:00:00", "category": "WORKOUT", "sport": sport});
         let events = vec![serde_json::from_value(event).unwrap()];
-        offer(&Inputs {
-            athlete: &Athlete::new(Profile { units, ..Profile::default() }, vec![], vec![], events),
-            details: &Details { home: Some(home), ..Details::default() },
-            ftp_log: &Default::default(),
-            options: &Default::default(),
-            self_report: &Default::default(),
-            planning: &Default::default(),
-            stale: &[],
-            run: &Default::default(),
-            timezone: &Timezone::UTC,
-            now,
-            today: now.date_naive(),
-        })
+        offer(
+            &Inputs {
+                athlete: &Athlete::new(
+                    Profile { units, ..Profile::default() },
+                    vec![],
+                    vec![],
+                    events,
+                ),
+                details: &Details { home: Some(home), ..Details::default() },
+                ftp_log: &Default::default(),
+                options: &Default::default(),
+                self_report: &Default::default(),
+                planning: &Default::default(),
+                stale: &[],
+                run: &Default::default(),
+                timezone: &Timezone::UTC,
+                now,
+                today: now.date_naive(),
+            },
+            |_| false,
+        )
     }
 
     #[test]

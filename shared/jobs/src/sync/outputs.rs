@@ -143,7 +143,8 @@ impl OutputBuilder<'_> {
         let readme_block = block.render();
         let coach_issue = (run.repository_url.as_deref().filter(|_| !stored.public))
             .map(|url| coach_issue::body(&home) + &for_devices.in_issue(url, fetched.today));
-        let weather_offer = forecast::offer(&open).filter(|_| !stored.public);
+        let weather_offer =
+            forecast::offer(&open, |date| situation.room(date) == 0).filter(|_| !stored.public);
         let shared = self.share(redacted, &mut files);
         if files.contains_key(BRIEF) {
             let is_shared = shared.contains_key(LATEST);

@@ -66,6 +66,8 @@ fn an_older_workflow_needs_a_slash_and_the_issue_says_so() {
 #[test]
 fn a_bad_day_gets_one_offer_whose_boxes_lead_to_a_preview() {
     let mut phone = Phone::planned();
+    phone.say("I can train on Tuesdays, Wednesdays, Thursdays, Saturdays and Sundays");
+    phone.say("yes");
     let weather = feedzone_standins::open_meteo::OpenMeteoStandin::start();
     phone.rig.set("OPEN_METEO_BASE_URL", weather.url());
     weather.set_day("2026-03-10", &[("weather_code", 95.0)]);
@@ -77,4 +79,15 @@ fn a_bad_day_gets_one_offer_whose_boxes_lead_to_a_preview() {
     has(&phone.tick("Do it indoors"), &["indoors on Tue 10 Mar", "- [ ] Approve"]);
     phone.say("yes");
     assert_eq!(super::workouts(&phone.rig, "2026-03-10", "2026-03-10")[0].0["indoor"], true);
+}
+
+#[test]
+fn a_bad_day_is_not_swapped_with_a_day_off() {
+    let mut phone = Phone::planned();
+    let weather = feedzone_standins::open_meteo::OpenMeteoStandin::start();
+    phone.rig.set("OPEN_METEO_BASE_URL", weather.url());
+    weather.set_day("2026-03-10", &[("weather_code", 95.0)]);
+    phone.say("I live at 48.8566, 2.3522");
+    let offer = phone.say("yes");
+    assert!(offer.contains("Do it indoors") && !offer.contains("Swap with"), "{offer}");
 }

@@ -32,7 +32,11 @@ pub struct BetterDay {
 
 impl<'a> Forecasts<'a> {
     /// The first of today and tomorrow. A race cannot be moved, and the ill do not train at all.
-    pub fn bad_day(&self, is_ill: impl Fn(NaiveDate) -> bool) -> Option<BadDay<'a>> {
+    pub fn bad_day(
+        &self,
+        is_ill: impl Fn(NaiveDate) -> bool,
+        is_day_off: impl Fn(NaiveDate) -> bool,
+    ) -> Option<BadDay<'a>> {
         let has_a_machine = |event: &Event| matches!(event.family(), Family::Cycling | Family::Run);
         let days = [self.today(), self.today().plus(1)];
         days.into_iter().filter(|date| !is_ill(*date)).find_map(|date| {
@@ -44,9 +48,10 @@ impl<'a> Forecasts<'a> {
                     (!hazards.iter().any(|it| it.is_dangerous()), !has_a_machine(event))
                 })?;
             let others = SWAPS.map(|days| date.plus(days)).into_iter();
-            let swap = (others.filter(|other| *other >= self.today() && !is_ill(*other)))
-                .filter_map(|other| self.better_day(date, other))
-                .min_by_key(|day| !day.is_dry);
+            let swap = (others
+                .filter(|other| *other >= self.today() && !is_ill(*other) && !is_day_off(*other)))
+            .filter_map(|other| self.better_day(date, other))
+            .min_by_key(|day| !day.is_dry);
             Some(BadDay { session, hazards, swap, can_go_indoors: has_a_machine(session) })
         })
     }

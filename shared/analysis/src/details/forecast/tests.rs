@@ -51,7 +51,7 @@ fn judged(case: &Case) -> Option<(i64, Vec<Hazard>, Option<i64>)> {
     case.run(|inputs| {
         let crate::Inputs { athlete, details, timezone, now, today, .. } = *inputs;
         let is_ill = |date| crate::body::health::is_unwell(inputs, date);
-        let bad = Forecasts { athlete, details, timezone, now }.bad_day(is_ill)?;
+        let bad = Forecasts { athlete, details, timezone, now }.bad_day(is_ill, |_| false)?;
         let swap = bad.swap.map(|other| other.date.days_since(today));
         Some((bad.session.date().days_since(today), bad.hazards, swap))
     })
