@@ -1,5 +1,4 @@
-//! Every command through each way in that takes it. `init` and `connect` wait for a person, and
-//! `coach chat` for a language model, so they are left out.
+//! Every command through each way in that takes it.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -9,6 +8,7 @@ use feedzone_demo::Account;
 use serde_json::{Value, json};
 
 use super::cost::{Cost, print_head};
+use super::services;
 use super::ways::Form::{self, Call, Inputs, Page, Tool, Typed};
 use super::ways::{self, Way};
 use crate::rig::{Rig, date, day_of};
@@ -197,7 +197,7 @@ fn discard(id: String) -> Vec<Form> {
 
 /// By the row's name.
 fn column(rig: &mut Rig, way: &Way, program: &Path, rounds: u16) -> BTreeMap<String, Vec<Cost>> {
-    let ask = |rig: &mut Rig, forms: &[Form]| forms.iter().find_map(|it| way.ask(rig, program, it));
+    let ask = |rig: &mut Rig, forms: &[Form]| way.ask(rig, program, forms);
     // A large athlete's first sync outlasts the patience of the stand-ins' HTTP client.
     let is_a_run = matches!(way, Way::Terminal(_) | Way::Actions(_));
     let first = settle(rig, |rig| match is_a_run {
@@ -224,6 +224,12 @@ fn column(rig: &mut Rig, way: &Way, program: &Path, rounds: u16) -> BTreeMap<Str
             }
         }
     }
+    for (name, measure) in services::ROWS {
+        if let Some(cost) = measure(rig, way, program) {
+            let cost = cost.unwrap_or_else(|reply| panic!("{name} failed: {reply:.600}"));
+            costs.insert(name.to_owned(), vec![cost]);
+        }
+    }
     costs
 }
 
@@ -238,7 +244,7 @@ pub(crate) fn print(program: &Path, account: Account, rounds: u16) {
     print_head(&format!("{} activities, in {}", account.activities.len(), Cost::UNITS), &heads);
     let rig = &Rig::with(account);
     let names = rows(rig, 0).into_iter().chain(imports(rig, 0)).map(|(name, _)| name);
-    for name in [FIRST_SYNC.to_owned()].into_iter().chain(names) {
+    for name in [FIRST_SYNC.to_owned()].into_iter().chain(names).chain(services::ROWS.map(|(name, _)| name.to_owned())) {
         let cell = |costs: Option<&Vec<Cost>>| costs.map(|it| Cost::median(it).to_string());
         let cells: Vec<_> =
             columns.iter().map(|it| cell(it.get(&name)).unwrap_or_default()).collect();

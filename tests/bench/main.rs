@@ -11,6 +11,7 @@ mod linux {
     pub(crate) mod commands;
     pub(crate) mod cost;
     pub(crate) mod network;
+    pub(crate) mod services;
     pub(crate) mod ways;
 }
 #[expect(dead_code, reason = "the tests use the rest")]

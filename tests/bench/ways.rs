@@ -38,7 +38,7 @@ pub(crate) enum Way {
     Actions(GitHubStandin),
     Http,
     Mcp,
-    Lambda(#[expect(dead_code, reason = "it serves until it is dropped")] AwsStandin),
+    Lambda(AwsStandin),
 }
 
 /// Its name, and what readies a rig for it.
@@ -98,8 +98,21 @@ impl Way {
         Some(parse(&plans)["items"][0]["id"].as_str()?.to_owned())
     }
 
-    /// `None` if it does not take this form. A failure gives the reply.
-    pub(crate) fn ask(
+    /// As the athlete would save it to the store.
+    pub(crate) fn put(&self, rig: &Rig, path: &str, text: &str) {
+        match self {
+            Self::Actions(github) => github.commit_from_outside(path, Some(text.as_bytes())),
+            Self::Lambda(aws) => aws.put_object(path, text),
+            _ => rig.write(&format!("store/{path}"), text),
+        }
+    }
+
+    /// `None` if it takes none of these forms. A failure gives the reply.
+    pub(crate) fn ask(&self, rig: &mut Rig, program: &Path, forms: &[Form]) -> Option<Result<Cost, String>> {
+        forms.iter().find_map(|form| self.ask_as(rig, program, form))
+    }
+
+    fn ask_as(
         &self,
         rig: &mut Rig,
         program: &Path,

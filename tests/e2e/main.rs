@@ -22,6 +22,7 @@ mod importing;
 mod interrupted;
 #[cfg(target_os = "linux")]
 mod lambda;
+mod late_changes;
 mod lint;
 mod manual;
 mod mcp;

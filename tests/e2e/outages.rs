@@ -79,6 +79,11 @@ fn a_reply_past_the_size_limit_is_a_failure() {
 }
 
 #[test]
+fn a_calendar_that_fails_stays_as_it_was() {
+    check_outage("/events", Fault::Status(503), "events");
+}
+
+#[test]
 fn a_web_page_in_place_of_the_calendar_is_a_failure() {
     check_outage("/events", Fault::Body("<html>".into()), "events");
 }

@@ -227,10 +227,30 @@ fn a_heartbeat_leaves_the_long_files_alone() {
     }
     let is_same = |name: &str| rig.published()[name] == first[name];
     assert_eq!(
-        ["history.json", "intervals.json", "latest.json", "brief.txt"].map(is_same),
-        [true, true, false, false]
+        ["history.json", "intervals.json", "routes.json", "latest.json", "brief.txt"].map(is_same),
+        [true, true, true, false, false]
     );
     rig.edit_newest(serde_json::json!({"name": "Renamed"}));
     rig.sync();
     assert_eq!(rig.json("store/history.json")["generated_at"], "2026-03-10T23:00:00Z");
+}
+
+#[test]
+fn a_heartbeat_uploads_little_and_renews_the_whole_shared_copy() {
+    let mut waits = Waits::new(crate::rig::small_account());
+    let rest = |waits: &Waits| waits.github.file(".feedzone/shared/latest.json.2").unwrap();
+    let before = rest(&waits);
+    let (event, payload) = waits.ready(WAITS[WAITS.len() - 1]);
+    waits.rig.dispatch(event, payload).0.succeeded();
+    assert!(rest(&waits) == before);
+
+    let shared = &waits.github.gists()[0].files["latest.json"];
+    assert!(shared.lines().count() < 480, "ChatGPT would cut it");
+    let own = crate::rig::parse(&waits.github.file("latest.json").unwrap());
+    let shared = crate::rig::parse(shared.as_bytes());
+    assert_eq!(shared["metadata"]["last_updated"], serde_json::json!(waits.rig.now));
+    for key in ["export_freshness", "source_freshness", "derived_metrics", "race_calendar"] {
+        assert!(shared[key].is_object(), "{key}");
+    }
+    assert_eq!(shared["derived_metrics"], own["derived_metrics"]);
 }

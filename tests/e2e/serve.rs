@@ -159,7 +159,7 @@ fn nothing_outside_the_shared_set_is_served() {
         "README.md",
         "feedzone.toml",
         ".feedzone/state.json",
-        ".feedzone/shared/latest.json",
+        ".feedzone/shared/latest.json.2",
         "..%2Fserve.log",
     ];
     let tokens = [WRITE, &READ[1..], &READ[..31], &format!("{READ}x")];

@@ -27,6 +27,7 @@ use serde::Serialize;
 
 use crate::history::{History, HistoryStatus};
 use crate::intervals::IntervalsDocument;
+use crate::json;
 use crate::latest::activities::RecentActivity;
 use crate::latest::alerts::Alert;
 use crate::latest::chunks::{Chunk, WellnessSummary};
@@ -96,7 +97,28 @@ pub struct Metadata {
     pub stale_sources: Vec<StaleSource>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    /// Section 11's, with a line for each value.
+    Indented,
+    /// A line for each activity, day and metric. ChatGPT reads about 500 lines of a page.
+    ForChats,
+}
+
+/// Cuts the written file after its opening, which alone tells of the run that wrote it.
+pub fn split_opening(file: &[u8]) -> Option<(&[u8], &[u8])> {
+    const REST: &[u8] = b"\n  \"athlete_profile\":";
+    file.windows(REST.len()).position(|it| it == REST).map(|at| file.split_at(at + 1))
+}
+
 impl Latest {
+    pub(crate) fn to_bytes(&self, layout: Layout) -> serde_json::Result<Vec<u8>> {
+        match layout {
+            Layout::Indented => json::to_bytes(self),
+            Layout::ForChats => json::to_bytes_folded(self, 2),
+        }
+    }
+
     pub(crate) fn new(
         inputs: &Inputs,
         assessment: &Assessment,

@@ -27,7 +27,7 @@ use schemars::Schema;
 use crate::history::History;
 use crate::intervals::IntervalsDocument;
 use crate::json::schema;
-use crate::latest::Latest;
+use crate::latest::{Latest, Layout};
 use crate::progression::Progression;
 use crate::routes::RoutesDocument;
 use crate::saved_workouts::SavedWorkouts;
@@ -47,28 +47,29 @@ impl Documents {
         Self::with_records_of(inputs.now, inputs, assessment)
     }
 
-    /// The history, the intervals and the progression carry `time`, since which they have had no news.
+    /// Only the opening of `latest.json` tells of this run. The rest carries `time`, that of the last news.
     pub fn with_records_of(time: DateTime<Utc>, inputs: &Inputs, assessment: &Assessment) -> Self {
-        let (days, then) = (Days::of(inputs), &Inputs { now: time, ..*inputs });
+        let days = Days::of(inputs);
         let mut history = History::of(inputs, &days, assessment);
         let mut intervals = intervals::document(inputs);
         let mut progression = Progression::of(inputs, &assessment.key_workouts);
-        [history.generated_at, intervals.generated_at, progression.generated_at] =
-            [(); 3].map(|()| then.timestamp());
-        Self {
-            latest: Latest::new(inputs, assessment, &days, &history, &intervals),
-            routes: routes::document(inputs),
-            progression,
-            history,
-            intervals,
-        }
+        let mut routes = routes::document(inputs);
+        let mut latest = Latest::new(inputs, assessment, &days, &history, &intervals);
+        [
+            history.generated_at,
+            intervals.generated_at,
+            progression.generated_at,
+            routes.generated_at,
+            latest.derived_metrics.calculation_timestamp,
+        ] = [(); 5].map(|()| Inputs { now: time, ..*inputs }.timestamp());
+        Self { latest, history, intervals, routes, progression }
     }
 
     /// `latest`, `history`, `intervals`, `routes` and `progression` as they are written. Here the
     /// writing is compiled for speed, which in the caller's crate it is not.
-    pub fn to_bytes(&self) -> serde_json::Result<[Vec<u8>; 5]> {
+    pub fn to_bytes(&self, layout: Layout) -> serde_json::Result<[Vec<u8>; 5]> {
         Ok([
-            json::to_bytes(&self.latest)?,
+            self.latest.to_bytes(layout)?,
             json::to_bytes(&self.history)?,
             json::to_bytes(&self.intervals)?,
             json::to_bytes(&self.routes)?,

@@ -65,7 +65,7 @@ impl SharedFiles {
         let brief_data = files.get(paths::BRIEF_DATA).cloned();
         let for_app = (files.into_iter())
             .filter(|(path, _)| dashboard.has_file(path))
-            .map(|(path, id)| (path.clone(), SharedFile { path, id }))
+            .map(|(path, id)| (path.clone(), SharedFile { path, opening: None, id }))
             .collect();
         Ok(Some(Self {
             store,

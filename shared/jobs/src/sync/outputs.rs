@@ -6,6 +6,7 @@ use feedzone_analysis::inputs::run::RunRecord;
 use feedzone_analysis::racing::debrief;
 use feedzone_analysis::{Assessment, Inputs, assess};
 use feedzone_coaching::{Situation, season};
+use feedzone_documents::latest::{self, Layout};
 use feedzone_documents::saved_workouts::SavedWorkouts;
 use feedzone_documents::{Documents, json};
 use feedzone_model::Athlete;
@@ -85,7 +86,7 @@ impl OutputBuilder<'_> {
         let mut files = Files::new();
         if !stored.public {
             episodes = episodes.after(anomalies::judge(&inputs, &assessment), run.job.now);
-            files = self.files_of(&inputs, &assessment, &fetched.saved_workouts)?;
+            files = self.files_of(&inputs, &assessment, &fetched.saved_workouts, Layout::Indented)?;
         }
 
         drop(assessment);
@@ -181,7 +182,7 @@ impl OutputBuilder<'_> {
         plans: Files,
     ) -> Result<(Files, Sections, Home), Failure> {
         let Situation { inputs, assessment, preferences, log } = *situation;
-        let mut files = self.files_of(inputs, assessment, library)?;
+        let mut files = self.files_of(inputs, assessment, library, Layout::ForChats)?;
         let Fetched { timezone, templates, .. } = self.fetched;
         let reports = reports::all(situation, timezone, templates);
         reports.refused.iter().for_each(crate::sync::templates::warn);
@@ -227,10 +228,11 @@ impl OutputBuilder<'_> {
         inputs: &Inputs,
         assessment: &Assessment,
         library: &SavedWorkouts,
+        layout: Layout,
     ) -> Result<Files, Failure> {
         let documents =
             Documents::with_records_of(self.news_at().unwrap_or(inputs.now), inputs, assessment);
-        let [latest, history, intervals, routes, progression] = documents.to_bytes()?;
+        let [latest, history, intervals, routes, progression] = documents.to_bytes(layout)?;
         let files = [
             (LATEST, latest),
             (HISTORY, history),
@@ -267,12 +269,18 @@ impl OutputBuilder<'_> {
             .map(|(name, bytes)| (own_path(&name), bytes))
             .collect();
         let mut shared = SharedSet::new();
-        for (name, bytes) in redacted.into_iter().filter(|(name, _)| self.scope().covers(name)) {
-            let mut path = own_path(&name);
+        for (name, mut bytes) in redacted.into_iter().filter(|(name, _)| self.scope().covers(name)) {
+            let (mut path, mut opening, id) = (own_path(&name), None, ContentId::of(&bytes));
             if !self.stored.public && files.get(&path) != Some(&bytes) {
                 path = format!("{}/{}", paths::SHARED, Gist::name_for(&name));
+                // In two parts, so that a heartbeat uploads only the short one.
+                if name == LATEST && let Some((first, rest)) = latest::split_opening(&bytes) {
+                    let first_path = opening.insert(format!("{path}.1"));
+                    files.insert(first_path.clone(), first.to_vec());
+                    (path, bytes) = (format!("{path}.2"), rest.to_vec());
+                }
             }
-            shared.insert(name, SharedFile { path: path.clone(), id: ContentId::of(&bytes) });
+            shared.insert(name, SharedFile { path: path.clone(), opening, id });
             files.insert(path, bytes);
         }
         shared
