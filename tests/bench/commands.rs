@@ -244,7 +244,11 @@ pub(crate) fn print(program: &Path, account: Account, rounds: u16) {
     print_head(&format!("{} activities, in {}", account.activities.len(), Cost::UNITS), &heads);
     let rig = &Rig::with(account);
     let names = rows(rig, 0).into_iter().chain(imports(rig, 0)).map(|(name, _)| name);
-    for name in [FIRST_SYNC.to_owned()].into_iter().chain(names).chain(services::ROWS.map(|(name, _)| name.to_owned())) {
+    for name in [FIRST_SYNC.to_owned()]
+        .into_iter()
+        .chain(names)
+        .chain(services::ROWS.map(|(name, _)| name.to_owned()))
+    {
         let cell = |costs: Option<&Vec<Cost>>| costs.map(|it| Cost::median(it).to_string());
         let cells: Vec<_> =
             columns.iter().map(|it| cell(it.get(&name)).unwrap_or_default()).collect();

@@ -15,8 +15,11 @@ use crate::rig::Rig;
 /// A row's name, and what measures it. `None` if the way does not take the command.
 type Row = (&'static str, fn(&mut Rig, &Way, &Path) -> Option<Result<Cost, String>>);
 
-pub(crate) const ROWS: [Row; 3] =
-    [("coach chat, with a model that answers at once", chat), ("connect", connect), ("init, with its first sync", init)];
+pub(crate) const ROWS: [Row; 3] = [
+    ("coach chat, with a model that answers at once", chat),
+    ("connect", connect),
+    ("init, with its first sync", init),
+];
 
 fn chat(rig: &mut Rig, way: &Way, program: &Path) -> Option<Result<Cost, String>> {
     let model = ModelStandin::start();
@@ -25,7 +28,11 @@ fn chat(rig: &mut Rig, way: &Way, program: &Path) -> Option<Result<Cost, String>
     rig.set("OPENAI_BASE_URL", &format!("{}/v1", model.url()));
     way.put(rig, "feedzone.toml", "[model]\nroutine = 'openai/small'\n");
     let (line, message) = ("coach chat How am I doing?", json!({"message": "How am I doing?"}));
-    let forms = [Typed(line.into()), Inputs(json!({"command": line})), Call(json!({"coach": {"chat": message}}))];
+    let forms = [
+        Typed(line.into()),
+        Inputs(json!({"command": line})),
+        Call(json!({"coach": {"chat": message}})),
+    ];
     let cost = way.ask(rig, program, &forms)?;
     assert!(cost.is_err() || model.take_requests().len() == 1, "the model was not asked");
     Some(cost)
@@ -35,7 +42,11 @@ fn connect(rig: &mut Rig, way: &Way, program: &Path) -> Option<Result<Cost, Stri
     let garmin = Standin::<Garmin>::start();
     rig.variables.extend(garmin.variables());
     rig.set("FEEDZONE_KEY", &"sealing key ".repeat(4));
-    way.ask(rig, program, &[Typed("connect garmin".into()), Inputs(json!({"command": "connect garmin"}))])
+    way.ask(
+        rig,
+        program,
+        &[Typed("connect garmin".into()), Inputs(json!({"command": "connect garmin"}))],
+    )
 }
 
 fn init(rig: &mut Rig, way: &Way, program: &Path) -> Option<Result<Cost, String>> {

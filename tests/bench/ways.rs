@@ -108,16 +108,16 @@ impl Way {
     }
 
     /// `None` if it takes none of these forms. A failure gives the reply.
-    pub(crate) fn ask(&self, rig: &mut Rig, program: &Path, forms: &[Form]) -> Option<Result<Cost, String>> {
-        forms.iter().find_map(|form| self.ask_as(rig, program, form))
-    }
-
-    fn ask_as(
+    pub(crate) fn ask(
         &self,
         rig: &mut Rig,
         program: &Path,
-        form: &Form,
+        forms: &[Form],
     ) -> Option<Result<Cost, String>> {
+        forms.iter().find_map(|form| self.ask_as(rig, program, form))
+    }
+
+    fn ask_as(&self, rig: &mut Rig, program: &Path, form: &Form) -> Option<Result<Cost, String>> {
         Some(match (self, form) {
             (Self::Terminal(_), Form::Typed(line)) => {
                 Cost::of_run(rig, program, &line.split(' ').collect::<Vec<_>>())

@@ -185,9 +185,12 @@ fn no_failure_shows_the_key_or_the_athletes_id() {
 #[test]
 fn damaged_documents_and_caches_are_rebuilt() {
     let rig = Rig::new().synced();
-    // The state holds the bookkeeping too.
+    // The state and the opening of the shared copy hold the bookkeeping too.
     let stored = || {
-        let files = rig.stored().into_iter().filter(|(path, _)| !path.ends_with("state.json"));
+        let files = rig
+            .stored()
+            .into_iter()
+            .filter(|(path, _)| !path.ends_with("state.json") && !path.ends_with("latest.json.1"));
         files.map(|(path, bytes)| (without_bookkeeping(&path, &bytes), path)).collect::<Vec<_>>()
     };
     let before = stored();

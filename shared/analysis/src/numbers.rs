@@ -51,9 +51,9 @@ pub fn exact_mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
 /// The value below which this share of the values lies, between its two neighbours.
 pub fn percentile(values: impl IntoIterator<Item = f64>, share: f64) -> Option<f64> {
     let mut values: Vec<f64> = values.into_iter().collect();
-    values.sort_unstable_by(f64::total_cmp);
-    let place = values.len().checked_sub(1)? as f64 * share;
-    let (below, above) = (values.get(place.floor() as usize)?, values.get(place.ceil() as usize)?);
+    let place = values.len().checked_sub(1)? as f64 * share.clamp(0.0, 1.0);
+    let (_, &mut below, higher) = values.select_nth_unstable_by(place as usize, f64::total_cmp);
+    let above = higher.iter().copied().min_by(f64::total_cmp).unwrap_or(below);
     Some(below + (above - below) * place.fract())
 }
 

@@ -28,7 +28,12 @@ pub(crate) fn template_of(event: &Event) -> Option<&'static Template> {
 }
 
 pub fn is_hard_plan(profile: &Profile, event: &Event) -> bool {
-    let by_zones = || {
+    is_hard_plan_in(None, profile, event)
+}
+
+/// For a caller that may have its seconds in `zones` already.
+pub(crate) fn is_hard_plan_in(zones: Option<[f64; 7]>, profile: &Profile, event: &Event) -> bool {
+    let by_text = || {
         let sport = event.sport.as_deref().unwrap_or_default();
         let context = Context::of(profile, sport, event.indoor == Some(true));
         let workout = feedzone_workout::read(event.description.as_deref()?, &context)?;
@@ -38,7 +43,9 @@ pub fn is_hard_plan(profile: &Profile, event: &Event) -> bool {
         _ if event.is_race() => true,
         Some(template) => template.kind.is_hard(),
         None if event.family() == Family::Strength => false,
-        None => by_zones()
+        None => zones
+            .map(is_hard_in_zones)
+            .or_else(by_text)
             .or(event.intensity.map(|it| it >= HARD_INTENSITY))
             .unwrap_or_else(|| is_named_hard(event)),
     }

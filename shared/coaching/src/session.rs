@@ -115,7 +115,7 @@ impl Session {
             indoor,
             ..Self::bare(event.date(), sport, event.name.as_deref(), seconds)
         }
-        .classified(hard::is_hard_plan(profile, event));
+        .classified(hard::is_hard_plan_in(zones, profile, event));
         if let Some(template) = hard::template_of(event) {
             (session.kind, session.session_template) = (template.kind, Some(template.id.clone()));
         }

@@ -149,7 +149,11 @@ impl Offer<'_> {
         let planned = of_today
             .max_by_key(|each| (each.kind == Kind::Race, each.load.map(|load| load as u64)))
             .cloned();
-        let is_rest_day = ask.unattended && situation.plan_stands(self.limits.week.first);
+        // One who has been told that today is free gets no other answer, unless they name a time.
+        let is_told = (situation.log.today.as_ref())
+            .is_some_and(|plan| plan.date == date && plan.advice == Advice::DayOff);
+        let is_rest_day = (ask.unattended || (is_told && ask.minutes.is_none()))
+            && situation.plan_stands(self.limits.week.first);
         (self.plan.advice, self.plan.options) = match planned {
             Some(race) if race.kind == Kind::Race && self.plan.checkin.light != Light::Red => {
                 (Advice::Race, vec![race])
@@ -179,7 +183,10 @@ impl Offer<'_> {
                 _ if self.sports().is_empty() => {
                     "None of your sports is for today. A walk is fine."
                 }
-                _ if is_rest_day => "The week's plan has a rest day here.",
+                _ if is_rest_day && ask.unattended => "The week's plan has a rest day here.",
+                _ if is_rest_day => {
+                    "The week's plan has a rest day here. To train anyway, tell the coach how many minutes you have."
+                }
                 _ if self.plan.phase == Phase::RaceWeek => {
                     "So near the race, rest does more than training."
                 }

@@ -2,6 +2,8 @@
 
 pub mod pairing;
 
+use std::ops::Range;
+
 use chrono::NaiveDate;
 
 use crate::{Activity, Busy, Curves, Event, Profile, Wellness, Window};
@@ -23,9 +25,18 @@ pub struct Athlete {
     activities: Vec<Activity>,
     wellness: Vec<Wellness>,
     events: Vec<Event>,
+    dates: Dates,
     /// Where the illnesses and injuries are among `events`. A plan asks for them thousands of times.
     health: Vec<usize>,
     redacted: bool,
+}
+
+/// Each record's date, in the order of its list. The records are too large to be searched quickly.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Dates {
+    activities: Vec<NaiveDate>,
+    wellness: Vec<NaiveDate>,
+    events: Vec<NaiveDate>,
 }
 
 /// Where the records come from. By default all are from Intervals.icu.
@@ -62,6 +73,11 @@ impl Athlete {
             unreceived: Vec::new(),
             provenance: Provenance::default(),
             reads_garmin: false,
+            dates: Dates {
+                activities: activities.iter().map(Activity::date).collect(),
+                wellness: wellness.iter().map(|day| day.date).collect(),
+                events: events.iter().map(Event::date).collect(),
+            },
             activities,
             wellness,
             health: health_among(&events),
@@ -73,6 +89,7 @@ impl Athlete {
     /// Only for entries other than workouts: it does not decide again which option of a day counts.
     pub fn add_event(&mut self, event: Event) {
         let at = self.events.partition_point(|it| (&it.start, it.id) <= (&event.start, event.id));
+        self.dates.events.insert(at, event.date());
         self.events.insert(at, event);
         self.health = health_among(&self.events);
     }
@@ -158,14 +175,14 @@ impl Athlete {
 
     /// Newest first.
     pub fn activities_in(&self, window: Window) -> &[Activity] {
-        let from = self.activities.partition_point(|activity| activity.date() > window.last);
-        let rest = &self.activities[from..];
-        &rest[..rest.partition_point(|activity| activity.date() >= window.first)]
+        let from = self.dates.activities.partition_point(|date| *date > window.last);
+        let count = self.dates.activities[from..].partition_point(|date| *date >= window.first);
+        &self.activities[from..from + count]
     }
 
     /// Oldest first.
     pub fn wellness_in(&self, window: Window) -> &[Wellness] {
-        ascending_within(&self.wellness, window, |day| day.date)
+        &self.wellness[ascending_within(&self.dates.wellness, window, |date| *date)]
     }
 
     pub fn wellness_on(&self, date: NaiveDate) -> Option<&Wellness> {
@@ -174,12 +191,13 @@ impl Athlete {
 
     /// The events that start in the window, oldest first.
     pub fn events_in(&self, window: Window) -> &[Event] {
-        ascending_within(&self.events, window, Event::date)
+        &self.events[ascending_within(&self.dates.events, window, |date| *date)]
     }
 
     /// The illnesses and injuries among [`Self::events_in`].
     pub fn health_events_in(&self, window: Window) -> impl Iterator<Item = &Event> {
-        let places = ascending_within(&self.health, window, |at| self.events[*at].date());
+        let places =
+            &self.health[ascending_within(&self.health, window, |at| self.dates.events[*at])];
         places.iter().map(|at| &self.events[*at])
     }
 }
@@ -188,9 +206,13 @@ fn health_among(events: &[Event]) -> Vec<usize> {
     (0..events.len()).filter(|at| events[*at].is_health()).collect()
 }
 
-fn ascending_within<T>(records: &[T], window: Window, date: impl Fn(&T) -> NaiveDate) -> &[T] {
-    let rest = &records[records.partition_point(|record| date(record) < window.first)..];
-    &rest[..rest.partition_point(|record| date(record) <= window.last)]
+fn ascending_within<T>(
+    records: &[T],
+    window: Window,
+    date: impl Fn(&T) -> NaiveDate,
+) -> Range<usize> {
+    let from = records.partition_point(|record| date(record) < window.first);
+    from..from + records[from..].partition_point(|record| date(record) <= window.last)
 }
 
 #[cfg(test)]

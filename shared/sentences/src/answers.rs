@@ -113,7 +113,7 @@ pub(crate) fn listed(first: Topic, line: &str, context: &Context) -> Option<Vec<
 
 fn goal(text: &str) -> Intent {
     let lead = pattern!(
-        r"(?i)^\W*(?:(?:my )?(?:new |main |next |big )?(?:goal|target|a|race)(?: race)?(?: is|:)|i(?:['’]?m| am|['’]?ve| have)? ?(?:just )?(?:training for|signed up (?:for|to)|entered|registered for|doing|racing)|training for|signed up for)\s+(?:the |an? )?"
+        r"(?i)^\W*(?:(?:my )?(?:new |main |next |big )?(?:goal|target|a|race)(?: race)?(?: is|:)|i(?:['’]?m| am|['’]?ve| have)? ?(?:just )?(?:training for|signed up (?:for|to)|entered|registered for|doing|racing)|training for|signed up for|(?:i )?want to (?:do|run|ride))\s+(?:the |an? )?"
     );
     let text = lead.replace(text, "");
     let text = text.trim_matches(|it: char| it.is_whitespace() || ".,!;".contains(it));
@@ -132,7 +132,9 @@ pub(crate) fn take_goal(sentence: &str) -> (Option<Intent>, String) {
         r"\b(?:goal|target|training for|signed up|entered|registered|racing|aiming for|a race)\b"
     );
     let is_event = |piece: &&str| {
-        Description::read(piece).names_an_event() || cue.is_match(&spelling::normal(piece))
+        let normal = spelling::normal(piece);
+        !is_new_to_it(&normal)
+            && (Description::read(piece).names_an_event() || cue.is_match(&normal))
     };
     let Some(first) = pieces.iter().position(is_event) else { return (None, sentence.to_owned()) };
     let adds = |piece: &&&str| {
@@ -153,13 +155,22 @@ pub(crate) fn take_goal(sentence: &str) -> (Option<Intent>, String) {
     (Some(goal(&text)), pieces[..first].concat() + &pieces[end..].concat())
 }
 
-/// `I live at 48.85, 2.35`.
+fn is_new_to_it(text: &str) -> bool {
+    pattern!(r"^(?:i )?(?:have )?never (?:really )?(?:run|ran|ridden|cycled|swum|trained|exercised)(?: before| in my life)?(?: ,)?$").is_match(text.trim())
+}
+
+/// `I live at 48.85, 2.35`, or at `40.71° N, 74.01° W`.
 pub(crate) fn place(sentence: &str) -> Option<Intent> {
     let form = pattern!(
-        r"(?i)^\s*(?:i live|(?:my )?home(?: place)?)(?: is)?(?: at)?:? (-?\d\d?\.\d+),? +(-?\d{{1,3}}\.\d+)\.?\s*$"
+        r"(?i)^\s*(?:i live|(?:my )?home(?: place)?)(?: is)?(?: at)?:? (-?\d\d?\.\d+)°? ?([ns])?,? +(-?\d{{1,3}}\.\d+)°? ?([ew])?\.?\s*$"
     );
     let parts = form.captures(sentence)?;
-    Some(Intent::Place { latitude: parts[1].parse().ok()?, longitude: parts[2].parse().ok()? })
+    let degrees = |at: usize| {
+        let value: f64 = parts[at].parse().ok()?;
+        let is_negative = parts.get(at + 1).is_some_and(|side| "sSwW".contains(side.as_str()));
+        Some(if is_negative { -value.abs() } else { value })
+    };
+    Some(Intent::Place { latitude: degrees(1)?, longitude: degrees(3)? })
 }
 
 pub(crate) fn read(clause: &Clause) -> Option<Intent> {
@@ -173,6 +184,9 @@ pub(crate) fn read(clause: &Clause) -> Option<Intent> {
     }
     if let Some(level) = pattern!(r"^(?:i am (?:an? )?(?:complete |total )?|experience )(beginner|novice|intermediate|experienced|advanced)\b").captures(&clause.text) {
         return Some(Intent::Experience(level[1].to_owned()));
+    }
+    if is_new_to_it(&clause.text) {
+        return Some(Intent::Experience("beginner".to_owned()));
     }
     weekdays(clause)
         .or_else(|| hours(clause).filter(|_| !clause.is_negated()))

@@ -22,6 +22,25 @@ pub(crate) fn read(clause: &Clause) -> Option<Intent> {
         .or_else(|| energy(clause))
 }
 
+/// The ailment in a clause that is mainly about training, as in "ran 40 min with a fever".
+pub(crate) fn aside(main: Option<&Intent>, clause: &Clause) -> Option<Intent> {
+    use Intent::{Delete, LessTime, Missed, Move, Off, Today, Trained, Week};
+    let is_of_training = match main {
+        Some(main) => matches!(main, Trained { .. } | Missed | Off(_) | Delete(_) | Move { .. } | Today { .. } | LessTime | Week { .. }),
+        None => clause.has(pattern!(
+            r"^(?:<d\d+> )?(?:i )?(?:had to |have to |just )*(?:stop|stopped|quit|cut|walk|walked|bailed|ran|jogged|rode|cycled|swam|trained|finished|did)\b"
+        )),
+    };
+    if !is_of_training || clause.is_supposed || clause.is_question {
+        return None;
+    }
+    let links = pattern!(r"\b(?:with|then|despite|due to|from|after|when|until|as|&) ");
+    let tails = links.find_iter(&clause.text).map(|link| clause.tail(link.end()));
+    tails
+        .filter(|tail| !tail.has(pattern!(r"\b(?:kids|his|her)\b")))
+        .find_map(|tail| ailment(&tail, tells))
+}
+
 /// As [`read`], whatever stands before the telling words.
 pub(crate) fn guess(clause: &Clause) -> Option<Intent> {
     ailment(clause, |clause, words| {
@@ -62,7 +81,7 @@ fn ailment<'a>(
     let pain = tells(
         clause,
         pattern!(
-            r"\b(?:pain|pains|painful|hurts?|hurting|swollen|killing me|flared|flaring|playing up)\b"
+            r"\b(?:pain|pains|painful|hurts?|hurting|swollen|killing me|flared|flaring|playing up)\b|\b(?:is|are|feels?) (?:still |getting |even |really )*(?:bad|worse|no better|not (?:right|better|good))$"
         ),
     );
     let is_idiom = clause.has(pattern!(r"pain in the (?:neck|a)|\bcold (?:day|morning|ride|run|swim|start|wind|snap|shower|beer|drink|1|weather|out)|\b(?:race|marathon|cabin|spring) fever|bug (?:in|report)|the cold\b|poorly \w+ed\b"));
@@ -97,7 +116,8 @@ fn ailment<'a>(
     let lasts = clause.has(pattern!(r"\b(?:until|till|through|next|out for|off for|rest for)\b"))
         && !clause.has(pattern!(r"\bbeen\b"));
     let last = clause.dates().filter(|_| lasts).and_then(|dates| dates.last().copied());
-    (!is_history || ailment == Ailment::Alarming).then_some(Intent::Ailing(ailment, last))
+    (!is_history || ailment == Ailment::Alarming || clause.has(pattern!(r"\b(?:pop|snap)\b")))
+        .then_some(Intent::Ailing(ailment, last))
 }
 
 fn recovery(clause: &Clause) -> Option<Intent> {

@@ -49,6 +49,9 @@ pub(crate) fn is_supposed(text: &str) -> bool {
 }
 
 pub(crate) fn is_about_others(text: &str) -> bool {
+    if pattern!(r"^\S+ \S+ has (?:\w+ )?(?:cleared|told|given) me\b").is_match(text) {
+        return false;
+    }
     let subject = pattern!(r"^(?:\S+ ){{0,2}}?(?:{OTHERS})\b").find(text);
     subject.is_some_and(|it| !pattern!(r"\b(?:i|with|visiting|for)\b|<d").is_match(it.as_str()))
 }
@@ -90,6 +93,12 @@ impl<'a> Clause<'a> {
             with_days(&with_minutes(&spelling::normal(&message.replace(". ", ", "))), context);
         let text = without_courtesies(&text);
         Self { text, days, earlier: Vec::new(), context, is_question: false, is_supposed: false }
+    }
+
+    /// From this byte of its text on.
+    pub(crate) fn tail(&self, start: usize) -> Self {
+        let (text, days) = (self.text[start..].to_owned(), self.days.clone());
+        Self { text, days, earlier: Vec::new(), ..*self }
     }
 
     /// Whether it starts with somebody or something that is not the athlete, as in "Nico is away".

@@ -4,7 +4,9 @@ use feedzone_model::DateExt;
 
 use crate::clause::{self, Clause, DAY, EFFORT};
 use crate::days::Day;
-use crate::{Context, Intent, Threshold, body, calendar, pattern, replies, training};
+use crate::{
+    Ailment, Context, Intent, Reading, Threshold, body, calendar, pattern, replies, training,
+};
 
 pub(crate) fn read(message: &str, context: &Context) -> Option<Intent> {
     let mut whole = Clause::whole(message, context);
@@ -37,6 +39,29 @@ pub(crate) fn read(message: &str, context: &Context) -> Option<Intent> {
         .or_else(|| timed(&whole, message).filter(|_| !is_asked))
         .or_else(|| weighed(&whole))
         .or_else(of_the_body)
+}
+
+/// No workout is logged or planned past an ailment that no rule could read: the whole message then
+/// waits for a yes.
+pub(crate) fn add_unread_ailment(reading: &mut Reading, message: &str, context: &Context) {
+    use Intent::{Ailing, LessTime, Recovered, Today, Trained, Week};
+    let has = |wanted: fn(&Intent) -> bool| reading.intents.iter().any(wanted);
+    if has(|it| matches!(it, Ailing(..) | Recovered(_)))
+        || !has(|it| matches!(it, Trained { .. } | Week { .. } | Today { .. } | LessTime))
+    {
+        return;
+    }
+    let is_own_and_current = |clause: &Clause| {
+        !(clause.is_supposed || clause.is_negated() || clause.has_other_subject())
+            && !clause.has(pattern!(r"\b(?:was|were|gone|over|better|healed|free|old|who|avoid|prevent\w*|recover\w*|worried|afraid|scared)\b"))
+    };
+    let clauses =
+        message.lines().flat_map(clause::sentences).flat_map(|it| Clause::all(it, context));
+    let mut ailments = clauses.filter(is_own_and_current).filter_map(|it| body::guess(&it));
+    if let Some(ailment) = ailments.find(|it| !matches!(it, Ailing(Ailment::Sore, _))) {
+        reading.intents.push(ailment);
+        reading.is_guess = true;
+    }
 }
 
 /// "My FTP is not 245, it is 255."

@@ -31,6 +31,10 @@ pub enum Intent {
         replace: bool,
     },
     Missed,
+    /// The past day that the message's missed workout was on.
+    MissedOn(NaiveDate, Option<Sport>),
+    /// The message's finished workout is not the first of its day.
+    Another,
     /// Days without training.
     Off(Vec<NaiveDate>),
     /// Those days are free again.
@@ -161,7 +165,7 @@ impl Intent {
 
     /// It only says more about another intent.
     pub fn is_detail(&self) -> bool {
-        matches!(self, Self::Hurts(..) | Self::Healed(_))
+        matches!(self, Self::Hurts(..) | Self::Healed(_) | Self::MissedOn(..) | Self::Another)
     }
 
     /// The question of the first conversation that it answers.

@@ -79,6 +79,10 @@ pub fn read(text: &str, context: &Context) -> Reading {
     }
     reading.intents.dedup();
     let message = spelling::normal(text);
+    let is_later = pattern!(r"(?i)\b(?:also|afternoon|evening|tonight)\b").is_match(text);
+    if is_later && reading.intents.iter().any(|it| matches!(it, Intent::Trained { .. })) {
+        reading.intents.push(Intent::Another);
+    }
     replies::settle(&mut reading, &message, text.contains('?'));
     doctor::weigh_clearance(&mut reading, &message);
     // A length of time alone, beside words that were not read, may be a workout that is done.
@@ -90,6 +94,8 @@ pub fn read(text: &str, context: &Context) -> Reading {
     if let Some(intent) = is_open.then(|| guess::read(text, context)).flatten() {
         reading = Reading { intents: vec![intent], has_rest: false, is_guess: true };
     }
+    guess::add_unread_ailment(&mut reading, text, context);
+    doctor::weigh_injury(&mut reading, &message);
     parts::add(&mut reading, &message, context);
     reading
 }
@@ -108,6 +114,7 @@ impl Reading {
                 .filter(|days| !days.is_empty())
                 .unwrap_or(clause.earlier.clone());
             let rules = [
+                doctor::read,
                 replies::read,
                 training::read,
                 answers::read,
@@ -116,20 +123,25 @@ impl Reading {
                 training::time,
             ];
             let intent = rules.into_iter().find_map(|rule| rule(&clause));
-            match intent.filter(|it| !clause.is_supposed || it.changes_nothing()) {
+            let intent = intent.filter(|it| !clause.is_supposed || it.changes_nothing());
+            let detail = intent.as_ref().and_then(|it| training::detail(it, &clause));
+            let aside = body::aside(intent.as_ref(), &clause);
+            match intent {
                 Some(intent) => self.intents.push(intent),
+                None if aside.is_some() => {}
                 None if clause.is_question && self.intents.len() == before => {
                     self.intents.push(Intent::Question)
                 }
                 None => self.has_rest = true,
             }
+            self.intents.extend(detail.into_iter().chain(aside));
         }
     }
 }
 
 /// Things to say, the nearest to this text first.
 pub fn nearest(text: &str) -> Vec<&'static str> {
-    const EXAMPLES: [(&str, &str); 13] = [
+    const EXAMPLES: [(&str, &str); 14] = [
         ("What should I do today?", "today workout session train tonight"),
         ("I have 40 minutes", "minutes time short shorter hour hours quick"),
         (
@@ -145,6 +157,7 @@ pub fn nearest(text: &str) -> Vec<&'static str> {
         ("My FTP is 262", "ftp threshold watts lthr pace"),
         ("Plan my week", "plan week schedule"),
         ("My goal is a half marathon on 23 May", "goal race marathon triathlon event"),
+        ("I live at 48.85, 2.35", "live home weather forecast"),
         ("Undo", "undo back before restore revert wrong mistake"),
     ];
     let typed = format!("{} {text}", spelling::normal(text));

@@ -41,7 +41,9 @@ pub(crate) fn add(reading: &mut Reading, message: &str, context: &Context) {
 
 /// The sports in "cannot run or ride".
 fn denied(message: &str) -> Vec<Sport> {
-    let forms = pattern!(r"\b(?:can not|no|unable to|hurts (?:to|when i)) (\w+)(?: or (\w+))?");
+    let forms = pattern!(
+        r"\b(?:(?:can|must|should) not|no|not to|to stop|unable to|hurts (?:to|when i)) (\w+)(?: or (\w+))?"
+    );
     let words =
         forms.captures_iter(message).flat_map(|it| it.iter().skip(1).flatten().collect::<Vec<_>>());
     words.filter_map(|word| clause::sport(word.as_str())).collect()

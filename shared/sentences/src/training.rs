@@ -49,7 +49,7 @@ fn week(clause: &Clause) -> Option<Intent> {
 
 fn missed(clause: &Clause) -> Option<Intent> {
     let verb = pattern!(
-        r"^(?:i )?(?:have |totally |completely |had to )*(?:missed|skipped|skip|miss|bailed on|(?:did not|could not|never) (?:do|make|manage|get|got|fit|train|run|ride|swim))\b"
+        r"^(?:i )?(?:have |totally |completely |had to )*(?:missed|skipped|skip|miss|bailed on|(?:did not|could not) (?:do|make|manage|get|fit|train|run|ride|swim)|never (?:got|made|managed))\b"
     );
     let is_order = clause.has(pattern!(r"^(?:i )?(?:have to )?(?:skip|miss)\b"));
     let has_object = clause
@@ -57,6 +57,21 @@ fn missed(clause: &Clause) -> Option<Intent> {
     let is_to_come = |day: &Day| matches!(day, Day::On(date) if *date > clause.context.today);
     (clause.has(verb) && has_object && !is_order && !clause.days().iter().any(is_to_come))
         .then_some(Intent::Missed)
+}
+
+/// What else the clause says of a missed or a finished workout.
+pub(crate) fn detail(main: &Intent, clause: &Clause) -> Option<Intent> {
+    match (main, &clause.days()[..]) {
+        (Intent::Missed, [day]) => {
+            let today = clause.context.today;
+            let date = day.date(today.plus(-6)).filter(|date| *date <= today)?;
+            Some(Intent::MissedOn(date, clause.sport()))
+        }
+        (Intent::Trained { .. }, _) => clause
+            .has(pattern!(r"\b(?:another|second|2nd|again|more|too|as well)\b"))
+            .then_some(Intent::Another),
+        _ => None,
+    }
 }
 
 fn trained(clause: &Clause) -> Option<Intent> {

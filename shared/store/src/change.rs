@@ -37,7 +37,10 @@ impl Change {
         let mut pending: Vec<Write<'_>> = (self.writes.iter().rev())
             .map(|(path, contents)| (path.as_str(), contents.as_deref()))
             .filter(|(path, _)| seen.insert(*path))
-            .filter(|(path, contents)| current.get(*path) != contents.map(ContentId::of).as_ref())
+            .filter(|(path, contents)| match (current.get(*path), contents) {
+                (Some(id), Some(contents)) => *id != ContentId::of(contents),
+                (id, contents) => id.is_some() != contents.is_some(),
+            })
             .collect();
         pending.reverse();
         Ok(pending)

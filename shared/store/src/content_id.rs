@@ -13,7 +13,8 @@ impl ContentId {
     pub fn of(contents: &[u8]) -> Self {
         let header = format!("blob {}\0", contents.len());
         let digest = Sha1::new().chain_update(header).chain_update(contents).finalize();
-        Self(digest.iter().map(|byte| format!("{byte:02x}")).collect())
+        let digits = digest.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+        Self(digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect())
     }
 }
 

@@ -55,7 +55,7 @@ impl Store for FolderStore {
 
     async fn commit(&self, change: &Change) -> Result<Committed, StoreError> {
         change.check()?;
-        let pending = || change.pending(&read::ids(&self.root, change.paths())?);
+        let pending = || change.pending(&read::ids_for(&self.root, change)?);
         if !self.root.exists() && pending()?.is_empty() {
             return Ok(Committed::NothingChanged);
         }

@@ -7,9 +7,13 @@ use crate::{Context, Length, Scale, Step, Workout};
 
 /// What Intervals.icu assumes for a distance with no usable pace: 30 km/h.
 const SECONDS_A_METRE_UNPACED: f64 = 0.12;
-/// Load is worked out second by second, so a longer workout gets none.
+/// A ramp's load is worked out second by second, so a longer workout gets none.
 const LOAD_SECONDS_LIMIT: u32 = 48 * 3600;
 const POWER_WINDOW: usize = 30;
+
+/// A value, and the seconds for which it is held.
+type Spell = (f64, u32);
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Estimate {
     /// Seconds, with repeats expanded.
@@ -66,29 +70,31 @@ impl Workout {
             let relative = (self.counted().filter_map(|(step, _)| step.target(kind)))
                 .all(|target| !matches!(target.scale, Scale::Watts | Scale::Pace(_)));
             let typical = context.or_typical(relative);
-            let samples = self.samples(kind, context, &typical)?;
-            if samples.is_empty() {
+            let spells = self.spells(kind, context, &typical)?;
+            let seconds: f64 = spells.iter().map(|(_, seconds)| f64::from(*seconds)).sum();
+            if seconds == 0.0 {
                 continue;
             }
             let threshold = typical.threshold(kind)?;
+            let weighted = spells.iter().map(|(value, seconds)| (*value, f64::from(*seconds)));
             let share = match kind {
-                Kind::Power => (normalised_power(&samples) / threshold).powi(2),
-                Kind::HeartRate => {
-                    let seconds = samples.iter().map(|beats| (*beats, 1.0));
-                    typical.thresholds.heart_rate_intensity(seconds)?.powi(2)
+                Kind::Power => (normalised_power(&spells) / threshold).powi(2),
+                Kind::HeartRate => typical.thresholds.heart_rate_intensity(weighted)?.powi(2),
+                _ => {
+                    let metres: f64 = weighted.map(|(speed, seconds)| speed * seconds).sum();
+                    pace_share(metres / seconds, threshold, context)
                 }
-                _ => pace_share(&samples, threshold, context),
             };
-            *total.get_or_insert(0.0) += share * samples.len() as f64 / 36.0;
+            *total.get_or_insert(0.0) += share * seconds / 36.0;
         }
         total.map(f64::round).filter(|load| load.is_finite())
     }
 
-    /// One value a second, over the steps that `kind` leads.
-    fn samples(&self, kind: Kind, context: &Context, typical: &Context) -> Option<Vec<f64>> {
-        let mut samples = Vec::new();
+    /// Over the steps that `kind` leads. A ramp has one for each second.
+    fn spells(&self, kind: Kind, context: &Context, typical: &Context) -> Option<Vec<Spell>> {
+        let mut spells = Vec::new();
         for block in self.blocks.iter().filter(|block| block.times() > 0) {
-            let first = samples.len();
+            let first = spells.len();
             for step in block.steps() {
                 let Some(target) = step.effort().filter(|target| target.scale.kind() == kind)
                 else {
@@ -104,18 +110,19 @@ impl Workout {
                 if step.ramp {
                     let (start, end) = amount.ends();
                     let share = |second| (f64::from(second) + 0.5) / f64::from(seconds);
-                    samples
-                        .extend((0..seconds).map(|second| start + (end - start) * share(second)));
+                    spells.extend(
+                        (0..seconds).map(|second| (start + (end - start) * share(second), 1)),
+                    );
                 } else {
-                    samples.resize(samples.len() + seconds as usize, amount.middle());
+                    spells.push((amount.middle(), seconds));
                 }
             }
-            let once = first..samples.len();
+            let once = first..spells.len();
             if !once.is_empty() {
-                (1..block.times()).for_each(|_| samples.extend_from_within(once.clone()));
+                (1..block.times()).for_each(|_| spells.extend_from_within(once.clone()));
             }
         }
-        Some(samples)
+        Some(spells)
     }
 }
 
@@ -154,24 +161,27 @@ impl Step {
 
 /// The fourth-power mean of a trailing average whose window grows from the first sample, in
 /// whole watts.
-fn normalised_power(watts: &[f64]) -> f64 {
-    let (mut sum, mut fourth, mut fourths) = (0.0_f64, 0.0, 0.0_f64);
-    for (index, entering) in watts.iter().enumerate() {
-        let leaving = index.checked_sub(POWER_WINDOW).map(|index| watts[index]);
-        // Within a steady step the average stands still.
-        if leaving != Some(*entering) {
-            sum += entering - leaving.unwrap_or_default();
-            fourth = (sum / POWER_WINDOW.min(index + 1) as f64).powi(4);
+fn normalised_power(spells: &[Spell]) -> f64 {
+    let (mut window, mut seconds) = ([0.0; POWER_WINDOW], 0);
+    let (mut sum, mut fourths) = (0.0_f64, 0.0_f64);
+    for &(watts, length) in spells {
+        let settling = POWER_WINDOW.min(length as usize);
+        for _ in 0..settling {
+            sum += watts - std::mem::replace(&mut window[seconds % POWER_WINDOW], watts);
+            seconds += 1;
+            fourths += (sum / POWER_WINDOW.min(seconds) as f64).powi(4);
         }
-        fourths += fourth;
+        // Once the window is full of one value, the average stands still.
+        let steady = length as usize - settling;
+        fourths += watts.powi(4) * steady as f64;
+        seconds += steady;
     }
-    let mean = (fourths / watts.len() as f64).sqrt().sqrt();
+    let mean = (fourths / seconds as f64).sqrt().sqrt();
     // A steady 386.5 W must round up, whatever the sums have lost.
     (mean + 1e-6).round()
 }
 
 /// Mean speed over threshold speed, squared; cubed in water, where drag takes the power.
-fn pace_share(speeds: &[f64], threshold: f64, context: &Context) -> f64 {
-    let mean = speeds.iter().sum::<f64>() / speeds.len() as f64;
+fn pace_share(mean: f64, threshold: f64, context: &Context) -> f64 {
     (mean / threshold).powi(if context.family() == Family::Swim { 3 } else { 2 })
 }

@@ -98,7 +98,8 @@ pub(crate) async fn read(store: &dyn Store, stored: &StoreContents) -> Result<Ca
 }
 
 fn take<T: DeserializeOwned>(files: &mut Files, path: &str) -> Option<T> {
-    serde_json::from_slice(&files.remove(path)?).ok()
+    // As text, it is checked for UTF-8 once, and not at every key.
+    serde_json::from_str(str::from_utf8(&files.remove(path)?).ok()?).ok()
 }
 
 fn months<'a>(

@@ -48,12 +48,13 @@ pub(crate) fn ended(log: &Log, today: NaiveDate, is_over: impl Fn(Trouble) -> bo
     over.map(|(date, _)| Entry::Trouble(date, below(date))).collect()
 }
 
-/// Ends a stop. Its days stay as an illness, so that the return is gradual.
+/// Ends a stop. Its past days, or else its first, stay as an illness, so that the return is gradual.
 pub(crate) fn cleared(log: &Log, today: NaiveDate) -> Vec<Entry> {
     let Some(first) = log.stopped_since() else { return Vec::new() };
-    let past = Window::new(first.min(today.plus(-1)), today.plus(-1)).dates();
-    let past = past.map(|date| Entry::Trouble(date, Some(Trouble::Ill)));
-    past.chain(ended(log, today, |trouble| trouble == Trouble::Stopped)).collect()
+    let ill = Window::new(first, first.max(today.plus(-1))).dates();
+    let mut entries = ended(log, first.plus(1).max(today), |trouble| trouble == Trouble::Stopped);
+    entries.extend(ill.map(|date| Entry::Trouble(date, Some(Trouble::Ill))));
+    entries
 }
 
 pub(crate) fn marked(

@@ -125,6 +125,11 @@ impl SettingsFile {
                         key.to_uppercase()
                     ),
                 ),
+                None if message.starts_with("unknown field") => Failure::settings(
+                    format!("{}, line {line}: {message}", Self::NAME),
+                    "Correct that name, or move the line: it belongs to the last [heading] above it \
+                     that has no # in front. A setting without a heading goes at the top.",
+                ),
                 None => Failure::settings(
                     format!("{}, line {line}: {message}", Self::NAME),
                     "Correct that line. Text goes in straight quotes, as in week_start = \"sun\"; \

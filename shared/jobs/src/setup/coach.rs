@@ -18,7 +18,12 @@ pub(super) fn examine(job: &Job, stored: &StoreContents) -> Vec<Check> {
     let models = names.into_iter().map(|name| {
         check(
             "Model",
-            sources.model(name).map(|it| format!("{} is set, and gets {given}", it.name)),
+            sources.model(name).map(|it| {
+                format!(
+                    "{} is set, and gets {given}. To try its key, ask `coach chat` something",
+                    it.name
+                )
+            }),
         )
     });
     let messengers = (sources.messengers().into_iter())

@@ -207,7 +207,10 @@ impl Doctor<'_> {
             None if !stored.listed.is_empty() => drop(store.lock(std::time::Duration::ZERO).await?),
             None => {}
         }
-        self.freshness(&stored);
+        // A club's own folder has no files of a sync.
+        if stored.settings.athletes.is_empty() {
+            self.freshness(&stored);
+        }
         Ok(stored)
     }
 
@@ -247,12 +250,23 @@ impl Doctor<'_> {
             _ => {}
         }
         self.expiry("GITHUB_TOKEN", github.token_expires());
-        if old_workflow::read_all(store, &stored.listed)
-            .await?
-            .values()
-            .any(|file| runs_feedzone(file))
-        {
-            self.ok("Workflow", "One runs feedzone");
+        let mut workflows = old_workflow::read_all(store, &stored.listed).await?;
+        workflows.retain(|_, file| runs_feedzone(file));
+        if !workflows.is_empty() {
+            let is_scheduled = |file: &[u8]| {
+                String::from_utf8_lossy(file)
+                    .lines()
+                    .any(|line| line.trim_start().starts_with("- cron:"))
+            };
+            match workflows.values().filter(|file| is_scheduled(file.as_ref())).count() {
+                0 | 1 => self.ok("Workflow", "One runs feedzone"),
+                count => self.flag(
+                    "Workflow",
+                    Status::Problem,
+                    format!("{count} run feedzone on a schedule, and each uses up your minutes"),
+                    "Keep one of them in .github/workflows.",
+                ),
+            }
             // Only an admin's token may ask, so a refusal says nothing.
             match github.has_secret(repository, "INTERVALS_KEY").await {
                 Ok(true) => self.ok("Secrets", "INTERVALS_KEY is stored"),

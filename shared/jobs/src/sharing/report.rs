@@ -16,8 +16,8 @@ pub async fn read(job: &Job, report: Template) -> Result<String, Failure> {
     let state = state.unwrap_or_default();
     let Some(published_at) = state.published_at else {
         return Err(Failure::run(
-            format!("{} has no report, because no sync has written to it", store.location()),
-            "Run `feedzone sync` first, or name another store with --out. In a club, add --athlete NAME.",
+            format!("{} has no report, because no sync has written one", store.location()),
+            "Run `feedzone sync` first, or name another store with --out. A club's reports are in each athlete's folder; on a computer, add --athlete NAME.",
         ));
     };
     let text = files.get(&path).ok_or_else(|| {

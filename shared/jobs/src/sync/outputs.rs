@@ -86,7 +86,8 @@ impl OutputBuilder<'_> {
         let mut files = Files::new();
         if !stored.public {
             episodes = episodes.after(anomalies::judge(&inputs, &assessment), run.job.now);
-            files = self.files_of(&inputs, &assessment, &fetched.saved_workouts, Layout::Indented)?;
+            files =
+                self.files_of(&inputs, &assessment, &fetched.saved_workouts, Layout::Indented)?;
         }
 
         drop(assessment);
@@ -269,12 +270,15 @@ impl OutputBuilder<'_> {
             .map(|(name, bytes)| (own_path(&name), bytes))
             .collect();
         let mut shared = SharedSet::new();
-        for (name, mut bytes) in redacted.into_iter().filter(|(name, _)| self.scope().covers(name)) {
+        for (name, mut bytes) in redacted.into_iter().filter(|(name, _)| self.scope().covers(name))
+        {
             let (mut path, mut opening, id) = (own_path(&name), None, ContentId::of(&bytes));
             if !self.stored.public && files.get(&path) != Some(&bytes) {
                 path = format!("{}/{}", paths::SHARED, Gist::name_for(&name));
                 // In two parts, so that a heartbeat uploads only the short one.
-                if name == LATEST && let Some((first, rest)) = latest::split_opening(&bytes) {
+                if name == LATEST
+                    && let Some((first, rest)) = latest::split_opening(&bytes)
+                {
                     let first_path = opening.insert(format!("{path}.1"));
                     files.insert(first_path.clone(), first.to_vec());
                     (path, bytes) = (format!("{path}.2"), rest.to_vec());

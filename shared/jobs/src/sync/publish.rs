@@ -166,8 +166,7 @@ impl OutputBuilder<'_> {
             shared_extent: Some(stored.extent()),
             gist: mirror.gist.clone(),
             gist_extent: mirror.extent.filter(|_| mirror.gist.is_some()),
-            gist_replaced_at: mirror
-                .has_replaced
+            gist_replaced_at: (mirror.has_replaced || mirror.was_lost)
                 .then_some(run.job.now)
                 .or(stored.state.gist_replaced_at),
             gist_abandoned: mirror.is_abandoned(),

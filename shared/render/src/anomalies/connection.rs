@@ -161,8 +161,8 @@ pub fn new_address(brief_url: &str) -> Finding {
     Finding::new(
         Level::Warning,
         "Your chat has a new address",
-        &["Less is shared than before, after an update or a change in `feedzone.toml`.".to_owned()],
-        "A gist keeps every earlier revision, so the old one was deleted. Its addresses no longer work.",
+        &["Less is shared than before, after an update or a change in `feedzone.toml`, or the gist was deleted.".to_owned()],
+        "A gist keeps every earlier revision, so sharing less takes a new one. The old addresses no longer work.",
         &format!(
             "Give your chat this address, then close this issue:\n\n{brief_url}\n\nIf a calendar subscribes to \
              `plan.ics`, give it the new address too, from the front page or `feedzone share`."

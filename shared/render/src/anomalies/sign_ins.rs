@@ -6,7 +6,7 @@ use super::{Finding, Level, day};
 
 pub const NEW_GARMIN_KEY: &str = "Make a key in Garmin Connect on the web (Settings, Personal API Key) \
     and put it in the secret GARMIN_KEY. Then run `feedzone connect garmin --expires YYYY-MM-DD`, or \
-    start the workflow with the command `connect garmin` and that day as its date.";
+    start the workflow with the command `connect garmin` and that day in `details`.";
 
 pub fn ended_sign_in(service: &str, how_to_connect: &str) -> Finding {
     Finding::new(

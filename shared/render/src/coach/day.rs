@@ -49,7 +49,7 @@ fn verdict(checkin: &CheckIn) -> String {
 fn advice(checkin: &CheckIn, tone: Tone) -> &'static str {
     match (checkin.light, tone) {
         _ if checkin.concerns.contains(&Concern::AwaitsDoctor) => {
-            feedzone_analysis::today::ONCE_CLEARED
+            "Do not train until you have told me \"the doctor has cleared me\"."
         }
         _ if checkin.concerns.contains(&Concern::Unwell) => {
             "Rest until it has passed, and never train with a fever."
@@ -119,7 +119,8 @@ pub(crate) fn in_brief(situation: &Situation) -> Option<String> {
             Advice::Ease => "take the easier version",
             Advice::Rest if plan.options.is_empty() => "rest",
             Advice::Rest => "rest, or only very easy",
-            Advice::DayOff | Advice::Done => "no more training today",
+            Advice::DayOff => "no training today",
+            Advice::Done => "no more training today",
         };
         let new = plan.options.iter().filter(|option| option.is_new()).map(|option| {
             let summary = option.summary.as_ref().map(|summary| format!(": {summary}"));

@@ -4,6 +4,7 @@ use feedzone_analysis::display::{DisplayValue, temperature};
 use feedzone_analysis::prescription::targets::Measure;
 use feedzone_analysis::racing::{Gap, Heat, Leg, RacePlan, Split};
 use feedzone_analysis::season::event::{Race, RaceKind};
+use feedzone_analysis::today::{Concern, Recommendation};
 use feedzone_analysis::wording::{decimal, duration, number, signed};
 use feedzone_analysis::{Assessment, Inputs};
 use feedzone_coaching::Situation;
@@ -234,9 +235,21 @@ impl Sheet {
     pub(super) fn of(situation: &Situation, plan: &RacePlan) -> Self {
         let (Situation { inputs, assessment, .. }, race) = (*situation, &plan.race);
         let days = race.date.days_since(inputs.today);
+        let verdict = &assessment.verdict;
+        let (is_stopped, reason) =
+            (verdict.causes.contains(&Concern::AwaitsDoctor), verdict.reason());
+        let is_advised_against = days == 0 && verdict.recommendation >= Recommendation::Modify;
         let warnings = [
+            (is_advised_against, reason.as_str()),
             (
-                days <= 2 && (situation.is_ill(inputs.today) || situation.is_ill(race.date)),
+                is_stopped && days > 0,
+                "Do not start unless a doctor has cleared you, whatever this plan says.",
+            ),
+            (
+                !is_stopped
+                    && !is_advised_against
+                    && days <= 2
+                    && (situation.is_ill(inputs.today) || situation.is_ill(race.date)),
                 "You are ill. Do not start with a fever, or with symptoms below the neck, whatever this plan says.",
             ),
             (

@@ -313,3 +313,61 @@ fn a_diagnosis_counts_at_once_and_a_goal_keeps_its_priority() {
     let intents = read("my goal is a 10k on 20 September, B race", &TUESDAY).intents;
     assert_eq!(intents, [Intent::Goal("10k on 20 September, B race".into())]);
 }
+
+#[test]
+fn an_ailment_is_heard_beside_whatever_else_is_said() {
+    for (text, expected) in [
+        ("ran 30 min with chest pain", "log run 30 + alarming"),
+        ("ran 40 min then fainted", "log run 40 + alarming"),
+        ("rode 1h with chest tightness", "log ride 60 + alarming"),
+        ("ran 40 min with a fever", "log run 40 + ill"),
+        ("ran 45 min with knee pain", "log run 45 + injured"),
+        ("ran 45 min, had to stop with sharp pain in my shin", "log run 45 + injured"),
+        ("missed yesterday's run due to a cold", "missed + ill"),
+        ("knee is still bad, plan my week", "injured + week"),
+        ("ran 30 min with no chest pain", "none"),
+        ("ran 30 min with Dave who has the flu", "log run 30"),
+        ("ran 30 min in the cold", "log run 30"),
+        ("rode 1h with a friend", "log ride 60"),
+    ] {
+        assert_eq!(labels(text, &TUESDAY), expected, "{text}");
+    }
+    // Words that no rule knows make it a guess, which waits for a yes.
+    let reading = read("stupid wretched shin splints, plan my week", &TUESDAY);
+    assert!(reading.is_guess && reading.intents.contains(&Intent::Ailing(Ailment::Injured, None)));
+}
+
+#[test]
+fn the_signs_that_need_a_doctor_and_a_doctors_words() {
+    for (text, expected) in [
+        ("calf is swollen hot and red after my flight", "alarming"),
+        ("my calf is swollen but not hot or red", "injured"),
+        ("pee is dark brown and legs super sore", "alarming + sore"),
+        ("rolled my ankle cant put weight on it", "broken"),
+        ("I can't put any weight on my foot", "broken"),
+        ("felt a pop in my hamstring", "broken"),
+        ("doc says no running for 6 weeks", "injured"),
+        ("my doctor has told me not to train", "broken"),
+        ("my doctor has cleared me", "well"),
+        ("Doctor cleared me! Keep HR under 130", "partlycleared"),
+        ("doctor cleared me. said zone two at most", "partlycleared"),
+        ("saw my GP, all clear, gently does it", "partlycleared"),
+    ] {
+        assert_eq!(labels(text, &TUESDAY), expected, "{text}");
+    }
+    let last = NaiveDate::from_ymd_opt(2026, 4, 20);
+    let no_running = Intent::Hurts(String::new(), vec![feedzone_sentences::Sport::Run]);
+    let order = read("doc says no running for 6 weeks", &TUESDAY).intents;
+    assert_eq!(order, [Intent::Ailing(Ailment::Injured, last), no_running]);
+}
+
+#[test]
+fn a_newcomer_has_missed_nothing_and_a_place_has_its_sides() {
+    let first = read("never run before, want to do a 5k on 30 august", &TUESDAY).intents;
+    assert_eq!(
+        first,
+        [Intent::Goal("5k on 30 august".into()), Intent::Experience("beginner".into())]
+    );
+    let place = read("I live at 40.7128° N, 74.006° W", &TUESDAY).intents;
+    assert_eq!(place, [Intent::Place { latitude: 40.7128, longitude: -74.006 }]);
+}

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::{failed_to, if_present};
-use crate::{ContentId, FILE_LIMIT, StoreError, View, path};
+use crate::{Change, ContentId, FILE_LIMIT, StoreError, View, path};
 
 pub(super) fn view(root: &Path, files: &[&str], folders: &[&str]) -> Result<View, StoreError> {
     let mut view = View::default();
@@ -23,13 +23,26 @@ pub(super) fn view(root: &Path, files: &[&str], folders: &[&str]) -> Result<View
     Ok(view)
 }
 
-/// The ids of those of the files that exist.
-pub(super) fn ids<'a>(
+/// The ids of those of the change's files that exist. One that nothing is expected of, and whose
+/// size shows that it changes, is not read.
+pub(super) fn ids_for(
     root: &Path,
-    paths: impl IntoIterator<Item = &'a str>,
+    change: &Change,
 ) -> Result<BTreeMap<String, ContentId>, StoreError> {
+    let written: BTreeMap<_, _> =
+        change.writes.iter().map(|(path, contents)| (path.as_str(), contents)).collect();
+    let changes_size = |path: &str| {
+        let new = written
+            .get(path)
+            .and_then(|it| it.as_ref())
+            .filter(|_| !change.expect.contains_key(path));
+        let old = fs::metadata(root.join(path))
+            .ok()
+            .filter(|it| it.is_file() && it.len() <= FILE_LIMIT as u64);
+        new.zip(old).is_some_and(|(new, old)| new.len() as u64 != old.len())
+    };
     let mut ids = BTreeMap::new();
-    for path in paths {
+    for path in change.paths().into_iter().filter(|path| !changes_size(path)) {
         ids.extend(id_of(root, path)?.map(|id| (path.to_owned(), id)));
     }
     Ok(ids)

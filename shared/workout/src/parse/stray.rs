@@ -28,6 +28,12 @@ pub(super) fn report_inline_repeat(tokens: &[Token], findings: &mut Findings) ->
             rest => Some((times, Some(length::length(rest.strip_prefix('x')?)?.0))),
         }
     };
+    if !tokens
+        .iter()
+        .any(|token| token.lower.contains(['x', '×']) || token.lower.ends_with("times"))
+    {
+        return false;
+    }
     let found = (0..).zip(tokens).find_map(|(place, token)| Some((place, count_at(place, token)?)));
     let Some((place, (times, length))) = found else { return false };
     if length.is_some_and(|each| cue::is_within_step(tokens, place, (times, each))) {

@@ -70,7 +70,10 @@ pub(super) fn split(line: &str) -> Vec<Word<'_>> {
 
 /// The first `count` words, to quote in a message.
 pub(super) fn quote(words: &[Word], count: usize) -> String {
-    words.iter().take(count).map(|word| word.written).collect::<Vec<_>>().join(" ")
+    match words {
+        [word, ..] if count == 1 => word.written.to_owned(),
+        _ => words.iter().take(count).map(|word| word.written).collect::<Vec<_>>().join(" "),
+    }
 }
 
 pub(super) fn starts_with_digit(text: &str) -> bool {

@@ -1,5 +1,6 @@
 //! An athlete with a phone: only comments, mail replies and ticks on the coach's issue.
 
+mod body;
 mod care;
 mod journey;
 mod standing;

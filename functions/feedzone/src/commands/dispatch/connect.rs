@@ -41,7 +41,7 @@ pub(super) fn sign_in(
         let expires = inputs.text("date").map(|text| data::date(&text)).transpose();
         let expires = expires.map_err(|how| {
             Failure::settings(
-                "The key's last day, in `details` or `date`, is not a date",
+                "The key's last day, in `details`, is not a date",
                 format!("Please {how}."),
             )
         })?;

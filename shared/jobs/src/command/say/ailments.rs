@@ -11,7 +11,8 @@ use super::planned;
 use super::turn::Turn;
 use crate::coach::{Reason, cleared, ended};
 
-const MOST_DAYS: i64 = 21;
+/// No plan reaches further.
+const MOST_DAYS: i64 = 92;
 const SEE_A_DOCTOR: &str = "Stop training, and get medical advice today. If it is happening now, or is severe, call \
     your emergency number.";
 const HAVE_IT_SEEN: &str = "Stop training, and have that seen by a doctor, unless one has already.";
@@ -20,7 +21,7 @@ const IN_PREGNANCY: &str =
     "My plans and verdicts are not made for pregnancy, which also changes HRV and heart rate.";
 const ASK_A_MIDWIFE: &str = "Agree your training with your midwife or doctor. Nothing was changed; to stop my plans, say \
     \"turn the loop off\".";
-const PARTLY_CLEARED: &str = "That is not a clearance for all training from today, so do only what your doctor allows. \
+const PARTLY_CLEARED: &str = "I cannot read that as a clearance for all training from today, so do only what your doctor allows. \
     Nothing was changed.";
 pub(super) const IN_DOUBT: &str = "If you have chest pain, trouble with your heart or breathing, have fainted or may have \
     broken something: stop training, and get medical advice today. If it is severe, call your emergency number.";
@@ -70,7 +71,16 @@ impl Turn<'_, '_> {
     /// Only the words that name a doctor end a stop, and a healed calf ends nothing else.
     fn recover(&mut self, log: &Log, from: Option<Ailment>, healed: &[&str]) -> Vec<Entry> {
         let today = self.context().today;
+        let is_marked =
+            |wanted| log.days.range(today..).any(|(_, day)| day.trouble == Some(wanted));
+        // "I am well again" answers the illness. Whether an injury has healed too must be said apart.
+        let from = from
+            .or((is_marked(Trouble::Ill) && is_marked(Trouble::Injured)).then_some(Ailment::Ill));
         let (entries, sentence) = match from {
+            Some(Ailment::Alarming | Ailment::Broken) if log.stopped_since() == Some(today) => (
+                cleared(log, today),
+                "A doctor has cleared you. Today is still a rest day, and the first days back are easy.",
+            ),
             Some(Ailment::Alarming | Ailment::Broken) if log.stopped_since().is_some() => {
                 (cleared(log, today), "A doctor has cleared you. The first days back are easy.")
             }
@@ -95,7 +105,10 @@ impl Turn<'_, '_> {
             sentence
         });
         let left = after.day(today).into_iter().flat_map(|day| day.hurts.keys());
-        let left = words::listed(left.map(|part| (!part.is_empty()).then(|| part.clone())));
+        let mut left = words::listed(left.map(|part| (!part.is_empty()).then(|| part.clone())));
+        if left.is_empty() && after.trouble(today) == Some(Trouble::Injured) {
+            left = "injury".to_owned();
+        }
         self.add((!left.is_empty()).then(|| {
             format!("I still go by your {left}. If all is over, say \"I am well again\".")
         }));

@@ -6,7 +6,7 @@ use feedzone_analysis::inputs::Answers;
 use feedzone_coaching::checkin::CheckIn;
 use feedzone_coaching::log::Entry;
 use feedzone_model::format;
-use feedzone_recording::Imported;
+use feedzone_recording::{Imported, Origin};
 use feedzone_render::words;
 use feedzone_sentences::{Intent, Sport};
 
@@ -41,6 +41,8 @@ impl Turn<'_, '_> {
             self.mark(entries).await?;
         }
         self.rate(intents, is_preview).await?;
+        let told = intents.iter().filter(|it| matches!(it, Intent::Trained { .. }));
+        let corrects = told.count() == 1 && !intents.contains(&Intent::Another);
         for intent in intents {
             if let Intent::Trained { date, sport, minutes, effort } = *intent {
                 let sport = sport.map(|sport| name(sport).to_owned());
@@ -50,7 +52,7 @@ impl Turn<'_, '_> {
                     sport,
                     date: Some(date),
                 };
-                self.log(workout, is_preview).await?;
+                self.log(workout, corrects, is_preview).await?;
                 self.add(effort.is_none().then(|| "You did not say how hard it was. To correct that, say it again with \"easy\", \"steady\" or \"hard\".".to_owned()));
             }
         }
@@ -105,7 +107,13 @@ impl Turn<'_, '_> {
         self.remember(vec![Entry::CheckIn(checkin)], undo).await
     }
 
-    async fn log(&mut self, workout: Workout, is_preview: bool) -> Result<(), Failure> {
+    /// With `corrects`, it takes the place of the one workout of its sport that is logged on that day.
+    async fn log(
+        &mut self,
+        workout: Workout,
+        corrects: bool,
+        is_preview: bool,
+    ) -> Result<(), Failure> {
         let Workout { minutes, effort, date, .. } = workout;
         if !(1..=1440).contains(&minutes) {
             return Err(Failure::usage(
@@ -122,19 +130,50 @@ impl Turn<'_, '_> {
             "A {} of {length} on {day}, at effort {effort} of 10.",
             words::sport(sport, false)
         ));
+        let others = self.logged_beside(&logged).await?;
+        let earlier = others.first().filter(|_| corrects && others.len() == 1);
+        if let Some(seconds) = earlier.and_then(|it| it.moving) {
+            self.add([format!(
+                "It takes the place of the {} that you logged for that day. If you did both, say \"undo\", and then \"I also ...\".",
+                words::duration(seconds)
+            )]);
+        } else if !others.is_empty() {
+            self.add([format!(
+                "That day then has {} logged workouts in that sport.",
+                others.len() + 1
+            )]);
+        }
         if !is_preview {
             self.add([
                 "It is logged, and counts once even if a recording of it arrives.".to_owned()
             ]);
             // Said again with another effort, it takes the place of the first.
-            let withdrawal = Imported { effort: Some(0.0), ..logged.clone() };
-            imports::add(self.job, self.store, &[withdrawal.clone(), logged], "Log a workout")
-                .await?;
+            let withdrawal_of = |it: &Imported| Imported { effort: Some(0.0), ..it.clone() };
+            let withdrawal = withdrawal_of(&logged);
+            let records: Vec<_> = earlier
+                .map(withdrawal_of)
+                .into_iter()
+                .chain([withdrawal.clone(), logged])
+                .collect();
+            imports::add(self.job, self.store, &records, "Log a workout").await?;
+            self.undos.extend(earlier.map(|it| Undo::Workout(Box::new(it.clone()))));
             self.undos.push(Undo::Workout(Box::new(withdrawal)));
             self.steps.sync_afterwards(FollowUp::WakingCoach);
             self.is_synced = false;
         }
         Ok(())
+    }
+
+    /// Those of its day and sport, with another length.
+    async fn logged_beside(&self, new: &Imported) -> Result<Vec<Imported>, Failure> {
+        let all =
+            imports::shards::read(self.store, &self.stored.listed, new.start.date_naive()).await?;
+        let is_beside = |it: &Imported| {
+            it.origin == Origin::CheckIn
+                && (it.day, it.family()) == (new.day, new.family())
+                && it.moving != new.moving
+        };
+        Ok(all.into_values().filter(is_beside).collect())
     }
 }
 

@@ -67,7 +67,7 @@ pub(super) struct Told {
 pub(super) enum Undo {
     Marks(BTreeMap<NaiveDate, Option<Trouble>>),
     CheckIn(NaiveDate, Option<Box<CheckIn>>),
-    /// The record that withdraws a logged workout.
+    /// The record that withdraws a logged workout, or brings back one that was replaced.
     Workout(Box<Imported>),
     Settings(Vec<Edit>),
     Dossier(Option<String>),

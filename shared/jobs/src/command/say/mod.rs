@@ -20,8 +20,9 @@ use feedzone_render::coach_issue::HELP;
 use feedzone_sentences::{self as sentences, Context, Intent, Reading, Sport};
 use serde::Deserialize;
 
+use super::caller::Mode;
 use super::steps::Steps;
-use crate::write::{Origin, Request};
+use crate::write::Request;
 use crate::{Failure, dossier};
 use conversation::Offered;
 pub use interview::first_question;
@@ -78,14 +79,14 @@ pub(super) fn has_json(text: &str) -> bool {
 pub(super) async fn answer(
     steps: &mut Steps<'_>,
     words: &Words,
-    origin: &Origin,
+    mode: &Mode,
 ) -> Result<Said, Failure> {
     let text = sentences::own_words(&words.words.join(" "));
     let is_worrying = sentences::mentions_a_warning_sign(&text)
         && !has_json(&text)
         && dossier::find(&text).is_none();
     // That advice needs no settings, no store, and no understanding of the rest.
-    let answered = Box::pin(converse(steps, (&text, words.is_relayed), origin)).await;
+    let answered = Box::pin(converse(steps, (&text, words.is_relayed), mode)).await;
     match answered {
         Err(failure) if is_worrying => {
             Err(Failure { remedy: format!("{} {}", failure.remedy, ailments::IN_DOUBT), ..failure })
@@ -102,12 +103,25 @@ pub(super) async fn answer(
 async fn converse(
     steps: &mut Steps<'_>,
     (text, is_relayed): (&str, bool),
-    origin: &Origin,
+    mode: &Mode,
 ) -> Result<Said, Failure> {
     let store = steps.job.store()?;
-    let mut turn = Turn::open(steps, store.as_ref(), origin).await?;
+    let mut turn = Turn::open(steps, store.as_ref(), mode.origin()).await?;
     let trust = if is_relayed { Trust::Relayed } else { Trust::Typed };
-    let outcome = Box::pin(turn.hear(text, trust)).await;
+    let mut outcome = Box::pin(turn.hear(text, trust)).await;
+    // What is only guessed at is shown first, whatever was confirmed beforehand.
+    if outcome.is_ok()
+        && matches!(mode, Mode::Confirm(_))
+        && trust == Trust::Typed
+        && !turn.is_guessed
+        && let Some(id) = turn.said.approval.take()
+    {
+        // Words that are approved are read and answered again.
+        if turn.conversation.offer_at(turn.origin.issue).is_some() {
+            turn.said = Said::default();
+        }
+        outcome = Box::pin(turn.approve(Some(&id))).await;
+    }
     let outcome = match outcome {
         Ok(()) => Box::pin(turn.go_on_with_the_interview()).await,
         failed => failed,
@@ -129,7 +143,10 @@ impl Turn<'_, '_> {
         let unasked = Context { asked: None, ..context };
         let is_reply = matches!(sentences::read(text, &unasked).intents[..], [Intent::No]);
         let context = if is_reply && self.waiting().is_some() { unasked } else { context };
+        let chosen = self.weather_choice(text);
+        let text = chosen.as_deref().unwrap_or(text);
         let Reading { intents, has_rest, is_guess } = sentences::read(text, &context);
+        self.is_guessed = is_guess || intents.is_empty();
         match &intents[..] {
             [] => return self.guess(text).await,
             [Intent::Yes] if trust == Trust::Typed => return self.approve(None).await,
@@ -147,6 +164,20 @@ impl Turn<'_, '_> {
             self.add(["I made nothing of the rest of your message.".to_owned()]);
         }
         Ok(())
+    }
+
+    /// The words behind a box of the weather's offer, for one who types its label: a mail cannot tick.
+    fn weather_choice(&self, text: &str) -> Option<String> {
+        let offer = self
+            .stored
+            .state
+            .weather_offer
+            .as_ref()
+            .filter(|it| it.date >= self.context().today)?;
+        let typed = text.trim().trim_end_matches(['.', '!']).to_lowercase();
+        let is_label = |label: &str| label.split(',').next() == Some(&typed) || label == typed;
+        let choice = offer.choices.iter().find(|(label, _)| is_label(&label.to_lowercase()));
+        choice.map(|(_, words)| words.clone())
     }
 
     /// For words that the rules cannot read.

@@ -2,6 +2,7 @@
 
 use chrono::NaiveDate;
 use feedzone_analysis::today::Recommendation;
+use feedzone_analysis::training::agenda::{AgendaDay, Progress};
 use feedzone_coaching::log::{Entry, Trouble};
 use feedzone_coaching::{Session, Situation, week};
 use feedzone_model::{DateExt, Window};
@@ -51,6 +52,8 @@ impl Turn<'_, '_> {
         let is_unwell = has(|it| matches!(it, Intent::Ailing(..) | Intent::Recovered(_)));
         let reasons = [(Intent::Missed, Reason::Missed), (Intent::Home, Reason::Home)];
         let reasons = reasons.into_iter().filter(|(said, _)| intents.contains(said)).map(|it| it.1);
+        let is_mistaken = self.is_recorded_after_all(intents).await?;
+        let reasons = reasons.filter(|reason| !is_mistaken || *reason != Reason::Missed);
         let is_better = has(|it| matches!(it, Intent::Recovered(_)));
         let reasons: Vec<Reason> = reasons.chain(is_better.then_some(Reason::Better)).collect();
         let asked = intents.iter().rfind(|it| {
@@ -86,6 +89,30 @@ impl Turn<'_, '_> {
                 self.adjust(reasons, off).await
             }
         }
+    }
+
+    /// Whether a workout that is said to be missed is on record, with nothing left undone that day.
+    async fn is_recorded_after_all(&mut self, intents: &[Intent]) -> Result<bool, Failure> {
+        let Some(&Intent::MissedOn(date, sport)) =
+            intents.iter().find(|it| matches!(it, Intent::MissedOn(..)))
+        else {
+            return Ok(false);
+        };
+        self.sync().await?;
+        let is_meant = |family| sport.is_none_or(|sport| super::planned(sport).family() == family);
+        let is_recorded = self.snapshot().await?.with_situation(|situation| {
+            let day = AgendaDay::on(situation.inputs, date);
+            let mut undone = day.with(Progress::Missed).chain(day.with(Progress::ToDo));
+            day.done.iter().any(|(done, _)| is_meant(done.family()))
+                && !undone.any(|event| is_meant(event.family()))
+        });
+        if is_recorded {
+            self.understood(format!(
+                "I have that workout on record for {}, so it does not count as missed. Did you mean another day?",
+                feedzone_model::format::day(date)
+            ));
+        }
+        Ok(is_recorded)
     }
 
     async fn today(&mut self, intent: &Intent) -> Result<(), Failure> {

@@ -136,10 +136,13 @@ impl Turn<'_, '_> {
                 CoachState::amend(job, store, edit).await?;
                 "What you said of how you feel is taken back."
             }
-            Undo::Workout(withdrawal) => {
-                imports::add(job, store, std::slice::from_ref(withdrawal), "Take a workout back")
+            Undo::Workout(record) => {
+                imports::add(job, store, std::slice::from_ref(record), "Take a workout back")
                     .await?;
-                "The workout that you logged is taken back."
+                match record.effort == Some(0.0) {
+                    true => "The workout that you logged is taken back.",
+                    false => "The one that it replaced counts again.",
+                }
             }
             Undo::Settings(edits) => {
                 settings_edit::apply((job, store), edits, true, |_| Ok(())).await?;

@@ -44,6 +44,7 @@ impl Turn<'_, '_> {
         dossier: Option<&str>,
         is_preview: bool,
     ) -> Result<(), Failure> {
+        let before = self.said.understood.len();
         let edits = self.edits(intents).await?;
         let as_usage = |failure: Failure| {
             if failure.is_configuration() {
@@ -55,6 +56,10 @@ impl Turn<'_, '_> {
         if !edits.is_empty() {
             let applied =
                 settings_edit::apply((self.job, self.store), &edits, !is_preview, |_| Ok(())).await;
+            // A value that is refused is not repeated as understood.
+            if applied.is_err() {
+                self.said.understood.truncate(if is_preview { 0 } else { before });
+            }
             let undos: Vec<Edit> =
                 applied.map_err(as_usage)?.0.into_iter().map(|made| made.undo).collect();
             self.undos.extend((!is_preview && !undos.is_empty()).then_some(Undo::Settings(undos)));

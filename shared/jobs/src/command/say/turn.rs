@@ -50,6 +50,8 @@ pub(super) struct Turn<'a, 'job> {
     pub(super) is_synced: bool,
     /// The message has answered a question of the first conversation.
     pub(super) has_answered: bool,
+    /// The rules could not read it for sure.
+    pub(super) is_guessed: bool,
 }
 
 impl<'a, 'job> Turn<'a, 'job> {
@@ -95,6 +97,7 @@ impl<'a, 'job> Turn<'a, 'job> {
             undos,
             is_synced,
             has_answered: false,
+            is_guessed: false,
         })
     }
 

@@ -1,0 +1,76 @@
+//! What the athlete says of their body and their workouts is kept as it was meant.
+
+use super::{Phone, has};
+use crate::rig::{Rig, parse};
+
+impl Phone {
+    /// The minutes of each of today's activities.
+    fn minutes_today(&self) -> Vec<f64> {
+        let latest = parse(self.file("latest.json").as_bytes());
+        let all = latest["recent_activities"].as_array().unwrap().iter();
+        let today = all.filter(|it| it["date"].as_str().unwrap().starts_with("2026-03-10"));
+        let mut minutes: Vec<_> =
+            today.map(|it| (it["duration_hours"].as_f64().unwrap() * 60.0).round()).collect();
+        minutes.sort_by(f64::total_cmp);
+        minutes
+    }
+}
+
+#[test]
+fn a_logged_workout_is_corrected_unless_it_is_another() {
+    let mut phone = Phone::planned();
+    phone.say("ran 45 min easy");
+    has(&phone.say("ran 55 min easy"), &["takes the place of the 45 min"]);
+    assert_eq!(phone.minutes_today(), [55.0]);
+    phone.say("undo");
+    assert_eq!(phone.minutes_today(), [45.0]);
+    has(&phone.say("I also ran 30 min easy"), &["2 logged workouts"]);
+    assert_eq!(phone.minutes_today(), [30.0, 45.0]);
+}
+
+#[test]
+fn a_warning_sign_in_a_logged_run_stops_training_and_a_clearance_invents_no_illness() {
+    let mut phone = Phone::planned();
+    has(&phone.say("ran 30 min with chest pain"), &["get medical advice today"]);
+    has(&phone.file("reports/race.md"), &["Do not start unless a doctor has cleared you"]);
+    has(&phone.say("Doctor cleared me! Keep HR under 130"), &["I plan nothing until"]);
+    has(&phone.say("the doctor has cleared me"), &["Today is still a rest day"]);
+    let days = &parse(phone.file(".feedzone/coach.json").as_bytes())["log"]["days"];
+    assert!(days["2026-03-09"]["trouble"].is_null() && days["2026-03-10"]["trouble"] == "ill");
+    has(&phone.file("brief.txt"), &["Verdict: skip"]);
+}
+
+#[test]
+fn being_well_again_after_a_cold_does_not_end_an_injury() {
+    let mut phone = Phone::planned();
+    phone.say("my knee hurts");
+    phone.say("got a cold too");
+    has(&phone.say("I am well again"), &["Your illness is over", "I still go by your knee"]);
+    has(&phone.say("I am well again"), &["You are well again"]);
+}
+
+#[test]
+fn a_doctors_six_weeks_without_running_hold_in_the_fifth() {
+    let mut phone = Phone::planned();
+    has(&phone.say("doc says no running for 6 weeks"), &["until Mon 20 Apr", "no run"]);
+    phone.wake("2026-04-07");
+    phone.say("plan my week");
+    phone.say("yes");
+    let planned = super::workouts(&phone.rig, "2026-04-07", "2026-04-19");
+    assert!(planned.iter().all(|(event, _)| event["type"] != "Run"), "{planned:#?}");
+}
+
+#[test]
+fn a_recorded_workout_is_not_missed_and_confirm_writes_what_is_sure() {
+    let rig = Rig::new().synced();
+    rig.edit_newest(serde_json::json!({"start_date_local": "2026-03-09T08:00:00", "type": "Run"}));
+    let said = rig.run(&["say", "I missed yesterday's run"]).prints(&["on record for Mon 9 Mar"]);
+    assert!(!said.stdout.contains("You missed"), "{said:?}");
+
+    let settings = || String::from_utf8_lossy(&rig.stored()["feedzone.toml"]).into_owned();
+    let said = rig.run(&["say", "--confirm", "I have 6 hours a week"]).succeeded();
+    assert!(
+        settings().contains("\nweekly_hours = 6") && !said.stdout.contains("say yes"),
+        "{said:?}"
+    );
+}
