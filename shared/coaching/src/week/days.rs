@@ -32,6 +32,8 @@ pub(crate) struct Days<'a> {
     pub(super) hours: Option<f64>,
     pub(super) open: Window,
     stages: Vec<Stage>,
+    /// Each day's part of the week's minutes.
+    shares: Vec<(NaiveDate, f64)>,
     /// The race that the week prepares for.
     pub(crate) goal: Option<Race>,
     /// The main one first.
@@ -95,8 +97,9 @@ impl<'a> Days<'a> {
             _ => each,
         };
         fixed.extend(before.into_iter().map(as_planned));
-        Self {
+        let days = Self {
             situation: *situation,
+            shares: Vec::new(),
             hours: ask.hours,
             volume,
             running_ramp,
@@ -109,7 +112,8 @@ impl<'a> Days<'a> {
             fixed,
             gap: None,
             limits,
-        }
+        };
+        Self { shares: days.share_out(), ..days }
     }
 
     pub(super) fn week(&self) -> Window {
@@ -237,7 +241,16 @@ impl<'a> Days<'a> {
         }
     }
 
+    /// Of days in this week.
     fn minutes_of(&self, days: Window) -> f64 {
+        self.shares
+            .iter()
+            .filter(|(date, _)| days.contains(*date))
+            .map(|(_, minutes)| minutes)
+            .sum()
+    }
+
+    fn share_out(&self) -> Vec<(NaiveDate, f64)> {
         let situation = &self.situation;
         let weight = |date: NaiveDate| match date.weekday() {
             _ if self.limits.room.get(&date) == Some(&0)
@@ -270,6 +283,6 @@ impl<'a> Days<'a> {
             };
             week * weight(date) / others.max(1.0)
         };
-        days.dates().map(of_day).sum()
+        self.week().dates().map(|date| (date, of_day(date))).collect()
     }
 }
