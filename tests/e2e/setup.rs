@@ -207,3 +207,13 @@ fn completions_know_the_commands() {
         assert!(script.contains("doctor") && script.contains("generate-history"), "{shell}");
     }
 }
+
+#[test]
+fn doctor_names_two_workflows_on_a_schedule() {
+    let (rig, github) = world(Options::default());
+    rig.run(&INIT).succeeded();
+    assert!(rig.run(&["doctor"]).stdout.contains("One runs feedzone"));
+    let copy = workflow(&github, "feedzone.yml");
+    github.commit_from_outside(".github/workflows/copy.yml", Some(copy.as_bytes()));
+    assert!(rig.run(&["doctor"]).stdout.contains("2 run feedzone on a schedule"));
+}

@@ -153,6 +153,7 @@ fn a_gist_that_was_deleted_or_made_public_is_replaced() {
     rig.sync();
     github.edit_gists(Vec::clear);
     rig.sync();
+    assert!(github.issues().iter().any(|issue| issue.title.contains("new address")));
     github.edit_gists(|gists| gists[0].public = true);
     add_news(&rig, 51);
     rig.sync();

@@ -8,7 +8,7 @@ use feedzone_coaching::Situation;
 use feedzone_model::Timezone;
 use feedzone_store::Store;
 
-use super::local::LocalRecords;
+use super::local::{self, LocalRecords};
 use super::memory::StoredMemory;
 use super::{Assembly, Audience, Records, cache};
 use crate::settings::Settings;
@@ -43,7 +43,7 @@ impl Snapshot {
         if audience == Audience::Shared {
             settings.coach.goals.iter_mut().for_each(|goal| goal.text.clear());
         }
-        StoreContents::read_records_ahead(store).await?;
+        local::read_ahead(job, store).await?;
         let (cached, memory) =
             tokio::try_join!(cache::read(store, &stored), StoredMemory::read(store, &stored))?;
         let Some(athlete) = cached.athlete.filter(|_| !stored.public) else { return Ok(None) };

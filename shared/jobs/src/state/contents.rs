@@ -137,9 +137,13 @@ impl StoreContents {
         Ok(store.read_ahead(&[&FILES[..], &WRITE_FILES].concat(), &FOLDERS).await?)
     }
 
-    /// For a run that is about to put the athlete together from the store.
-    pub(crate) async fn read_records_ahead(store: &dyn Store) -> Result<(), Failure> {
-        let folders = [paths::CACHE, paths::MEMORY, paths::IMPORTS, Template::FOLDER];
+    /// For a run that is about to put the athlete together from the store, with these files of imports.
+    pub(crate) async fn read_records_ahead(
+        store: &dyn Store,
+        imports: &[String],
+    ) -> Result<(), Failure> {
+        let mut folders = vec![paths::CACHE, paths::MEMORY, Template::FOLDER];
+        folders.extend(imports.iter().map(String::as_str));
         let files = [paths::SAVED_WORKOUTS, paths::THRESHOLDS, paths::CALENDAR];
         Ok(store.read_ahead(&[&folders[..], &files, &WRITE_FILES].concat(), &[]).await?)
     }

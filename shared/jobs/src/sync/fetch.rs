@@ -95,7 +95,7 @@ pub(super) async fn news(
     stored: &mut StoreContents,
     Glance { recent, news, .. }: Glance,
 ) -> Result<(Athlete, Fetched), Failure> {
-    StoreContents::read_records_ahead(run.store).await?;
+    local::read_ahead(run.job, run.store).await?;
     let (mut cached, memory) =
         tokio::try_join!(cache::read(run.store, stored), StoredMemory::read(run.store, stored))?;
     // When Intervals.icu joins or leaves, only what the other services gave still holds.

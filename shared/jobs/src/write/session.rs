@@ -132,7 +132,7 @@ impl<'a> Session<'a> {
         // The rules are judged by those records. If they cannot be read, there are no warnings.
         let (snapshot, _) = tokio::join!(
             self.snapshot_for(&understood.0),
-            StoreContents::read_records_ahead(self.store)
+            crate::athlete::local::read_ahead(self.job, self.store)
         );
         let snapshot = snapshot.map_err(unread)?;
         request.check_basis(&understood.0, &snapshot.entries)?;

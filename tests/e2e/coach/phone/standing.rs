@@ -90,4 +90,6 @@ fn a_bad_day_is_not_swapped_with_a_day_off() {
     phone.say("I live at 48.8566, 2.3522");
     let offer = phone.say("yes");
     assert!(offer.contains("Do it indoors") && !offer.contains("Swap with"), "{offer}");
+    // A reply by mail cannot tick the box.
+    has(&phone.say("do it indoors."), &["indoors", "- [ ] Approve"]);
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use feedzone_documents::latest::activities::WINDOW_DAYS;
+use feedzone_model::DateExt;
 use feedzone_recording::{Damage, Imported, Trace};
 use feedzone_store::{Change, ContentId, Store};
 use serde::{Deserialize, Serialize};
@@ -58,6 +59,14 @@ fn take_old_trace(activity: &mut Imported, now: DateTime<Utc>) -> Option<Trace> 
 
 fn path_of(date: NaiveDate) -> String {
     format!("{IMPORTS}/{:.7}.json", date.to_string())
+}
+
+/// Those of the months from `first` to `last`, whether they exist or not.
+pub(crate) fn paths_between(first: NaiveDate, last: NaiveDate) -> Vec<String> {
+    let months = std::iter::successors(Some(first.start_of_month()), |it| {
+        Some(it.plus(31).start_of_month())
+    });
+    months.take_while(|month| *month <= last).map(path_of).collect()
 }
 
 fn paths_near(activity: &Imported) -> BTreeSet<String> {
@@ -240,4 +249,17 @@ fn bytes_of(shard: Shard<Imported>) -> Result<Vec<u8>, Failure> {
     };
     let (activities, removed) = (lines(activities)?, lines(removed)?);
     Ok(serde_json::to_vec_pretty(&Shard { format, activities, removed, unknown })?)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_months_between_two_days_include_both() {
+        let [first, last] = ["2025-12-31", "2026-03-01"].map(|it| it.parse().unwrap());
+        let months = ["2025-12", "2026-01", "2026-02", "2026-03"];
+        assert_eq!(
+            super::paths_between(first, last),
+            months.map(|it| format!(".feedzone/imports/{it}.json"))
+        );
+    }
 }
