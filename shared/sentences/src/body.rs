@@ -84,7 +84,7 @@ fn ailment<'a>(
             r"\b(?:pain|pains|painful|hurts?|hurting|swollen|killing me|flared|flaring|playing up)\b|\b(?:is|are|feels?) (?:still |getting |even |really )*(?:bad|worse|no better|not (?:right|better|good))$"
         ),
     );
-    let is_idiom = clause.has(pattern!(r"pain in the (?:neck|a)|\bcold (?:day|morning|ride|run|swim|start|wind|snap|shower|beer|drink|1|weather|out)|\b(?:race|marathon|cabin|spring) fever|bug (?:in|report)|the cold\b|poorly \w+ed\b"));
+    let is_idiom = clause.has(pattern!(r"pain in the (?:neck|a)|\bcold (?:day|morning|ride|run|swim|start|wind|snap|shower|beer|drink|1|weather|out)|\b(?:race|marathon|cabin|spring) fever|bug (?:in|report)|the cold\b|poorly \w+ed\b|collapsed (?:on|onto|into|in) (?:the |my )?(?:sofa|couch|bed|chair|bath)"));
     let has_part = has_joint || has_muscle;
     let ailment = match () {
         () if is_idiom => return None,

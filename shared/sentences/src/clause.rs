@@ -173,7 +173,7 @@ impl<'a> Clause<'a> {
         let is_next = self.text.contains("next week");
         let mut dates = self.spans(if is_next { week.plus(7) } else { today }, false)?;
         let length = pattern!(
-            r"\b(\d+|a|a few|a couple of|couple of|few) (?:more )?(days?|weeks?|fortnight)\b"
+            r"\b(\d+|a|a few|a couple of|couple of|few) (?:more )?(days?|weeks?|fortnight|months?)\b"
         )
         .captures(&self.text);
         if let Some(parts) = length.filter(|_| dates.len() <= 1) {
@@ -184,6 +184,7 @@ impl<'a> Clause<'a> {
             };
             let unit = match &parts[2] {
                 "fortnight" => 14,
+                unit if unit.starts_with("month") => 30,
                 unit if unit.starts_with("week") => 7,
                 _ => 1,
             };

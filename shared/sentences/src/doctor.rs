@@ -3,12 +3,13 @@
 use regex_lite::Regex;
 
 use crate::clause::{Clause, JOINTS, MUSCLES};
-use crate::{Ailment, Intent, Reading, own_words, pattern, spelling};
+use crate::{Ailment, Intent, Reading, pattern};
 
 const DOCTOR: &str = "(?:(?:my|the|a) )?(?:doctor|doc|gp|cardiologist|surgeon|consultant|hospital)";
-const URINE: &str = "(?:urine|pee|wee)";
-const NO_WEIGHT: &str =
-    "(?:can not|unable to) (?:(?:put|bear|take) (?:any )?weight|(?:walk|stand) on (?:it|my))";
+/// Stands for a part of the body, where a doctor has forbidden a sport.
+pub const DOCTORS_ORDER: &str = "doctor's order";
+pub(crate) const URINE: &str = "(?:urine|pee|wee)";
+pub(crate) const NO_WEIGHT: &str = "(?:can not|unable to) (?:(?:put|bear|take) (?:any )?weight|(?:walk|stand) on (?:it|my (?:left |right )?(?:foot|leg|ankle|knee)))";
 const TRAIN: &str =
     "(?:train|run|exercise|race|go|start|resume)(?: training)?(?: again| as normal| normally)?";
 
@@ -24,57 +25,32 @@ pub(crate) fn broken() -> &'static Regex {
     )
 }
 
-/// Whether any word of the text could be about a danger, whoever it is said of.
-pub fn mentions_a_warning_sign(text: &str) -> bool {
-    let text: String = own_words(text).chars().take(crate::MOST_CHARACTERS).collect();
-    let text = spelling::normal(&text);
-    let text = pattern!(r"\bchest (?:strap|cold|day)|\bheart ?rate").replace_all(&text, "");
-    let words = pattern!(
-        r"\b(?:chest|heart|cardiac|breath\w*|faint\w*|dizz\w+|light ?headed|numb|seizure|blood)\b"
+/// The first word of what a doctor has forbidden, in a text in normal spelling.
+pub(crate) fn forbidden(text: &str) -> Option<&str> {
+    let order = pattern!(
+        r"\b(?:{DOCTOR}|physio) (?:has )?(?:says|said|told me) (?:that )?(?:(?:no|not to|to stop|i (?:can|must|should) not) (\w+)|to (rest))"
     );
-    [words, alarming(), broken()].iter().any(|it| it.is_match(&text))
+    let parts = order.captures(text)?;
+    let word = parts.get(1).or(parts.get(2))?;
+    let is_denied = pattern!(r"^ (?:restrictions?|limits?|limitations?|ban|problems?|issues?)\b");
+    (!is_denied.is_match(&text[word.end()..])).then_some(word.as_str())
 }
 
-/// A visit to a doctor, or a doctor's order to stop.
+/// A visit to a doctor, or a doctor's order. One without an end that a plan can reach is a stop.
 pub(crate) fn read(clause: &Clause) -> Option<Intent> {
     if clause.has(pattern!(r"^(?:i )?(?:just )?(?:saw|seen|went to|been to) {DOCTOR}(?: <d\d+>)?$"))
     {
         return Some(Intent::Courtesy);
     }
-    let order = pattern!(
-        r"^(?:{DOCTOR}|(?:my |the )?physio) (?:has )?(?:says|said|told me) (?:that )?(?:no|not to|to stop|i (?:can|must|should) not) (\w+)"
-    );
-    let forbidden = &order.captures(&clause.text).filter(|_| !clause.is_question)?[1];
-    if crate::clause::sport(forbidden).is_some() {
-        let last = clause.dates().and_then(|dates| dates.last().copied());
-        return Some(Intent::Ailing(Ailment::Injured, last));
+    let is_own =
+        clause.has(pattern!(r"^(?:{DOCTOR}|(?:my |the )?physio)\b")) && !clause.is_question;
+    let forbidden = forbidden(&clause.text).filter(|_| is_own)?;
+    let stop = Intent::Ailing(Ailment::Broken, None);
+    if crate::clause::sport(forbidden).is_none() {
+        return pattern!(r"^(?:train|exercis|sport|rest)").is_match(forbidden).then_some(stop);
     }
-    pattern!(r"^(?:train|exercis|sport)")
-        .is_match(forbidden)
-        .then_some(Intent::Ailing(Ailment::Broken, None))
-}
-
-/// An injury is for a doctor if the rest of the message, which is in normal spelling, has the signs
-/// of a clot or a fracture.
-pub(crate) fn weigh_injury(reading: &mut Reading, message: &str) {
-    let affirmed = pattern!(r"\b(?:not|no|or|nor) (?:hot|red|warm|swollen|swelling)\b")
-        .replace_all(message, "");
-    let signs = [
-        pattern!(r"\b(?:calf|leg)\b"),
-        pattern!(r"\bswollen|\bswelling"),
-        pattern!(r"\b(?:hot|red|warm|flight)\b"),
-    ];
-    let graver = match () {
-        () if signs.iter().all(|sign| sign.is_match(&affirmed)) => Ailment::Alarming,
-        () if pattern!(r"\b{NO_WEIGHT}").is_match(message) => Ailment::Broken,
-        () => return,
-    };
-    for intent in &mut reading.intents {
-        if matches!(intent, Intent::Ailing(Ailment::Sore | Ailment::Injured, _)) {
-            *intent = Intent::Ailing(graver, None);
-        }
-    }
-    reading.intents.dedup();
+    let last = clause.dates().and_then(|dates| dates.last().copied());
+    Some(last.map_or(stop, |last| Intent::Ailing(Ailment::Injured, Some(last))))
 }
 
 /// Only a clearance with nothing added is a whole one.
@@ -97,7 +73,7 @@ pub(crate) fn weigh_clearance(reading: &mut Reading, message: &str) {
         reading.intents.remove(at);
         reading.has_rest = true;
     } else if reading.has_rest || pattern!(
-        r"\b(?:but|only|not|no|except|if|provided|as long as|until|after|once|though|keep|under|below|max|limit|easy)\b"
+        r"\b(?:but|only|not|no|except|if|provided|as long as|until|after|once|though|keep|under|below|max|limit|easy)\b|\d"
     )
     .is_match(message)
     {

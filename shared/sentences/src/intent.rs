@@ -35,6 +35,8 @@ pub enum Intent {
     MissedOn(NaiveDate, Option<Sport>),
     /// The message's finished workout is not the first of its day.
     Another,
+    /// It takes the place of one that was told earlier.
+    Correction,
     /// Days without training.
     Off(Vec<NaiveDate>),
     /// Those days are free again.
@@ -165,7 +167,14 @@ impl Intent {
 
     /// It only says more about another intent.
     pub fn is_detail(&self) -> bool {
-        matches!(self, Self::Hurts(..) | Self::Healed(_) | Self::MissedOn(..) | Self::Another)
+        matches!(
+            self,
+            Self::Hurts(..)
+                | Self::Healed(_)
+                | Self::MissedOn(..)
+                | Self::Another
+                | Self::Correction
+        )
     }
 
     /// The question of the first conversation that it answers.

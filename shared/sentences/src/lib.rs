@@ -15,15 +15,17 @@ mod mail;
 mod numbers;
 mod parts;
 mod replies;
+mod signs;
 mod spelling;
 mod training;
 
 use chrono::{NaiveDate, Weekday};
 
 use clause::Clause;
-pub use doctor::mentions_a_warning_sign;
+pub use doctor::DOCTORS_ORDER;
 pub use intent::{Ailment, Intent, Pick, Sport, Threshold, Topic};
 pub use mail::own_words;
+pub use signs::{mentions_a_fever, mentions_a_warning_sign};
 
 /// A longer text is no message to a coach.
 pub const MOST_CHARACTERS: usize = 2000;
@@ -77,12 +79,9 @@ pub fn read(text: &str, context: &Context) -> Reading {
             },
         }
     }
-    reading.intents.dedup();
+    reading.dedup();
     let message = spelling::normal(text);
-    let is_later = pattern!(r"(?i)\b(?:also|afternoon|evening|tonight)\b").is_match(text);
-    if is_later && reading.intents.iter().any(|it| matches!(it, Intent::Trained { .. })) {
-        reading.intents.push(Intent::Another);
-    }
+    training::add_place_in_the_day(&mut reading, text);
     replies::settle(&mut reading, &message, text.contains('?'));
     doctor::weigh_clearance(&mut reading, &message);
     // A length of time alone, beside words that were not read, may be a workout that is done.
@@ -95,12 +94,17 @@ pub fn read(text: &str, context: &Context) -> Reading {
         reading = Reading { intents: vec![intent], has_rest: false, is_guess: true };
     }
     guess::add_unread_ailment(&mut reading, text, context);
-    doctor::weigh_injury(&mut reading, &message);
+    signs::weigh(&mut reading, &message, text.contains('?'));
     parts::add(&mut reading, &message, context);
     reading
 }
 
 impl Reading {
+    /// What is said twice in a row counts once, but two workouts may be alike.
+    fn dedup(&mut self) {
+        self.intents.dedup_by(|one, other| one == other && !matches!(one, Intent::Trained { .. }));
+    }
+
     fn add(&mut self, sentence: &str, context: &Context, earlier: &mut Vec<days::Day>) {
         if let Some(place) = answers::place(sentence) {
             return self.intents.push(place);

@@ -1,7 +1,7 @@
 //! Which parts of the body a message is about, and which sports they rule out.
 
 use crate::clause::{self, JOINTS, MUSCLES};
-use crate::{Ailment, Context, Intent, Reading, Sport, pattern};
+use crate::{Ailment, Context, Intent, Reading, Sport, doctor, pattern};
 
 /// `message` is in normal spelling.
 pub(crate) fn add(reading: &mut Reading, message: &str, context: &Context) {
@@ -33,7 +33,9 @@ pub(crate) fn add(reading: &mut Reading, message: &str, context: &Context) {
             }
         }
     }
-    if !named.is_empty() && !details.iter().any(|it| matches!(it, Intent::Hurts(..))) {
+    if !named.is_empty() && doctor::forbidden(message).is_some() {
+        details.push(Intent::Hurts(doctor::DOCTORS_ORDER.to_owned(), named));
+    } else if !named.is_empty() && !details.iter().any(|it| matches!(it, Intent::Hurts(..))) {
         details.push(Intent::Hurts(String::new(), named));
     }
     reading.intents.extend(details);

@@ -105,7 +105,6 @@ pub(crate) fn settle(reading: &mut Reading, message: &str, has_question_mark: bo
         intents
             .retain(|it| !matches!(it, Intent::Recovered(Some(Ailment::Ill | Ailment::Injured))));
     }
-    intents.dedup();
     *has_rest |= (has_yes && !is_whole_yes && !is_farewell)
         || is_retracted
         || (has_undo && !intents.contains(&Intent::Undo));
@@ -119,6 +118,7 @@ pub(crate) fn settle(reading: &mut Reading, message: &str, has_question_mark: bo
     if intents.is_empty() && !*has_rest && !message.is_empty() {
         intents.push(Intent::Courtesy);
     }
+    reading.dedup();
 }
 
 /// Whether a message, in normal spelling, takes itself back.

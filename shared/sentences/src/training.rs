@@ -4,7 +4,7 @@ use feedzone_model::DateExt;
 
 use crate::clause::{Clause, DAY, EFFORT, TIME};
 use crate::days::Day;
-use crate::{Intent, Threshold, pattern};
+use crate::{Intent, Reading, Threshold, pattern};
 
 const WORKOUT: &str = "workout|session|training|run|ride|swim|intervals|gym|plan|spin";
 
@@ -21,7 +21,11 @@ pub(crate) fn read(clause: &Clause) -> Option<Intent> {
         return None;
     }
     let affirmed = || value(clause).or_else(|| week(clause)).or_else(|| trained(clause));
-    missed(clause).or_else(|| affirmed().filter(|_| !clause.is_negated()))
+    let painless =
+        pattern!(r" (?:with no|without(?: any)?) (?:\w+ )?(?:pain|problems?|issues?|trouble)$");
+    let mut rest = clause.tail(0);
+    rest.text = painless.replace(&clause.text, "").into_owned();
+    missed(clause).or_else(|| affirmed().filter(|_| !rest.is_negated()))
 }
 
 fn week(clause: &Clause) -> Option<Intent> {
@@ -59,7 +63,7 @@ fn missed(clause: &Clause) -> Option<Intent> {
         .then_some(Intent::Missed)
 }
 
-/// What else the clause says of a missed or a finished workout.
+/// The day of a missed workout.
 pub(crate) fn detail(main: &Intent, clause: &Clause) -> Option<Intent> {
     match (main, &clause.days()[..]) {
         (Intent::Missed, [day]) => {
@@ -67,10 +71,19 @@ pub(crate) fn detail(main: &Intent, clause: &Clause) -> Option<Intent> {
             let date = day.date(today.plus(-6)).filter(|date| *date <= today)?;
             Some(Intent::MissedOn(date, clause.sport()))
         }
-        (Intent::Trained { .. }, _) => clause
-            .has(pattern!(r"\b(?:another|second|2nd|again|more|too|as well)\b"))
-            .then_some(Intent::Another),
         _ => None,
+    }
+}
+
+/// Whether a finished workout corrects an earlier one, or adds to the day. `text` is as it was typed.
+pub(crate) fn add_place_in_the_day(reading: &mut Reading, text: &str) {
+    let correcting = pattern!(r"(?i)\b(?:actually|sorry|oops|correction|i meant?)\b");
+    let adding = pattern!(
+        r"(?i)\b(?:another|second|2nd|again|more|as well|also (?:ran|rode|swam|did|went|jogged|cycled)|morning|lunch(?:time)?|(?:after|before|to|from) work|home|afternoon|evening|tonight)\b"
+    );
+    if reading.intents.iter().any(|it| matches!(it, Intent::Trained { .. })) {
+        let correction = correcting.is_match(text).then_some(Intent::Correction);
+        reading.intents.extend(correction.or(adding.is_match(text).then_some(Intent::Another)));
     }
 }
 

@@ -325,7 +325,9 @@ fn an_ailment_is_heard_beside_whatever_else_is_said() {
         ("ran 45 min, had to stop with sharp pain in my shin", "log run 45 + injured"),
         ("missed yesterday's run due to a cold", "missed + ill"),
         ("knee is still bad, plan my week", "injured + week"),
-        ("ran 30 min with no chest pain", "none"),
+        ("ran 30 min with no chest pain", "log run 30"),
+        ("ran 40 min hard then collapsed on the sofa", "log run 40"),
+        ("ran 30 min this morning and ran 30 min this evening", "log run 30 + log run 30"),
         ("ran 30 min with Dave who has the flu", "log run 30"),
         ("ran 30 min in the cold", "log run 30"),
         ("rode 1h with a friend", "log ride 60"),
@@ -349,6 +351,20 @@ fn the_signs_that_need_a_doctor_and_a_doctors_words() {
         ("doc says no running for 6 weeks", "injured"),
         ("my doctor has told me not to train", "broken"),
         ("my doctor has cleared me", "well"),
+        ("doctor cleared me, 2 hours a week", "partlycleared + hours 2"),
+        ("Doc told me not to run for a month", "injured"),
+        ("doctor said no running for 6 months", "broken"),
+        ("doctor says no running until further notice", "broken"),
+        ("GP told me to rest for 10 days", "broken"),
+        ("doctor said no running restrictions", "none"),
+        ("I can't stand on my pedals on the turbo", "none"),
+        ("my pee is dark like coke and my quads are killing me", "alarming"),
+        ("very dark urine after yesterday's long run, muscles really sore", "alarming"),
+        ("left calf is hot, red and swollen since my flight", "alarming"),
+        ("ran 40 min easy but got really dizzy and my chest felt weird", "log run 40 + alarming"),
+        ("ran 40 min easy, not dizzy at all", "log run 40"),
+        ("my achilles went pop", "broken"),
+        ("sharp pain in my shin, hurts to hop and aches at night", "broken"),
         ("Doctor cleared me! Keep HR under 130", "partlycleared"),
         ("doctor cleared me. said zone two at most", "partlycleared"),
         ("saw my GP, all clear, gently does it", "partlycleared"),
@@ -356,7 +372,7 @@ fn the_signs_that_need_a_doctor_and_a_doctors_words() {
         assert_eq!(labels(text, &TUESDAY), expected, "{text}");
     }
     let last = NaiveDate::from_ymd_opt(2026, 4, 20);
-    let no_running = Intent::Hurts(String::new(), vec![feedzone_sentences::Sport::Run]);
+    let no_running = Intent::Hurts("doctor's order".into(), vec![feedzone_sentences::Sport::Run]);
     let order = read("doc says no running for 6 weeks", &TUESDAY).intents;
     assert_eq!(order, [Intent::Ailing(Ailment::Injured, last), no_running]);
 }

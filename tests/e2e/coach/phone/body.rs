@@ -26,6 +26,17 @@ fn a_logged_workout_is_corrected_unless_it_is_another() {
     assert_eq!(phone.minutes_today(), [45.0]);
     has(&phone.say("I also ran 30 min easy"), &["2 logged workouts"]);
     assert_eq!(phone.minutes_today(), [30.0, 45.0]);
+    for (words, minutes) in [
+        ("sorry, ran 25 min easy this evening", &[25.0, 45.0][..]),
+        ("ran another 25 min easy", &[25.0, 25.0, 45.0]),
+        ("undo", &[25.0, 45.0]),
+        ("ran 45 min hard", &[25.0, 45.0]),
+        ("undo", &[25.0, 45.0]),
+    ] {
+        phone.say(words);
+        assert_eq!(phone.minutes_today(), minutes, "{words}");
+    }
+    has(&phone.say("can I run with a fever?"), &["Never train with a fever"]);
 }
 
 #[test]
@@ -53,6 +64,9 @@ fn being_well_again_after_a_cold_does_not_end_an_injury() {
 fn a_doctors_six_weeks_without_running_hold_in_the_fifth() {
     let mut phone = Phone::planned();
     has(&phone.say("doc says no running for 6 weeks"), &["until Mon 20 Apr", "no run"]);
+    has(&phone.say("feeling better"), &["order stands until Mon 20 Apr"]);
+    phone.say("I have a cold");
+    has(&phone.say("I am well again"), &["order stands"]);
     phone.wake("2026-04-07");
     phone.say("plan my week");
     phone.say("yes");

@@ -161,6 +161,8 @@ fn a_logged_workout_counts_once_and_can_be_corrected_and_undone() {
     phone.say("swam 40 min yesterday, hard");
     assert_eq!(efforts(&phone), [("2026-03-09".to_owned(), Some(7.0))]);
     phone.say("undo");
+    assert_eq!(efforts(&phone), [("2026-03-09".to_owned(), Some(4.0))]);
+    phone.say("undo");
     assert_eq!(efforts(&phone), []);
 }
 

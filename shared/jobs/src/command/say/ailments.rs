@@ -5,7 +5,7 @@ use feedzone_analysis::today::ONCE_CLEARED;
 use feedzone_coaching::log::{Entry, Hurts, Log, Trouble};
 use feedzone_model::{DateExt, Window, format};
 use feedzone_render::words;
-use feedzone_sentences::{Ailment, Intent, Sport};
+use feedzone_sentences::{Ailment, DOCTORS_ORDER, Intent, Sport};
 
 use super::planned;
 use super::turn::Turn;
@@ -23,8 +23,12 @@ const ASK_A_MIDWIFE: &str = "Agree your training with your midwife or doctor. No
     \"turn the loop off\".";
 const PARTLY_CLEARED: &str = "I cannot read that as a clearance for all training from today, so do only what your doctor allows. \
     Nothing was changed.";
-pub(super) const IN_DOUBT: &str = "If you have chest pain, trouble with your heart or breathing, have fainted or may have \
-    broken something: stop training, and get medical advice today. If it is severe, call your emergency number.";
+pub(super) const IN_DOUBT: &str = "If you have chest pain, trouble with your heart or breathing, a hot and swollen calf or brown \
+    urine, have fainted or may have broken something: stop training, and get medical advice today. If it is severe, call your emergency number.";
+pub(super) const WITH_A_FEVER: &str = "Never train with a fever.";
+const WHEN_TO_ASK: &str =
+    "Have it seen if it is swollen, hurts at rest or when you hop, or lasts a week.";
+const IF_LIFTED: &str = "If your doctor lifts that, say \"the doctor has cleared me\".";
 
 impl Turn<'_, '_> {
     /// It says what each is understood as.
@@ -76,7 +80,7 @@ impl Turn<'_, '_> {
         // "I am well again" answers the illness. Whether an injury has healed too must be said apart.
         let from = from
             .or((is_marked(Trouble::Ill) && is_marked(Trouble::Injured)).then_some(Ailment::Ill));
-        let (entries, sentence) = match from {
+        let (mut entries, sentence) = match from {
             Some(Ailment::Alarming | Ailment::Broken) if log.stopped_since() == Some(today) => (
                 cleared(log, today),
                 "A doctor has cleared you. Today is still a rest day, and the first days back are easy.",
@@ -92,11 +96,22 @@ impl Turn<'_, '_> {
             }
             _ => (Reason::Recovered.marks(log, today, None), "You are well again."),
         };
+        let order = (from != Some(Ailment::Alarming))
+            .then(|| keep_order(log, today, &mut entries))
+            .flatten();
         let after = log.clone().with(&entries);
         if after.stopped_since().is_some() {
             self.understood(format!(
                 "I am glad that you feel better. {UNTIL_CLEARED} {ONCE_CLEARED}"
             ));
+            return entries;
+        }
+        if let Some(last) = order {
+            self.understood(format!(
+                "I am glad that you feel better. Your doctor's order stands until {}.",
+                format::day(last)
+            ));
+            self.add([IF_LIFTED.to_owned()]);
             return entries;
         }
         self.understood(if entries.is_empty() {
@@ -141,9 +156,16 @@ impl Turn<'_, '_> {
         let days = last.map_or(usual.into(), |last| last.days_since(today) + 1).clamp(1, MOST_DAYS);
         let last = today.plus(days - 1);
         self.understood(format!("You are {trouble}, from today until {}.", format::day(last)));
-        self.add([format!(
-            "Say \"I am well again\" if it passes sooner, or \"still {trouble}\" if it lasts."
-        )]);
+        let when_to_ask = (said == Reason::Injured).then(|| WHEN_TO_ASK.to_owned());
+        self.add(match hurts.contains_key(DOCTORS_ORDER) {
+            true => vec![IF_LIFTED.to_owned()],
+            false => [format!(
+                "Say \"I am well again\" if it passes sooner, or \"still {trouble}\" if it lasts."
+            )]
+            .into_iter()
+            .chain(when_to_ask)
+            .collect(),
+        });
         // Soreness rules out running. One that rules out another sport is planned as an injury.
         let names_a_sport = hurts.values().any(|sports| !sports.is_empty());
         let reason = if said == Reason::Sore && names_a_sport { Reason::Injured } else { said };
@@ -178,6 +200,21 @@ impl Turn<'_, '_> {
         }
         entries
     }
+}
+
+/// Only a doctor ends a doctor's order, so it is added again where `entries` would. Gives its last day.
+fn keep_order(log: &Log, today: NaiveDate, entries: &mut Vec<Entry>) -> Option<NaiveDate> {
+    let (after, mut last) = (log.clone().with(entries), None);
+    for (date, day) in log.days.range(today..) {
+        let Some(sports) = day.hurts.get(DOCTORS_ORDER) else { continue };
+        let mut hurts = after.day(*date).map(|day| day.hurts.clone()).unwrap_or_default();
+        if hurts.insert(DOCTORS_ORDER.to_owned(), sports.clone()).is_none() {
+            let trouble = after.trouble(*date).or(Some(Trouble::Injured));
+            entries.extend([Entry::Trouble(*date, trouble), Entry::Hurts(*date, hurts)]);
+        }
+        last = Some(*date);
+    }
+    last
 }
 
 /// Ends the soreness and injury of each day on which no other part than these hurts.

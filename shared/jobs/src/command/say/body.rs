@@ -18,9 +18,20 @@ use crate::coach::logged::Workout;
 use crate::coach::state::CoachState;
 use crate::command::steps::FollowUp;
 use crate::sources::imports;
+use crate::state::paths;
 
 /// Where none is said.
 const USUAL_EFFORT: u8 = 4;
+
+/// How a workout stands to those of its sport that are logged on its day.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Relation {
+    Another,
+    /// Of the nearest in length.
+    Correction,
+    /// It corrects the only one, or the one of the same length.
+    Unsaid,
+}
 
 pub(super) fn is_told(intent: &Intent) -> bool {
     matches!(
@@ -42,7 +53,11 @@ impl Turn<'_, '_> {
         }
         self.rate(intents, is_preview).await?;
         let told = intents.iter().filter(|it| matches!(it, Intent::Trained { .. }));
-        let corrects = told.count() == 1 && !intents.contains(&Intent::Another);
+        let relation = match () {
+            () if told.count() > 1 || intents.contains(&Intent::Another) => Relation::Another,
+            () if intents.contains(&Intent::Correction) => Relation::Correction,
+            () => Relation::Unsaid,
+        };
         for intent in intents {
             if let Intent::Trained { date, sport, minutes, effort } = *intent {
                 let sport = sport.map(|sport| name(sport).to_owned());
@@ -52,7 +67,7 @@ impl Turn<'_, '_> {
                     sport,
                     date: Some(date),
                 };
-                self.log(workout, corrects, is_preview).await?;
+                self.log(workout, relation, is_preview).await?;
                 self.add(effort.is_none().then(|| "You did not say how hard it was. To correct that, say it again with \"easy\", \"steady\" or \"hard\".".to_owned()));
             }
         }
@@ -107,11 +122,10 @@ impl Turn<'_, '_> {
         self.remember(vec![Entry::CheckIn(checkin)], undo).await
     }
 
-    /// With `corrects`, it takes the place of the one workout of its sport that is logged on that day.
     async fn log(
         &mut self,
         workout: Workout,
-        corrects: bool,
+        relation: Relation,
         is_preview: bool,
     ) -> Result<(), Failure> {
         let Workout { minutes, effort, date, .. } = workout;
@@ -122,7 +136,7 @@ impl Turn<'_, '_> {
             ));
         }
         let snapshot = self.snapshot().await?;
-        let (logged, _) = workout.stored(&snapshot.inputs())?;
+        let (mut logged, _) = workout.stored(&snapshot.inputs())?;
         let sport = logged.sport.as_deref();
         let (length, day) =
             (words::duration(f64::from(minutes) * 60.0), date.map(format::day).unwrap_or_default());
@@ -131,7 +145,18 @@ impl Turn<'_, '_> {
             words::sport(sport, false)
         ));
         let others = self.logged_beside(&logged).await?;
-        let earlier = others.first().filter(|_| corrects && others.len() == 1);
+        let gap = |it: &Imported| {
+            (it.elapsed.unwrap_or_default() - logged.elapsed.unwrap_or_default()).abs() as u64
+        };
+        let earlier = others.iter().min_by_key(|it| gap(it)).filter(|it| match relation {
+            Relation::Another => false,
+            Relation::Correction => true,
+            Relation::Unsaid => others.len() == 1 || gap(it) == 0,
+        });
+        // Logged workouts are told apart by their length, so one of the same length gets a second more.
+        while others.iter().any(|it| Some(it) != earlier && it.elapsed == logged.elapsed) {
+            logged.elapsed = logged.elapsed.map(|seconds| seconds + 1.0);
+        }
         if let Some(seconds) = earlier.and_then(|it| it.moving) {
             self.add([format!(
                 "It takes the place of the {} that you logged for that day. If you did both, say \"undo\", and then \"I also ...\".",
@@ -147,7 +172,6 @@ impl Turn<'_, '_> {
             self.add([
                 "It is logged, and counts once even if a recording of it arrives.".to_owned()
             ]);
-            // Said again with another effort, it takes the place of the first.
             let withdrawal_of = |it: &Imported| Imported { effort: Some(0.0), ..it.clone() };
             let withdrawal = withdrawal_of(&logged);
             let records: Vec<_> = earlier
@@ -164,14 +188,13 @@ impl Turn<'_, '_> {
         Ok(())
     }
 
-    /// Those of its day and sport, with another length.
+    /// Those of its day and sport.
     async fn logged_beside(&self, new: &Imported) -> Result<Vec<Imported>, Failure> {
-        let all =
-            imports::shards::read(self.store, &self.stored.listed, new.start.date_naive()).await?;
+        // This message may have begun the month's file.
+        let listed = self.store.read(&[], &[paths::IMPORTS]).await?.listed;
+        let all = imports::shards::read(self.store, &listed, new.start.date_naive()).await?;
         let is_beside = |it: &Imported| {
-            it.origin == Origin::CheckIn
-                && (it.day, it.family()) == (new.day, new.family())
-                && it.moving != new.moving
+            it.origin == Origin::CheckIn && (it.day, it.family()) == (new.day, new.family())
         };
         Ok(all.into_values().filter(is_beside).collect())
     }

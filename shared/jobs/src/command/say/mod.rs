@@ -82,18 +82,21 @@ pub(super) async fn answer(
     mode: &Mode,
 ) -> Result<Said, Failure> {
     let text = sentences::own_words(&words.words.join(" "));
-    let is_worrying = sentences::mentions_a_warning_sign(&text)
-        && !has_json(&text)
-        && dossier::find(&text).is_none();
+    // Each with the word that shows that the answer has said as much.
+    let cautions = [
+        (sentences::mentions_a_warning_sign(&text), ailments::IN_DOUBT, "doctor"),
+        (sentences::mentions_a_fever(&text), ailments::WITH_A_FEVER, " ill"),
+    ];
+    let is_plain = !has_json(&text) && dossier::find(&text).is_none();
+    let caution = cautions.into_iter().find(|(applies, ..)| *applies && is_plain);
     // That advice needs no settings, no store, and no understanding of the rest.
     let answered = Box::pin(converse(steps, (&text, words.is_relayed), mode)).await;
+    let Some((_, caution, word)) = caution else { return answered };
     match answered {
-        Err(failure) if is_worrying => {
-            Err(Failure { remedy: format!("{} {}", failure.remedy, ailments::IN_DOUBT), ..failure })
-        }
-        Ok(mut said) if is_worrying && !said.understood.contains("doctor") => {
+        Err(failure) => Err(Failure { remedy: format!("{} {caution}", failure.remedy), ..failure }),
+        Ok(mut said) if !said.understood.contains(word) => {
             let gap = (!said.lines.is_empty()).then(String::new);
-            said.lines.splice(..0, [ailments::IN_DOUBT.to_owned()].into_iter().chain(gap));
+            said.lines.splice(..0, [caution.to_owned()].into_iter().chain(gap));
             Ok(said)
         }
         other => other,
