@@ -240,9 +240,10 @@ fn a_heartbeat_uploads_little_and_renews_the_whole_shared_copy() {
     let mut waits = Waits::new(crate::rig::small_account());
     let rest = |waits: &Waits| waits.github.file(".feedzone/shared/latest.json.2").unwrap();
     let before = rest(&waits);
+    let week = waits.github.file("reports/week.md");
     let (event, payload) = waits.ready(WAITS[WAITS.len() - 1]);
     waits.rig.dispatch(event, payload).0.succeeded();
-    assert!(rest(&waits) == before);
+    assert!(rest(&waits) == before && waits.github.file("reports/week.md") == week);
 
     let shared = &waits.github.gists()[0].files["latest.json"];
     assert!(shared.lines().count() < 480, "ChatGPT would cut it");

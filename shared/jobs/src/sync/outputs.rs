@@ -185,7 +185,8 @@ impl OutputBuilder<'_> {
         let Situation { inputs, assessment, preferences, log } = *situation;
         let mut files = self.files_of(inputs, assessment, library, Layout::ForChats)?;
         let Fetched { timezone, templates, .. } = self.fetched;
-        let reports = reports::all(situation, timezone, templates);
+        let reports =
+            reports::all(situation, self.news_at().unwrap_or(inputs.now), timezone, templates);
         reports.refused.iter().for_each(crate::sync::templates::warn);
         files.extend(reports.files.into_iter().map(|(path, text)| (path, text.into_bytes())));
         files.extend(plans);
@@ -246,7 +247,7 @@ impl OutputBuilder<'_> {
         Ok(files.into_iter().map(|(name, bytes)| (name.to_owned(), bytes)).collect())
     }
 
-    /// The time of the last news, unless this run has some. A heartbeat leaves the long files at it.
+    /// The time of the last news, unless this run has some. A heartbeat leaves the reports and the long files at it.
     pub(super) fn news_at(&self) -> Option<DateTime<Utc>> {
         let (state, fetched) = (&self.stored.state, self.fetched);
         let is_same = state.digest.as_ref() == Some(&fetched.digest)

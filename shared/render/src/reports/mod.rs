@@ -11,6 +11,7 @@ mod season;
 mod status;
 mod week;
 
+use chrono::{DateTime, Utc};
 use feedzone_analysis::{Assessment, Inputs};
 use feedzone_coaching::Situation;
 use feedzone_model::{Activity, Timezone};
@@ -33,11 +34,16 @@ pub struct Reports {
 }
 
 /// Every report, each under [`MOST_BYTES`]. The athlete is already redacted.
-pub fn all(situation: &Situation, timezone: &Timezone, overrides: &Overrides) -> Reports {
+pub fn all(
+    situation: &Situation,
+    written: DateTime<Utc>,
+    timezone: &Timezone,
+    overrides: &Overrides,
+) -> Reports {
     let Situation { inputs, assessment, preferences, log } = *situation;
     let facts =
         &Brief { coach: Some((preferences, log)), ..Brief::bare(inputs, assessment, timezone) };
-    let written = format!("{} {}", words::moment(timezone.wall_clock(inputs.now)), timezone.name());
+    let written = format!("{} {}", words::moment(timezone.wall_clock(written)), timezone.name());
     let mut renderer =
         Renderer::new(overrides, Some(written), summary::stale(inputs.stale), hider_of(inputs));
     let post = day::Post::of(facts, &mut renderer);
