@@ -52,8 +52,13 @@ pub(crate) fn add_unread_ailment(reading: &mut Reading, message: &str, context: 
         return;
     }
     let is_own_and_current = |clause: &Clause| {
-        !(clause.is_supposed || clause.is_negated() || clause.has_other_subject())
-            && !clause.has(pattern!(r"\b(?:was|were|gone|over|better|healed|free|old|who|avoid|prevent\w*|recover\w*|worried|afraid|scared)\b"))
+        let other = pattern!(
+            r"\b(?:was|were|gone|over|better|healed|free|old|who|avoid|prevent\w*|recover\w*|worried|afraid|scared)\b"
+        );
+        !(clause.is_supposed
+            || clause.is_negated()
+            || clause.has_other_subject()
+            || clause.has(other))
     };
     let clauses =
         message.lines().flat_map(clause::sentences).flat_map(|it| Clause::all(it, context));

@@ -1,5 +1,7 @@
 //! Dangers that show only in the message as a whole: a clot, muscle breakdown, a fracture, the heart.
 
+use regex_lite::Regex;
+
 use crate::clause::{self, MUSCLES};
 use crate::doctor::{NO_WEIGHT, URINE, alarming, broken};
 use crate::{Ailment, Intent, Reading, own_words, pattern, spelling};
@@ -24,18 +26,15 @@ pub fn mentions_a_fever(text: &str) -> bool {
 
 /// `message` is in normal spelling.
 fn shown_by(message: &str) -> Option<Ailment> {
-    let message = pattern!(r"\b(?:not|no|never|without|nor)\b[^,]*").replace_all(
-        message,
-        |denial: &regex_lite::Captures| {
-            // "Cannot put weight on it" denies nothing.
-            if pattern!(r"^not (?:put|bear|take|walk|stand) ").is_match(&denial[0]) {
-                denial[0].to_owned()
-            } else {
-                String::new()
-            }
-        },
-    );
-    let has = |words: &regex_lite::Regex| words.is_match(&message);
+    // "Cannot put weight on it" denies nothing.
+    let is_affirmed = |piece: &&str| {
+        !pattern!(r"\b(?:not|no|never|without|nor)\b").is_match(piece)
+            || pattern!(r"\b{NO_WEIGHT}").is_match(piece)
+    };
+    let pieces: Vec<&str> =
+        pattern!(r" (?:,|but|and|though) |[.;!] ").split(message).filter(is_affirmed).collect();
+    let message = pieces.join(" , ");
+    let has = |words: &Regex| words.is_match(&message);
     let is_clot = has(pattern!(r"\b(?:calf|leg)\b"))
         && has(pattern!(r"\b(?:swollen|swelling|bigger than)\b"))
         && has(pattern!(r"\b(?:hot|red|warm|flight)\b"));

@@ -363,6 +363,7 @@ fn the_signs_that_need_a_doctor_and_a_doctors_words() {
         ("left calf is hot, red and swollen since my flight", "alarming"),
         ("ran 40 min easy but got really dizzy and my chest felt weird", "log run 40 + alarming"),
         ("ran 40 min easy, not dizzy at all", "log run 40"),
+        ("no chest pain but really dizzy", "alarming"),
         ("my achilles went pop", "broken"),
         ("sharp pain in my shin, hurts to hop and aches at night", "broken"),
         ("Doctor cleared me! Keep HR under 130", "partlycleared"),

@@ -30,6 +30,9 @@ fn a_logged_workout_is_corrected_unless_it_is_another() {
         ("sorry, ran 25 min easy this evening", &[25.0, 45.0][..]),
         ("ran another 25 min easy", &[25.0, 25.0, 45.0]),
         ("undo", &[25.0, 45.0]),
+        ("ran another 10 min. I have 7 hours a week", &[25.0, 45.0]),
+        ("yes", &[10.0, 25.0, 45.0]),
+        ("undo", &[25.0, 45.0]),
         ("ran 45 min hard", &[25.0, 45.0]),
         ("undo", &[25.0, 45.0]),
     ] {

@@ -12,6 +12,7 @@ mod settings;
 mod status;
 mod translation;
 mod turn;
+mod workouts;
 
 use chrono::NaiveDate;
 use clap::Args;
@@ -112,11 +113,10 @@ async fn converse(
     let mut turn = Turn::open(steps, store.as_ref(), mode.origin()).await?;
     let trust = if is_relayed { Trust::Relayed } else { Trust::Typed };
     let mut outcome = Box::pin(turn.hear(text, trust)).await;
-    // What is only guessed at is shown first, whatever was confirmed beforehand.
     if outcome.is_ok()
         && matches!(mode, Mode::Confirm(_))
         && trust == Trust::Typed
-        && !turn.is_guessed
+        && !turn.must_be_shown
         && let Some(id) = turn.said.approval.take()
     {
         // Words that are approved are read and answered again.
@@ -149,7 +149,8 @@ impl Turn<'_, '_> {
         let chosen = self.weather_choice(text);
         let text = chosen.as_deref().unwrap_or(text);
         let Reading { intents, has_rest, is_guess } = sentences::read(text, &context);
-        self.is_guessed = is_guess || intents.is_empty();
+        self.must_be_shown =
+            is_guess || matches!(intents[..], [] | [Intent::Yes | Intent::Approve(_)]);
         match &intents[..] {
             [] => return self.guess(text).await,
             [Intent::Yes] if trust == Trust::Typed => return self.approve(None).await,
@@ -222,6 +223,8 @@ impl Turn<'_, '_> {
             self.understood("Once you say yes, this holds.");
         }
         self.take_in(intents, previews_body).await?;
+        // A yes has the words read again, and a workout must not be logged both times.
+        self.log_all(intents, previews_settings || previews_body).await?;
         self.set(intents, dossier.as_deref(), previews_settings).await?;
         if previews_settings || previews_body {
             let offered =

@@ -50,8 +50,8 @@ pub(super) struct Turn<'a, 'job> {
     pub(super) is_synced: bool,
     /// The message has answered a question of the first conversation.
     pub(super) has_answered: bool,
-    /// The rules could not read it for sure.
-    pub(super) is_guessed: bool,
+    /// `--confirm` cannot cover its preview: that is a guess, or replaces one that was outdated.
+    pub(super) must_be_shown: bool,
 }
 
 impl<'a, 'job> Turn<'a, 'job> {
@@ -97,7 +97,7 @@ impl<'a, 'job> Turn<'a, 'job> {
             undos,
             is_synced,
             has_answered: false,
-            is_guessed: false,
+            must_be_shown: false,
         })
     }
 
