@@ -29,6 +29,7 @@ pub trait DateExt: Sized {
     /// The latest `week_start` on or before this date.
     fn start_of_week(self, week_start: Weekday) -> Self;
     fn start_of_month(self) -> Self;
+    fn start_of_next_month(self) -> Self;
 }
 
 impl DateExt for NaiveDate {
@@ -47,6 +48,10 @@ impl DateExt for NaiveDate {
 
     fn start_of_month(self) -> Self {
         self.plus(-i64::from(self.day0()))
+    }
+
+    fn start_of_next_month(self) -> Self {
+        self.start_of_month().plus(31).start_of_month()
     }
 }
 

@@ -17,7 +17,7 @@ pub(crate) const JOINTS: &str = "knees?|ankles?|foot|feet|hips?|shins?|achilles|
 const OTHERS: &str = "he|she|they|his|her|their|everyone|everybody|someone|kids?|child(?:ren)?|son|daughter|baby|toddler|wife|husband|partner|girlfriend|boyfriend|mum|mom|dad|mother|father|brother|sister|friends?|mates?|buddy|neighbou?rs?|computer|laptop|phone|team|parents|colleague|boss|teammate|dog|cat|(?:my|our|old) (?:coach|physio|doctor|doc|pt|club|family|house) (?:has|is|had|got)";
 const SUPPOSING: &str = "if|unless|suppose|supposing|imagine|hypothetically|in case|whether|maybe|perhaps|might|wish|hope|hoping|thinking (?:about|of)|considering|tempted|should i|would it|what happens|1 day|someday|dream";
 /// No plan reaches further.
-const MOST_DAYS: i64 = 92;
+pub const MOST_DAYS: i64 = 92;
 
 pub(crate) struct Clause<'a> {
     /// In normal spelling, without courtesies, and with slots for days and lengths of time.

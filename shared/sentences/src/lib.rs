@@ -22,6 +22,7 @@ mod training;
 use chrono::{NaiveDate, Weekday};
 
 use clause::Clause;
+pub use clause::MOST_DAYS;
 pub use doctor::DOCTORS_ORDER;
 pub use intent::{Ailment, Intent, Pick, Sport, Threshold, Topic};
 pub use mail::own_words;
@@ -128,7 +129,8 @@ impl Reading {
             ];
             let intent = rules.into_iter().find_map(|rule| rule(&clause));
             let intent = intent.filter(|it| !clause.is_supposed || it.changes_nothing());
-            let detail = intent.as_ref().and_then(|it| training::detail(it, &clause));
+            let detail =
+                (intent == Some(Intent::Missed)).then(|| training::missed_on(&clause)).flatten();
             let aside = body::aside(intent.as_ref(), &clause);
             match intent {
                 Some(intent) => self.intents.push(intent),

@@ -1,5 +1,6 @@
 //! Today's time, the week, finished and missed workouts, and thresholds.
 
+use chrono::NaiveDate;
 use feedzone_model::DateExt;
 
 use crate::clause::{Clause, DAY, EFFORT, TIME};
@@ -64,15 +65,13 @@ fn missed(clause: &Clause) -> Option<Intent> {
 }
 
 /// The day of a missed workout.
-pub(crate) fn detail(main: &Intent, clause: &Clause) -> Option<Intent> {
-    match (main, &clause.days()[..]) {
-        (Intent::Missed, [day]) => {
-            let today = clause.context.today;
-            let date = day.date(today.plus(-6)).filter(|date| *date <= today)?;
-            Some(Intent::MissedOn(date, clause.sport()))
-        }
-        _ => None,
-    }
+pub(crate) fn missed_on(clause: &Clause) -> Option<Intent> {
+    let [day] = clause.days()[..] else { return None };
+    Some(Intent::MissedOn(in_the_last_week(day, clause.context.today)?, clause.sport()))
+}
+
+fn in_the_last_week(day: Day, today: NaiveDate) -> Option<NaiveDate> {
+    day.date(today.plus(-6)).filter(|date| *date <= today)
 }
 
 /// Whether a finished workout corrects an earlier one, or adds to the day. `text` is as it was typed.
@@ -104,7 +103,7 @@ fn trained(clause: &Clause) -> Option<Intent> {
     let today = clause.context.today;
     let date = match clause.days()[..] {
         [] => today,
-        [day] => day.date(today.plus(-6)).filter(|date| *date <= today)?,
+        [day] => in_the_last_week(day, today)?,
         _ => return None,
     };
     let effort =

@@ -1,6 +1,5 @@
 //! A row for each calendar month.
 
-use chrono::NaiveDate;
 use feedzone_analysis::display::DisplayValue;
 use feedzone_analysis::numbers::{first_largest, nonzero, round, rounded};
 use feedzone_analysis::season::phase::Phase;
@@ -47,12 +46,13 @@ pub struct MonthDisplay {
 
 pub(super) fn rows(records: &Records, weeks: &[Week], years: i64) -> Vec<Month> {
     let today = records.inputs.today;
-    let next = |first: NaiveDate| first.plus(31).start_of_month();
     std::iter::successors(Some(today.plus(-365 * years).start_of_month()), |first| {
-        Some(next(*first))
+        Some(first.start_of_next_month())
     })
     .take_while(|first| *first <= today)
-    .map(|first| row(Window::new(first, next(first).plus(-1).min(today)), records, weeks))
+    .map(|first| {
+        row(Window::new(first, first.start_of_next_month().plus(-1).min(today)), records, weeks)
+    })
     .collect()
 }
 

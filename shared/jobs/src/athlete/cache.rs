@@ -150,7 +150,7 @@ pub(crate) fn files(
 
     let mut files = Files::new();
     for first in months.into_iter().filter(|first| is_wanted(&path_of(*first))) {
-        let month = Window::new(first, first.plus(31).start_of_month().plus(-1));
+        let month = Window::new(first, first.start_of_next_month().plus(-1));
         let file = MonthFile {
             format: FORMAT,
             activities: athlete.activities_in(month).into(),

@@ -5,14 +5,12 @@ use feedzone_analysis::today::ONCE_CLEARED;
 use feedzone_coaching::log::{Entry, Hurts, Log, Trouble};
 use feedzone_model::{DateExt, Window, format};
 use feedzone_render::words;
-use feedzone_sentences::{Ailment, DOCTORS_ORDER, Intent, Sport};
+use feedzone_sentences::{Ailment, DOCTORS_ORDER, Intent, MOST_DAYS, Sport};
 
 use super::planned;
 use super::turn::Turn;
 use crate::coach::{Reason, cleared, ended};
 
-/// No plan reaches further.
-const MOST_DAYS: i64 = 92;
 const SEE_A_DOCTOR: &str = "Stop training, and get medical advice today. If it is happening now, or is severe, call \
     your emergency number.";
 const HAVE_IT_SEEN: &str = "Stop training, and have that seen by a doctor, unless one has already.";

@@ -139,7 +139,7 @@ impl Turn<'_, '_> {
             Undo::Workout(record) => {
                 imports::add(job, store, std::slice::from_ref(record), "Take a workout back")
                     .await?;
-                match record.effort == Some(0.0) {
+                match record.is_withdrawal() {
                     true => "The workout that you logged is taken back.",
                     false => "The one that it replaced counts again.",
                 }

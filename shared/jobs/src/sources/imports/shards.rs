@@ -63,9 +63,8 @@ fn path_of(date: NaiveDate) -> String {
 
 /// Those of the months from `first` to `last`, whether they exist or not.
 pub(crate) fn paths_between(first: NaiveDate, last: NaiveDate) -> Vec<String> {
-    let months = std::iter::successors(Some(first.start_of_month()), |it| {
-        Some(it.plus(31).start_of_month())
-    });
+    let months =
+        std::iter::successors(Some(first.start_of_month()), |it| Some(it.start_of_next_month()));
     months.take_while(|month| *month <= last).map(path_of).collect()
 }
 
