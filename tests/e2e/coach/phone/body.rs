@@ -91,3 +91,35 @@ fn a_recorded_workout_is_not_missed_and_confirm_writes_what_is_sure() {
         "{said:?}"
     );
 }
+
+#[test]
+fn undoing_a_clearance_brings_the_doctors_order_back() {
+    let mut phone = Phone::planned();
+    phone.say("doc says no running for 6 weeks");
+    phone.say("the doctor has cleared me");
+    phone.say("undo");
+    has(&phone.say("feeling better"), &["order stands until Mon 20 Apr"]);
+}
+
+#[test]
+fn a_refused_setting_does_not_hide_what_was_marked() {
+    let mut phone = Phone::planned();
+    let answer = phone.say("I am ill. I have 900 hours a week");
+    has(&answer, &["You are ill", "did not work"]);
+    assert!(!answer.contains("Once you say yes"), "{answer}");
+}
+
+#[test]
+fn no_to_the_weathers_offer_answers_no_first_question() {
+    let mut phone = Phone::new();
+    let weather = feedzone_standins::open_meteo::OpenMeteoStandin::start();
+    phone.rig.set("OPEN_METEO_BASE_URL", weather.url());
+    weather.set_day("2026-03-10", &[("weather_code", 95.0)]);
+    let run = serde_json::json!({"id": 9001, "category": "WORKOUT", "type": "Run", "name": "Easy",
+        "start_date_local": "2026-03-10T00:00:00", "moving_time": 2700});
+    phone.rig.service.account(|account| account.events.push(run));
+    phone.say("I live at 48.8566, 2.3522");
+    has(&phone.say("yes"), &["Do it indoors"]);
+    let answer = phone.say("no");
+    assert!(answer.contains("nothing was changed") && !answer.contains("No race"), "{answer}");
+}

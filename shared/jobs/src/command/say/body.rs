@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use feedzone_analysis::inputs::Answers;
 use feedzone_coaching::checkin::CheckIn;
-use feedzone_coaching::log::Entry;
+use feedzone_coaching::log::{Entry, Log};
 use feedzone_render::words;
 use feedzone_sentences::Intent;
 
@@ -44,9 +44,16 @@ impl Turn<'_, '_> {
             _ => None,
         });
         let before: BTreeMap<_, _> = changed.collect();
-        let names_a_part = |entry: &Entry| matches!(entry, Entry::Hurts(date, new) if log.day(*date).is_none_or(|day| day.hurts != *new));
-        if !before.is_empty() || entries.iter().any(names_a_part) {
+        let after = log.clone().with(&entries);
+        let hurts =
+            |log: &Log, date| log.day(date).map(|day| day.hurts.clone()).unwrap_or_default();
+        let hurt_before: BTreeMap<_, _> = (after.days.keys())
+            .map(|date| (*date, hurts(log, *date)))
+            .filter(|(date, was)| *was != hurts(&after, *date))
+            .collect();
+        if !before.is_empty() || !hurt_before.is_empty() {
             self.remember(entries, Undo::Marks(before)).await?;
+            self.undos.extend((!hurt_before.is_empty()).then_some(Undo::Hurts(hurt_before)));
         }
         Ok(())
     }

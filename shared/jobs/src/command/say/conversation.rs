@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use feedzone_coaching::checkin::CheckIn;
-use feedzone_coaching::log::Trouble;
+use feedzone_coaching::log::{Hurts, Trouble};
 use feedzone_recording::Imported;
 use feedzone_sentences::Topic;
 use serde::{Deserialize, Serialize};
@@ -66,6 +66,8 @@ pub(super) struct Told {
 #[serde(rename_all = "snake_case")]
 pub(super) enum Undo {
     Marks(BTreeMap<NaiveDate, Option<Trouble>>),
+    /// What hurt on each day. It goes with the marks of its message.
+    Hurts(BTreeMap<NaiveDate, Hurts>),
     CheckIn(NaiveDate, Option<Box<CheckIn>>),
     /// The record that withdraws a logged workout, or brings back one that was replaced.
     Workout(Box<Imported>),

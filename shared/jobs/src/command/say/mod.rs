@@ -18,6 +18,7 @@ use chrono::NaiveDate;
 use clap::Args;
 use feedzone_coaching::preferences;
 use feedzone_render::coach_issue::HELP;
+use feedzone_render::forecast;
 use feedzone_sentences::{self as sentences, Context, Intent, Reading, Sport};
 use serde::Deserialize;
 
@@ -142,10 +143,11 @@ impl Turn<'_, '_> {
             self.understood("A list of changes.");
             return self.preview(Request::read(text.as_bytes())?).await;
         }
-        // While a preview waits, a bare "no" is about that, and answers no other question.
+        // While a preview or the weather's offer waits, a bare "no" is about that, and answers no other question.
         let unasked = Context { asked: None, ..context };
         let is_reply = matches!(sentences::read(text, &unasked).intents[..], [Intent::No]);
-        let context = if is_reply && self.waiting().is_some() { unasked } else { context };
+        let is_offered = self.waiting().is_some() || self.weather_offer().is_some();
+        let context = if is_reply && is_offered { unasked } else { context };
         let chosen = self.weather_choice(text);
         let text = chosen.as_deref().unwrap_or(text);
         let Reading { intents, has_rest, is_guess } = sentences::read(text, &context);
@@ -170,14 +172,13 @@ impl Turn<'_, '_> {
         Ok(())
     }
 
+    fn weather_offer(&self) -> Option<&forecast::Offer> {
+        self.stored.state.weather_offer.as_ref().filter(|it| it.date >= self.context().today)
+    }
+
     /// The words behind a box of the weather's offer, for one who types its label: a mail cannot tick.
     fn weather_choice(&self, text: &str) -> Option<String> {
-        let offer = self
-            .stored
-            .state
-            .weather_offer
-            .as_ref()
-            .filter(|it| it.date >= self.context().today)?;
+        let offer = self.weather_offer()?;
         let typed = text.trim().trim_end_matches(['.', '!']).to_lowercase();
         let is_label = |label: &str| label.split(',').next() == Some(&typed) || label == typed;
         let choice = offer.choices.iter().find(|(label, _)| is_label(&label.to_lowercase()));
@@ -219,14 +220,16 @@ impl Turn<'_, '_> {
         let previews_settings = sets && trust != Trust::Approved && !is_own_answer;
         let previews_body = trust == Trust::Relayed && intents.iter().any(body::is_told);
 
-        if previews_settings || previews_body {
-            self.understood("Once you say yes, this holds.");
-        }
+        let start = self.said.understood.len();
         self.take_in(intents, previews_body).await?;
         // A yes has the words read again, and a workout must not be logged both times.
         self.log_all(intents, previews_settings || previews_body).await?;
         self.set(intents, dossier.as_deref(), previews_settings).await?;
         if previews_settings || previews_body {
+            let offer = self.said.understood.split_off(start);
+            self.understood(
+                format!("Once you say yes, this holds. {}", offer.trim_start()).trim_end(),
+            );
             let offered =
                 Offered::Words { text: text.to_owned(), on: context.today, asked: context.asked };
             return self.offer(offered).await;

@@ -129,6 +129,14 @@ impl Turn<'_, '_> {
                 CoachState::amend(job, store, edit).await?;
                 "Your days of illness, soreness and travel are as they were before."
             }
+            Undo::Hurts(days) => {
+                let edit = |coach: &mut CoachState| {
+                    for (date, was) in days {
+                        coach.log.days.entry(*date).or_default().hurts.clone_from(was);
+                    }
+                };
+                return CoachState::amend(job, store, edit).await.map(drop);
+            }
             Undo::CheckIn(date, was) => {
                 let edit = |coach: &mut CoachState| {
                     coach.log.days.entry(*date).or_default().checkin = was.as_deref().cloned()

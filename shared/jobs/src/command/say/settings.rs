@@ -58,7 +58,7 @@ impl Turn<'_, '_> {
                 settings_edit::apply((self.job, self.store), &edits, !is_preview, |_| Ok(())).await;
             // A value that is refused is not repeated as understood.
             if applied.is_err() {
-                self.said.understood.truncate(if is_preview { 0 } else { before });
+                self.said.understood.truncate(before);
             }
             let undos: Vec<Edit> =
                 applied.map_err(as_usage)?.0.into_iter().map(|made| made.undo).collect();
