@@ -32,14 +32,13 @@ impl Situation<'_> {
             .main_race(stage.block_start.max(self.today()))
             .is_some_and(|race| race.seconds >= 5400.0);
         let suits = |template: &&Template| {
-            template.sport == sport
-                && template.slot == Some(slot)
+            template.slot == Some(slot)
                 && template.phases.contains(&phase)
                 && !(is_for_staying && template.kind.is_short_bursts())
                 && template.after.is_none_or(|kind| self.times_done(sport, kind) >= PRACTICE)
                 && !(template.once_a_week && stage.is_light())
         };
-        let mut templates: Vec<_> = library::all().iter().filter(suits).collect();
+        let mut templates: Vec<_> = library::of(sport).iter().filter(suits).collect();
         let began = self.log.weeks.keys().next().copied().unwrap_or(self.today());
         let is_new_to_it = stage.block_start.days_since(began) < 21
             && templates.first().is_some_and(|first| self.times_done(sport, first.kind) == 0);
@@ -64,10 +63,8 @@ impl Situation<'_> {
         sport: Sport,
         is_long: bool,
     ) -> Vec<&'static Template> {
-        let suits = |it: &&Template| {
-            it.sport == sport && it.long == is_long && it.events.contains(&race.kind)
-        };
-        library::all().iter().filter(suits).filter(|it| self.can_follow(it)).collect()
+        let suits = |it: &&Template| it.long == is_long && it.events.contains(&race.kind);
+        library::of(sport).iter().filter(suits).filter(|it| self.can_follow(it)).collect()
     }
 
     fn times_done(&self, sport: Sport, kind: Kind) -> usize {

@@ -3,6 +3,7 @@
 //! A race is hard, and a gym session is not. A library workout is what its kind says. Anything else
 //! goes by its time in zones, or without that by its intensity or effort.
 
+use chrono::NaiveDate;
 use feedzone_analysis::Inputs;
 use feedzone_analysis::training::agenda::AgendaDay;
 use feedzone_analysis::training::zones::TimeInZones;
@@ -84,11 +85,25 @@ pub fn is_hard_activity(
     }
 }
 
-/// How many of these days had a hard activity. `None` if no activity in them tells.
-pub fn hard_days(inputs: &Inputs, days: Window) -> Option<usize> {
-    let is_hard = |date| {
-        let done = AgendaDay::on(inputs, date).done.into_iter();
-        done.filter_map(|(activity, plan)| is_hard_activity(inputs, activity, plan)).max()
-    };
-    days.dates().filter_map(is_hard).map(usize::from).reduce(|a, b| a + b)
+/// Whether each day had a hard activity, oldest first. A day on which no activity tells is left out.
+pub struct HardDays(Vec<(NaiveDate, bool)>);
+
+impl HardDays {
+    pub fn of(inputs: &Inputs, days: &[AgendaDay]) -> Self {
+        let judged = |day: &AgendaDay| {
+            let done = day.done.iter();
+            Some((
+                day.date,
+                done.filter_map(|(activity, plan)| is_hard_activity(inputs, activity, *plan))
+                    .max()?,
+            ))
+        };
+        Self(days.iter().filter_map(judged).collect())
+    }
+
+    /// `None` if no activity in these days tells.
+    pub fn count(&self, dates: Window) -> Option<usize> {
+        let days = dates.part_of(&self.0, |(date, _)| *date).iter();
+        days.map(|(_, is_hard)| usize::from(*is_hard)).reduce(|a, b| a + b)
+    }
 }

@@ -1,6 +1,6 @@
 //! The workouts, as data: `library/*.toml`.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use feedzone_analysis::inputs::Phase;
 use feedzone_analysis::season::event::RaceKind;
@@ -132,34 +132,35 @@ fn any_sport() -> Sport {
     Sport::Bike
 }
 
-pub(crate) fn all() -> &'static [Template] {
+/// In the library's order. A sport's file is read when it is first needed.
+pub(crate) fn of(sport: Sport) -> &'static [Template] {
     #[derive(Deserialize)]
     struct File {
         workout: Vec<Template>,
     }
-    static ALL: LazyLock<Vec<Template>> = LazyLock::new(|| {
-        let read = |(sport, text): (Sport, &str)| {
-            let file: File = toml::from_str(text).expect("the built-in library is valid");
-            file.workout.into_iter().map(move |template| Template { sport, ..template })
-        };
-        FILES.into_iter().flat_map(read).collect()
-    });
-    &ALL
+    static READ: [OnceLock<Vec<Template>>; FILES.len()] = [const { OnceLock::new() }; FILES.len()];
+    let Some(at) = FILES.iter().position(|(of, _)| *of == sport) else { return &[] };
+    READ[at].get_or_init(|| {
+        let file: File = toml::from_str(FILES[at].1).expect("the built-in library is valid");
+        file.workout.into_iter().map(|template| Template { sport, ..template }).collect()
+    })
+}
+
+pub(crate) fn all() -> impl Iterator<Item = &'static Template> {
+    FILES.into_iter().flat_map(|(sport, _)| of(sport))
 }
 
 pub(crate) fn find(id: &str) -> Option<&'static Template> {
-    all().iter().find(|template| template.id == id)
+    all().find(|template| template.id == id)
 }
 
 /// In the library's order.
 pub(crate) fn of_kind(sport: Sport, kind: Kind) -> impl Iterator<Item = &'static Template> {
-    all().iter().filter(move |template| {
-        template.sport == sport && template.kind == kind && !template.recurring
-    })
+    of(sport).iter().filter(move |template| template.kind == kind && !template.recurring)
 }
 
 pub(crate) fn regular(sport: Sport, is_hard: bool) -> Option<&'static Template> {
-    all().iter().find(|it| it.recurring && it.sport == sport && it.kind.is_hard() == is_hard)
+    of(sport).iter().find(|it| it.recurring && it.kind.is_hard() == is_hard)
 }
 
 impl Template {

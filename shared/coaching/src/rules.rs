@@ -275,7 +275,11 @@ impl Limits {
             adds(&|each| each.kind.is_hard()),
             text,
         );
-        for template in library::all().iter().filter(|template| template.once_a_week) {
+        let used: BTreeSet<&str> =
+            training.iter().filter_map(|each| each.session_template.as_deref()).collect();
+        for template in
+            used.into_iter().filter_map(library::find).filter(|template| template.once_a_week)
+        {
             let is_it = |each: &Session| each.session_template.as_ref() == Some(&template.id);
             let times = training.iter().filter(|each| is_it(each)).count();
             add(

@@ -24,10 +24,12 @@ impl Seal {
         let sport = event.sport.as_deref().filter(|_| !is_note).unwrap_or_default();
         let name = event.name.as_deref().unwrap_or_default();
         let minutes = (event.moving_time.unwrap_or_default() / 60.0).round() as u32;
-        let manners =
-            [event.load, None].map(|load| manner(sport, event.indoor == Some(true), minutes, load));
+        let fits = |load| {
+            let sport = manner(sport, event.indoor == Some(true), minutes, load);
+            sum == check_sum(event.date(), [&sport, name, text])
+        };
         // Gym sessions that are on calendars already may be sealed without their load.
-        let fits = manners.iter().any(|sport| sum == check_sum(event.date(), [sport, name, text]));
+        let fits = fits(event.load) || fits(None);
         let is_bare = event.start.time_of_day().is_none() && event.attachments.is_empty();
         (is_bare && !event.is_race() && fits)
             .then(|| Self { template: (template != NO_TEMPLATE).then(|| template.to_owned()) })
@@ -63,9 +65,12 @@ pub(crate) fn sealed(
 /// FNV-1a, in letters, which cannot be read as a step's length. A calendar may change the spacing.
 fn check_sum(date: NaiveDate, parts: [&str; 3]) -> String {
     let text = format!("{date}{}", parts.join("|"));
-    let bytes = text.split_whitespace().flat_map(str::bytes);
-    let sum =
-        bytes.fold(0x811c_9dc5_u32, |sum, byte| (sum ^ u32::from(byte)).wrapping_mul(16_777_619));
+    let mut sum = 0x811c_9dc5_u32;
+    for letter in text.chars().filter(|letter| !letter.is_whitespace()) {
+        for byte in letter.encode_utf8(&mut [0; 4]).bytes() {
+            sum = (sum ^ u32::from(byte)).wrapping_mul(16_777_619);
+        }
+    }
     (0..8)
         .map(|place| char::from(b"bcdfgjklnpqrtvxz"[(sum >> (4 * place) & 15) as usize]))
         .collect()

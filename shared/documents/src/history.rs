@@ -83,9 +83,11 @@ impl History {
         let data_range = DataRange::of(days, inputs.today);
         let records = Records { inputs, days, fitness };
         let (daily, weekly) = (daily::rows(&records), weekly::rows(&records, assessment));
+        let months = monthly::rows(&records, &weekly);
         let monthly = [1, 2, 3].map(|years| {
+            let first = monthly::first_day(inputs.today, years);
             let enough = data_range.total_months >= 6 * years;
-            if enough { monthly::rows(&records, &weekly, years) } else { Vec::new() }
+            months.iter().filter(|month| enough && month.dates.first >= first).cloned().collect()
         });
         let summaries = Summaries::of(&daily, &weekly, &monthly, data_range.earliest);
         let [monthly_1y, monthly_2y, monthly_3y] = monthly;

@@ -19,6 +19,8 @@ use crate::latest::alerts::Figure;
 
 /// The file stays under this.
 pub const MOST_BYTES: usize = 15_000;
+/// No session is written in fewer.
+const LEAST_SESSION_BYTES: usize = 120;
 /// A session is one line.
 const SESSION_DEPTH: usize = 4;
 /// When the file is too long: so many sessions of each kind, then so many kinds, may stay.
@@ -97,6 +99,11 @@ impl Progression {
         let workouts = workouts.iter().map(|workout| Workout::of(inputs, workout)).collect();
         let mut document =
             Self { generated_at: inputs.timestamp(), note: NOTE, workouts, workouts_left_out: 0 };
+        // Measuring takes longer than thinning, and more sessions than these cannot fit.
+        let sessions: usize = document.workouts.iter().map(|it| it.sessions.len()).sum();
+        for _ in MOST_BYTES / LEAST_SESSION_BYTES..sessions {
+            document.thin_longest(CUTS[0].0);
+        }
         loop {
             let mut excess = (size(&document, SESSION_DEPTH) + 1).saturating_sub(MOST_BYTES);
             if excess == 0 {
@@ -117,9 +124,8 @@ impl Progression {
     /// Leaves one thing out, and gives about the bytes that this saves.
     fn cut(&mut self) -> Option<usize> {
         for (sessions, kinds) in CUTS {
-            let longest = self.workouts.iter_mut().max_by_key(|workout| workout.sessions.len())?;
-            if longest.sessions.len() > sessions {
-                return Some(size(&longest.thin(), 0));
+            if let Some(session) = self.thin_longest(sessions) {
+                return Some(size(&session, 0));
             }
             if self.workouts.len() > kinds {
                 self.workouts_left_out += 1;
@@ -127,6 +133,12 @@ impl Progression {
             }
         }
         None
+    }
+
+    /// Unless it has no more than so many sessions.
+    fn thin_longest(&mut self, sessions: usize) -> Option<SessionRow> {
+        let longest = self.workouts.iter_mut().max_by_key(|workout| workout.sessions.len())?;
+        (longest.sessions.len() > sessions).then(|| longest.thin())
     }
 }
 

@@ -3,6 +3,7 @@
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
+use smol_str::SmolStr;
 
 use crate::{Family, LocalTime};
 
@@ -28,7 +29,7 @@ pub struct Activity {
     pub revision: Option<String>,
     /// Set once the activity has messages.
     pub chat_id: Option<i64>,
-    pub stream_types: Option<Vec<String>>,
+    pub stream_types: Option<Vec<SmolStr>>,
     pub interval_summary: Option<Vec<String>>,
     /// The service has hidden it since, and this is what was stored before.
     pub is_hidden_now: Option<bool>,
@@ -105,7 +106,7 @@ pub struct Activity {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ZoneTime {
     /// `Z1` to `Z7`, or `SS`.
-    pub id: Option<String>,
+    pub id: Option<SmolStr>,
     pub secs: Option<f64>,
 }
 

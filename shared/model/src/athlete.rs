@@ -2,10 +2,9 @@
 
 pub mod pairing;
 
-use std::ops::Range;
-
 use chrono::NaiveDate;
 
+use crate::calendar::leading;
 use crate::{Activity, Busy, Curves, Event, Profile, Wellness, Window};
 use pairing::mark_spare;
 
@@ -176,13 +175,13 @@ impl Athlete {
     /// Newest first.
     pub fn activities_in(&self, window: Window) -> &[Activity] {
         let from = self.dates.activities.partition_point(|date| *date > window.last);
-        let count = self.dates.activities[from..].partition_point(|date| *date >= window.first);
+        let count = leading(&self.dates.activities[from..], |date| *date >= window.first);
         &self.activities[from..from + count]
     }
 
     /// Oldest first.
     pub fn wellness_in(&self, window: Window) -> &[Wellness] {
-        &self.wellness[ascending_within(&self.dates.wellness, window, |date| *date)]
+        &self.wellness[window.places_in(&self.dates.wellness, |date| *date)]
     }
 
     pub fn wellness_on(&self, date: NaiveDate) -> Option<&Wellness> {
@@ -191,28 +190,18 @@ impl Athlete {
 
     /// The events that start in the window, oldest first.
     pub fn events_in(&self, window: Window) -> &[Event] {
-        &self.events[ascending_within(&self.dates.events, window, |date| *date)]
+        &self.events[window.places_in(&self.dates.events, |date| *date)]
     }
 
     /// The illnesses and injuries among [`Self::events_in`].
     pub fn health_events_in(&self, window: Window) -> impl Iterator<Item = &Event> {
-        let places =
-            &self.health[ascending_within(&self.health, window, |at| self.dates.events[*at])];
+        let places = window.part_of(&self.health, |at| self.dates.events[*at]);
         places.iter().map(|at| &self.events[*at])
     }
 }
 
 fn health_among(events: &[Event]) -> Vec<usize> {
     (0..events.len()).filter(|at| events[*at].is_health()).collect()
-}
-
-fn ascending_within<T>(
-    records: &[T],
-    window: Window,
-    date: impl Fn(&T) -> NaiveDate,
-) -> Range<usize> {
-    let from = records.partition_point(|record| date(record) < window.first);
-    from..from + records[from..].partition_point(|record| date(record) <= window.last)
 }
 
 #[cfg(test)]

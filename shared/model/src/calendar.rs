@@ -1,6 +1,8 @@
 //! The athlete's wall clock and calendar days. The only module that knows zone rules.
 
-use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, TimeDelta, Utc, Weekday};
+use std::ops::Range;
+
+use chrono::{DateTime, Datelike, Days, NaiveDate, NaiveDateTime, TimeDelta, Utc, Weekday};
 use serde::{Deserialize, Serialize};
 
 /// Reads exactly `YYYY-MM-DD`. Four-digit years keep all later date arithmetic in range.
@@ -35,7 +37,9 @@ pub trait DateExt: Sized {
 impl DateExt for NaiveDate {
     fn plus(self, days: i64) -> Self {
         let limit = if days < 0 { Self::MIN } else { Self::MAX };
-        TimeDelta::try_days(days).and_then(|span| self.checked_add_signed(span)).unwrap_or(limit)
+        let span = Days::new(days.unsigned_abs());
+        if days < 0 { self.checked_sub_days(span) } else { self.checked_add_days(span) }
+            .unwrap_or(limit)
     }
 
     fn days_since(self, earlier: Self) -> i64 {
@@ -76,10 +80,30 @@ impl Window {
         self.first <= date && date <= self.last
     }
 
+    /// Those of these records, oldest first, that lie in it.
+    pub fn part_of<T>(self, records: &[T], date: impl Fn(&T) -> NaiveDate) -> &[T] {
+        &records[self.places_in(records, date)]
+    }
+
+    pub(crate) fn places_in<T>(
+        self,
+        records: &[T],
+        date: impl Fn(&T) -> NaiveDate,
+    ) -> Range<usize> {
+        let from = records.partition_point(|record| date(record) < self.first);
+        from..from + leading(&records[from..], |record| date(record) <= self.last)
+    }
+
     /// Every date, oldest first.
     pub fn dates(self) -> impl DoubleEndedIterator<Item = NaiveDate> + Clone {
         (0..=self.last.days_since(self.first)).map(move |offset| self.first.plus(offset))
     }
+}
+
+/// As `partition_point`, but quick where the answer is small, as that for one day is.
+pub(crate) fn leading<T>(records: &[T], holds: impl Fn(&T) -> bool) -> usize {
+    let near = records.get(..4).filter(|near| !holds(&near[3]));
+    near.unwrap_or(records).partition_point(holds)
 }
 
 /// A moment on the athlete's wall clock, as the source wrote it: `2026-05-21T07:30:00`.

@@ -3,6 +3,7 @@
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
+use smol_str::SmolStr;
 
 use crate::{DateExt, Family, LocalTime, parse_date};
 
@@ -97,7 +98,7 @@ pub struct Target {
     pub start: Option<f64>,
     pub end: Option<f64>,
     /// `%ftp`, `w`, `power_zone`, ...
-    pub units: Option<String>,
+    pub units: Option<SmolStr>,
 }
 
 /// A file on an event. One that lacks an id, a name or a link is not listed.

@@ -91,7 +91,7 @@ impl Imported {
         let listed =
             |tops: &[f64]| (!tops.is_empty()).then(|| tops.iter().copied().map(Some).collect());
         let power_times = zone_times(recording.and_then(|it| it.watts.as_ref()), 1.0, &zones.watts);
-        let named = |(at, secs)| ZoneTime { id: Some(format!("Z{}", at + 1)), secs };
+        let named = |(at, secs)| ZoneTime { id: Some(format!("Z{}", at + 1).into()), secs };
         let source = match self.origin {
             Origin::File => "FILE",
             Origin::StravaExport => "STRAVA_EXPORT",

@@ -6,7 +6,7 @@ use std::io::{Read, Write};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use feedzone_model::Streams;
+use feedzone_model::{SmolStr, Streams};
 use flate2::Compression;
 use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
@@ -91,8 +91,8 @@ impl Trace {
     }
 
     /// The streams that [`Self::streams`] gives, as Intervals.icu names them.
-    pub(crate) fn stream_types(&self) -> Vec<String> {
-        let name = |name: &String| if name == DISTANCE.0 { "latlng" } else { name }.to_owned();
+    pub(crate) fn stream_types(&self) -> Vec<SmolStr> {
+        let name = |name: &String| if name == DISTANCE.0 { "latlng" } else { name }.into();
         self.0.keys().map(name).collect()
     }
 

@@ -3,6 +3,8 @@
 //! A reader, feedzone or not, sees each file whole. `look` also sees them all of one commit,
 //! unless a run was killed between two renames.
 
+#[cfg(unix)]
+mod label;
 mod lock;
 mod read;
 mod write;

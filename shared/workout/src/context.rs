@@ -1,5 +1,7 @@
 //! The athlete and sport that a workout is for, and what its targets come to for them.
 
+use std::borrow::Cow;
+
 use feedzone_model::{
     Family, HR_ZONES, PACE_ZONES, POWER_ZONES, Profile, Thresholds, Units, is_indoor,
 };
@@ -90,22 +92,28 @@ impl Context {
 
     /// The middle of the target as a share of the threshold.
     pub(crate) fn share(&self, target: Target) -> Option<f64> {
-        let typical = self.or_typical(!matches!(target.scale, Scale::Watts | Scale::Pace(_)));
+        let typical = self.or_typical(
+            target.scale.kind(),
+            !matches!(target.scale, Scale::Watts | Scale::Pace(_)),
+        );
         Some(typical.resolve(target)?.middle() / typical.threshold(target.scale.kind())?)
     }
 
-    /// This context with typical values for missing thresholds, if `relative`. The share of the threshold that
-    /// a percentage or a zone comes to hardly depends on them.
-    pub(crate) fn or_typical(&self, relative: bool) -> Self {
-        let mut typical = self.clone();
-        if relative {
-            typical.thresholds.ftp = self.threshold(Kind::Power).or(Some(ROUND_FTP));
-            typical.thresholds.threshold_pace = self.threshold(Kind::Pace).or(Some(4.0));
-            typical.thresholds.max_hr = self.max_hr();
-            typical.thresholds.lthr =
-                self.threshold(Kind::HeartRate).or(self.max_hr().is_none().then_some(165.0));
-            (typical.thresholds.lthr, typical.thresholds.max_hr) =
-                typical.thresholds.lthr_and_max_hr().unzip();
+    /// This context with a typical threshold of this kind in place of a missing one, if `relative`. The share of
+    /// the threshold that a percentage or a zone comes to hardly depends on it.
+    pub(crate) fn or_typical(&self, kind: Kind, relative: bool) -> Cow<'_, Self> {
+        let (mut typical, own) = (Cow::Borrowed(self), self.threshold(kind));
+        match kind {
+            _ if !relative => {}
+            Kind::Power if own.is_none() => typical.to_mut().thresholds.ftp = Some(ROUND_FTP),
+            Kind::Pace if own.is_none() => typical.to_mut().thresholds.threshold_pace = Some(4.0),
+            Kind::HeartRate => {
+                let thresholds = &mut typical.to_mut().thresholds;
+                thresholds.max_hr = self.max_hr();
+                thresholds.lthr = own.or(self.max_hr().is_none().then_some(165.0));
+                (thresholds.lthr, thresholds.max_hr) = thresholds.lthr_and_max_hr().unzip();
+            }
+            _ => {}
         }
         typical
     }

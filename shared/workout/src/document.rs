@@ -90,7 +90,7 @@ impl From<DocumentStep> for feedzone_model::Step {
 impl From<DocumentTarget> for feedzone_model::Target {
     fn from(target: DocumentTarget) -> Self {
         let [value, start, end] = [target.value, target.start, target.end].map(|it| Some(it?.0));
-        Self { value, start, end, units: Some(target.units) }
+        Self { value, start, end, units: Some(target.units.into()) }
     }
 }
 

@@ -48,7 +48,7 @@ impl Workout {
                 let kind = target.scale.kind();
                 let in_beats = kind == Kind::HeartRate && !context.thresholds.hr_zones.is_empty();
                 let whole =
-                    if in_beats { context.or_typical(true).threshold(kind)? } else { 100.0 };
+                    if in_beats { context.or_typical(kind, true).threshold(kind)? } else { 100.0 };
                 let level = context.share(target)? * whole;
                 Some(context.zones(kind).iter().take_while(|top| level > **top + 1e-6).count())
             });
@@ -66,10 +66,13 @@ impl Workout {
     /// Each kind of target is scored over its own steps.
     fn load(&self, context: &Context) -> Option<f64> {
         let mut total = None;
-        for kind in Kind::EFFORTS {
+        let leads = |kind: &Kind| {
+            self.counted().any(|(step, _)| step.effort().is_some_and(|it| it.scale.kind() == *kind))
+        };
+        for kind in Kind::EFFORTS.into_iter().filter(leads) {
             let relative = (self.counted().filter_map(|(step, _)| step.target(kind)))
                 .all(|target| !matches!(target.scale, Scale::Watts | Scale::Pace(_)));
-            let typical = context.or_typical(relative);
+            let typical = context.or_typical(kind, relative);
             let spells = self.spells(kind, context, &typical)?;
             let seconds: f64 = spells.iter().map(|(_, seconds)| f64::from(*seconds)).sum();
             if seconds == 0.0 {

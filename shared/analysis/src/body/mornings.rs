@@ -102,7 +102,7 @@ impl Mornings {
     }
 
     pub fn within(&self, days: Window) -> impl DoubleEndedIterator<Item = &Morning> {
-        self.0.iter().filter(move |morning| days.contains(morning.date))
+        days.part_of(&self.0, |morning| morning.date).iter()
     }
 
     /// How many measured mornings in a row, up to today, were at least this bad.
@@ -174,8 +174,7 @@ impl Series {
     }
 
     fn within(&self, days: Window) -> &[Night] {
-        let rest = &self.nights[self.nights.partition_point(|night| night.date < days.first)..];
-        &rest[..rest.partition_point(|night| night.date <= days.last)]
+        days.part_of(&self.nights, |night| night.date)
     }
 
     /// The nights of that morning's week that were clearly off.
@@ -192,8 +191,10 @@ impl Series {
     fn range_on(&self, date: NaiveDate) -> Option<NormalRange> {
         let earlier = Window::ending(date.plus(-7), RANGE_DAYS);
         let newest = |is_wanted: fn(&&Night) -> bool| -> Vec<f64> {
+            let mut newest = Vec::with_capacity(RANGE_NIGHTS);
             let nights = self.within(earlier).iter().rev().filter(is_wanted);
-            nights.take(RANGE_NIGHTS).map(|night| night.scaled).collect()
+            newest.extend(nights.take(RANGE_NIGHTS).map(|night| night.scaled));
+            newest
         };
         let mut nights = newest(|night| night.is_ordinary);
         if nights.len() < 7 {

@@ -3,6 +3,7 @@
 use chrono::NaiveDate;
 use feedzone_model::{Activity, DateExt, Wellness, Window, labels};
 
+use super::Diary;
 use crate::body::health::is_unwell;
 use crate::body::mornings::Level;
 use crate::body::recovery::Recovery;
@@ -10,7 +11,6 @@ use crate::numbers::{Compare, first_largest, mean, nonzero};
 use crate::today::DEEP_FORM;
 use crate::training::agenda::Period;
 use crate::training::capability::{hr_recovery, steady_decoupling, steady_efficiency};
-use crate::training::days::{Day, Span};
 use crate::training::projection::Levels;
 use crate::training::zones::Seiler;
 use crate::{Assessment, Inputs};
@@ -61,16 +61,26 @@ pub fn percent_change(then: Option<f64>, now: Option<f64>) -> Option<f64> {
 impl<'a> Digest<'a> {
     /// Days after today count only with their plan.
     pub fn of(inputs: &Inputs<'a>, assessment: &Assessment, dates: Window) -> Self {
+        Self::from_diary(&Diary::of(inputs, dates), inputs, assessment, dates)
+    }
+
+    /// The diary holds all these dates.
+    pub(super) fn from_diary(
+        diary: &Diary,
+        inputs: &Inputs<'a>,
+        assessment: &Assessment,
+        dates: Window,
+    ) -> Self {
         let past = Window::new(dates.first, dates.last.min(inputs.today));
-        let days: Vec<Day> = past.dates().map(|date| Day::on(date, inputs)).collect();
-        let (span, activities) = (Span(&days), inputs.athlete.activities_in(past));
+        let ((agenda, span), activities) =
+            (diary.within(dates), inputs.athlete.activities_in(past));
         let per_day = |read: fn(&Wellness) -> Option<f64>| mean(span.readings(read));
         let per_session =
             |read: fn(&Activity) -> Option<f64>| mean(activities.iter().filter_map(read));
         let levels = |date| assessment.levels_on(inputs, date);
         let zones = Seiler::of(span.zones());
         Self {
-            period: Period::of(inputs, dates),
+            period: Period::of_days(dates, agenda),
             zones,
             before: levels(dates.first.plus(-1)),
             after: levels(past.last),

@@ -3,7 +3,7 @@
 use chrono::{Datelike, Months, NaiveDate};
 use feedzone_model::{DateExt, Window};
 
-use super::{Digest, percent_change};
+use super::{Diary, Digest, percent_change};
 use crate::numbers::{Compare, difference, first_largest, total};
 use crate::training::load::{ACWR_CAUTION, ACWR_DANGER};
 use crate::{Assessment, Inputs};
@@ -21,8 +21,9 @@ pub struct Comparison<'a> {
     pub then: Option<Digest<'a>>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
 pub struct SeasonReview<'a> {
+    /// Of all the days below, apart from `older_month`.
+    pub diary: Diary<'a>,
     /// Finished weeks only.
     pub year: Comparison<'a>,
     /// From 1 January to yesterday.
@@ -56,12 +57,15 @@ impl<'a> SeasonReview<'a> {
         let began = inputs.athlete.activities().last()?.date();
         let last = Some(inputs.training_week().first.plus(-1)).filter(|last| *last >= began)?;
         let first = last.plus(1 - WEEKS * 7).max(began.start_of_week(inputs.options.week_start));
-        let digest = |dates| Digest::of(inputs, assessment, dates);
+        let month_start = |ago| months_before(inputs.today.start_of_month(), ago);
+        let oldest = month_start(24).min(first.plus(-WEEKS * 7));
+        let diary =
+            Diary::of(inputs, Window::new(oldest.max(began.plus(-LATE_START_DAYS)), inputs.today));
+        let digest = |dates| Digest::from_diary(&diary, inputs, assessment, dates);
         let on_record = |dates: Window| is_on_record(dates, began).then(|| digest(dates));
         let with_year_before = |dates: Window| {
             Some(Comparison { now: on_record(dates)?, then: on_record(years_before(dates, 1)) })
         };
-        let month_start = |ago| months_before(inputs.today.start_of_month(), ago);
         let months_ending =
             |ago, count| Window::new(month_start(ago + count), month_start(ago).plus(-1));
 
@@ -70,7 +74,9 @@ impl<'a> SeasonReview<'a> {
         let weeks: Vec<Digest> = dates.dates().step_by(7).map(week).collect();
         let months: Vec<Comparison> =
             (0..12).rev().filter_map(|ago| with_year_before(months_ending(ago, 1))).collect();
-        let older_month = on_record(years_before(months_ending(0, 1), 2))
+        let older_month = Some(years_before(months_ending(0, 1), 2))
+            .filter(|dates| is_on_record(*dates, began))
+            .map(|dates| Digest::of(inputs, assessment, dates))
             .filter(|older| months.last().is_some_and(|last| are_apart(older, &last.now)));
         let new_year = inputs.today.with_ordinal(1).filter(|first| *first < inputs.today);
         Some(Self {
@@ -86,6 +92,7 @@ impl<'a> SeasonReview<'a> {
             months,
             older_month,
             weeks,
+            diary,
         })
     }
 

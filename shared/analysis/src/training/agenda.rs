@@ -156,13 +156,20 @@ impl Period {
     }
 
     pub fn of(inputs: &Inputs, dates: Window) -> Self {
+        Self::of_days(
+            dates,
+            &dates.dates().map(|date| AgendaDay::on(inputs, date)).collect::<Vec<_>>(),
+        )
+    }
+
+    pub(crate) fn of_days(dates: Window, days: &[AgendaDay]) -> Self {
         let mut period =
             Self { dates, all: Tally::default(), sports: BTreeMap::new(), days_trained: 0 };
-        for day in dates.dates().map(|date| AgendaDay::on(inputs, date)) {
+        for day in days {
             period.days_trained += usize::from(!day.done.is_empty());
             period.all.done.load =
                 plus(period.all.done.load, Some(day.hidden_load).filter(|load| *load > 0.0));
-            for (activity, _) in day.done {
+            for (activity, _) in &day.done {
                 if activity.is_stub() {
                     period.all.done.add_hidden(activity.load, day.hidden_load);
                 } else {
@@ -175,7 +182,7 @@ impl Period {
                         .add(activity.moving_time, activity.load);
                 }
             }
-            for (event, progress) in day.planned {
+            for &(event, progress) in &day.planned {
                 period.all.add_planned(event, progress);
                 period.sports.entry(event.family()).or_default().add_planned(event, progress);
             }

@@ -55,8 +55,7 @@ impl<'a> Days<'a> {
 
     /// The window, cut off at today.
     pub fn within(&self, window: Window) -> Span<'_> {
-        let rest = &self.days[self.days.partition_point(|day| day.date < window.first)..];
-        Span(&rest[..rest.partition_point(|day| day.date <= window.last)])
+        Span(window.part_of(&self.days, |day| day.date))
     }
 }
 

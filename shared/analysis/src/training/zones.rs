@@ -43,13 +43,17 @@ impl TimeInZones {
     pub fn of(activity: &Activity, options: &Options) -> Self {
         let recorded = |seconds: &Seconds| seconds.iter().any(|seconds| *seconds != 0.0);
         let power = activity.power_zone_times.as_deref().map(power_seconds).filter(recorded);
-        let hr = activity.hr_zone_times.as_deref().map(hr_seconds).filter(recorded);
-        let prefers_hr = options.zone_preference.get(activity.family().name()) == Some(&Basis::Hr);
-        if power.is_none() || (prefers_hr && hr.is_some()) {
-            Self { power: None, hr }
-        } else {
-            Self { power, hr: None }
-        }
+        let prefers_hr = |(family, basis): (&String, &Basis)| {
+            *basis == Basis::Hr && family == activity.family().name()
+        };
+        let may_count = power.is_none() || options.zone_preference.iter().any(prefers_hr);
+        let hr = activity
+            .hr_zone_times
+            .as_deref()
+            .filter(|_| may_count)
+            .map(hr_seconds)
+            .filter(recorded);
+        Self { power: power.filter(|_| hr.is_none()), hr }
     }
 
     pub fn basis(self) -> Option<ZoneBasis> {
@@ -64,7 +68,8 @@ impl TimeInZones {
     /// Whether a day with these zone times was hard. Unknown without any.
     pub fn is_hard(self) -> Option<bool> {
         let reaches = |seconds: Option<Seconds>, limits: &[(usize, f64)]| {
-            let from = |zone: usize| seconds.iter().flatten().skip(zone - 1).sum::<f64>();
+            let from =
+                |zone: usize| seconds.map_or(0.0, |seconds| seconds[zone - 1..].iter().sum());
             limits.iter().any(|(zone, limit)| from(*zone) >= *limit)
         };
         self.basis().map(|_| reaches(self.power, &HARD_BY_POWER) || reaches(self.hr, &HARD_BY_HR))

@@ -1,5 +1,6 @@
 //! A row for each calendar month.
 
+use chrono::NaiveDate;
 use feedzone_analysis::display::DisplayValue;
 use feedzone_analysis::numbers::{first_largest, nonzero, round, rounded};
 use feedzone_analysis::season::phase::Phase;
@@ -44,16 +45,20 @@ pub struct MonthDisplay {
     pub avg_weight: Option<DisplayValue>,
 }
 
-pub(super) fn rows(records: &Records, weeks: &[Week], years: i64) -> Vec<Month> {
+/// Where the table of so many years starts.
+pub(super) fn first_day(today: NaiveDate, years: i64) -> NaiveDate {
+    today.plus(-365 * years).start_of_month()
+}
+
+/// Of three years.
+pub(super) fn rows(records: &Records, weeks: &[Week]) -> Vec<Month> {
     let today = records.inputs.today;
-    std::iter::successors(Some(today.plus(-365 * years).start_of_month()), |first| {
-        Some(first.start_of_next_month())
-    })
-    .take_while(|first| *first <= today)
-    .map(|first| {
-        row(Window::new(first, first.start_of_next_month().plus(-1).min(today)), records, weeks)
-    })
-    .collect()
+    std::iter::successors(Some(first_day(today, 3)), |first| Some(first.start_of_next_month()))
+        .take_while(|first| *first <= today)
+        .map(|first| {
+            row(Window::new(first, first.start_of_next_month().plus(-1).min(today)), records, weeks)
+        })
+        .collect()
 }
 
 fn row(dates: Window, records: &Records, weeks: &[Week]) -> Month {

@@ -1,14 +1,13 @@
 //! The records as they were last fetched, so that a run asks only for the recent ones, and has
 //! something to go on when a request fails. One file a month keeps each commit small.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::NaiveDate;
 use feedzone_analysis::VERSION;
 use feedzone_analysis::details::forecast::{Forecast, HomeForecast};
 use feedzone_documents::saved_workouts::SavedWorkouts;
-use feedzone_model::{Activity, Athlete, Curves, DateExt, Event, Profile, Wellness, Window};
+use feedzone_model::{Activity, Athlete, Curves, DateExt, Event, MonthFile, Profile, Window};
 use feedzone_store::{ContentId, Files, Store};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -48,14 +47,6 @@ struct CurrentFile<C> {
     format: u32,
     profile: Profile,
     current: C,
-}
-
-#[derive(Serialize, Deserialize)]
-struct MonthFile<'a> {
-    format: u32,
-    activities: Cow<'a, [Activity]>,
-    wellness: Cow<'a, [Wellness]>,
-    events: Cow<'a, [Event]>,
 }
 
 impl Cache {
@@ -98,8 +89,12 @@ pub(crate) async fn read(store: &dyn Store, stored: &StoreContents) -> Result<Ca
 }
 
 fn take<T: DeserializeOwned>(files: &mut Files, path: &str) -> Option<T> {
-    // As text, it is checked for UTF-8 once, and not at every key.
-    serde_json::from_str(str::from_utf8(&files.remove(path)?).ok()?).ok()
+    serde_json::from_str(&take_text(files, path)?).ok()
+}
+
+/// As text, JSON is checked for UTF-8 once, and not at every key.
+fn take_text(files: &mut Files, path: &str) -> Option<String> {
+    String::from_utf8(files.remove(path)?).ok()
 }
 
 fn months<'a>(
@@ -110,8 +105,8 @@ fn months<'a>(
     let (mut activities, mut wellness, mut events) = (Vec::new(), Vec::new(), Vec::new());
     // The records are large, so they are put in the order that spares the athlete any sorting.
     for path in paths.rev() {
-        let month: MonthFile =
-            take(&mut files, path).filter(|month: &MonthFile| month.format == FORMAT)?;
+        let month = MonthFile::parse(&take_text(&mut files, path)?).ok();
+        let month = month.filter(|month| month.format == FORMAT)?;
         activities.extend(month.activities.into_owned());
         wellness.extend(month.wellness.into_owned().into_iter().rev());
         events.extend(month.events.into_owned().into_iter().rev());
@@ -157,7 +152,7 @@ pub(crate) fn files(
             wellness: athlete.wellness_in(month).into(),
             events: athlete.events_in(month).into(),
         };
-        files.insert(path_of(first), serde_json::to_vec(&file)?);
+        files.insert(path_of(first), file.to_bytes()?);
     }
     let file = CurrentFile { format: FORMAT, profile: athlete.profile.clone(), current };
     files.insert(CURRENT_CACHE.to_owned(), serde_json::to_vec(&file)?);

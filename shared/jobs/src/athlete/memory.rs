@@ -1,13 +1,15 @@
 //! The memory's files, one a month. They are state, not a cache: nothing can rebuild an old one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::NaiveDate;
 use feedzone_analysis::details::workout::WorkoutRecord;
+use feedzone_model::DateExt;
 use feedzone_store::{ContentId, Files, Store};
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use serde_json::value::{RawValue, to_raw_value};
-use serde_json::{Map, Value};
 
 use crate::Failure;
 use crate::state::contents::StoreContents;
@@ -41,8 +43,14 @@ pub(crate) struct StoredMemory {
     read: Files,
 }
 
-fn path_of(entry: &Entry) -> String {
-    format!("{MEMORY}/{:.7}.json", entry.date.to_string())
+impl Entry {
+    fn month(&self) -> NaiveDate {
+        self.date.start_of_month()
+    }
+}
+
+fn path_of(month: NaiveDate) -> String {
+    format!("{MEMORY}/{:.7}.json", month.to_string())
 }
 
 impl StoredMemory {
@@ -76,47 +84,70 @@ impl StoredMemory {
     pub(crate) fn files_with(self, entries: &BTreeMap<String, Entry>) -> Result<Files, Failure> {
         let changed = |one: &BTreeMap<String, Entry>, other: &BTreeMap<String, Entry>| {
             let differing = one.iter().filter(|(id, entry)| other.get(*id) != Some(entry));
-            differing.map(|(_, entry)| path_of(entry)).collect::<Vec<_>>()
+            differing.map(|(_, entry)| entry.month()).collect::<Vec<_>>()
         };
-        let paths = [changed(&self.entries, entries), changed(entries, &self.entries)];
+        let months = [changed(&self.entries, entries), changed(entries, &self.entries)];
         let mut files = Files::new();
-        for path in std::collections::BTreeSet::from_iter(paths.concat()) {
-            let bytes = self.month(&path, entries)?;
-            files.insert(path, bytes);
+        for month in BTreeSet::from_iter(months.concat()) {
+            files.insert(path_of(month), self.month(month, entries)?);
         }
         Ok(self.read.into_iter().chain(files).collect())
     }
 
-    fn month(&self, path: &str, entries: &BTreeMap<String, Entry>) -> Result<Vec<u8>, Failure> {
-        let mut root = self.as_read(path)?;
-        let before = root.shift_remove("activities").unwrap_or_default();
-        root.entry("format").or_insert(FORMAT.into());
+    /// An entry without a change keeps its text.
+    fn month(
+        &self,
+        month: NaiveDate,
+        entries: &BTreeMap<String, Entry>,
+    ) -> Result<Vec<u8>, Failure> {
+        let mut root = self.as_read(month)?;
+        let mut before = activities_of(&mut root)?;
+        root.entry("format".to_owned()).or_insert(to_raw_value(&FORMAT)?);
 
-        let mut activities: BTreeMap<&str, Box<RawValue>> = BTreeMap::new();
-        for (id, entry) in entries.iter().filter(|(_, entry)| path_of(entry) == path) {
-            let mut written = serde_json::to_value(entry)?;
-            if let Some(known) = self.entries.get(id) {
-                let from = path_of(known);
-                let moved = (from != path).then(|| self.as_read(&from)).transpose()?;
-                let month =
-                    moved.as_ref().and_then(|root| root.get("activities")).unwrap_or(&before);
-                keep_unknown(&month[id], &serde_json::to_value(known)?, &mut written);
-            }
-            activities.insert(id, to_raw_value(&written)?);
+        let mut activities = Unread::new();
+        for (id, entry) in entries.iter().filter(|(_, entry)| entry.month() == month) {
+            let known = self.entries.get(id);
+            let read = match known.map(Entry::month).filter(|from| *from != month) {
+                Some(from) => activities_of(&mut self.as_read(from)?)?.swap_remove(id),
+                None => before.swap_remove(id),
+            };
+            let text = match known.zip(read) {
+                Some((known, read)) if known == entry && !read.get().contains('\n') => read,
+                Some((known, read)) => {
+                    let mut written = serde_json::to_value(entry)?;
+                    keep_unknown(
+                        &serde_json::from_str(read.get())?,
+                        &serde_json::to_value(known)?,
+                        &mut written,
+                    );
+                    to_raw_value(&written)?
+                }
+                None => to_raw_value(entry)?,
+            };
+            activities.insert(id.clone(), text);
         }
         #[derive(Serialize)]
-        struct File<'a> {
+        struct File {
             #[serde(flatten)]
-            root: Map<String, Value>,
-            activities: BTreeMap<&'a str, Box<RawValue>>,
+            root: Unread,
+            activities: Unread,
         }
         // A line for each activity keeps the difference between two commits small.
         Ok(feedzone_documents::json::to_bytes(&File { root, activities })?)
     }
 
-    fn as_read(&self, path: &str) -> Result<Map<String, Value>, Failure> {
-        self.read.get(path).map_or(Ok(Map::new()), |bytes| state::read(path, bytes, REMEDY))
+    fn as_read(&self, month: NaiveDate) -> Result<Unread, Failure> {
+        let path = &path_of(month);
+        self.read.get(path).map_or(Ok(Unread::new()), |bytes| state::read(path, bytes, REMEDY))
     }
+}
+
+/// An object whose values stay text.
+type Unread = IndexMap<String, Box<RawValue>>;
+
+fn activities_of(root: &mut Unread) -> serde_json::Result<Unread> {
+    root.shift_remove("activities")
+        .map_or(Ok(Unread::new()), |text| serde_json::from_str(text.get()))
 }
 
 /// Copies what `read` has, and this version's reading of it has not, to `written`.

@@ -1,7 +1,10 @@
 //! How far back and ahead records are fetched and kept.
 
 use chrono::NaiveDate;
-use feedzone_model::{Activity, Athlete, DateExt, Event, Wellness, Window};
+use feedzone_model::{Athlete, DateExt, Window};
+use feedzone_store::ContentId;
+
+use crate::Failure;
 
 /// The longest window of any number in `latest.json` that the lists feed.
 const RECENT_DAYS: i64 = 42;
@@ -52,11 +55,11 @@ impl Reach {
         }
     }
 
-    pub(crate) fn of(self, athlete: &Athlete) -> (&[Activity], &[Wellness], &[Event]) {
-        (
-            athlete.activities_in(self.records),
-            athlete.wellness_in(self.records),
-            athlete.events_in(self.events),
-        )
+    /// Changes with the profile, and with any record within it.
+    pub(crate) fn id_of(self, athlete: &Athlete) -> Result<ContentId, Failure> {
+        let (activities, wellness) =
+            (athlete.activities_in(self.records), athlete.wellness_in(self.records));
+        let records = (&athlete.profile, activities, wellness, athlete.events_in(self.events));
+        Ok(ContentId::of(&serde_json::to_vec(&records)?))
     }
 }

@@ -51,6 +51,8 @@ pub(super) struct Fetched {
 pub(super) struct Glance {
     recent: Option<Lists>,
     news: Option<ConnectedFetch>,
+    /// Of the recent lists, if they all arrived.
+    records: Option<ContentId>,
     /// Nothing has changed, and nothing is due.
     pub(super) is_quiet: bool,
 }
@@ -78,22 +80,28 @@ pub(super) async fn glance(run: &Run<'_>, stored: &StoreContents) -> Result<Glan
         Ok(profile) => Some(ConnectedFetch::fetch(run, stored, profile, false).await),
         Err(_) => None,
     };
+    let records = lists.records_id(Reach::recent(today, days))?;
     let mut is_quiet = false;
     if owner_after(run, stored, &lists)? == state.owner
         && !is_anything_due(run, stored)
-        && let Some(athlete) = lists.as_sent(Reach::recent(today, days))
+        && let Some(records) = &records
         && let Some(linked) = news.as_ref().and_then(ConnectedFetch::complete)
     {
-        is_quiet = state.digest == Some(digest(run, stored, (&athlete, &linked), today)?);
+        is_quiet = state.digest == Some(digest(run, stored, (records, &linked), today)?);
     }
-    Ok(Glance { recent: Some(lists).filter(|_| state.refreshed_on == Some(today)), news, is_quiet })
+    Ok(Glance {
+        recent: Some(lists).filter(|_| state.refreshed_on == Some(today)),
+        news,
+        records,
+        is_quiet,
+    })
 }
 
 /// Goes on from a glance that was not enough.
 pub(super) async fn news(
     run: &Run<'_>,
     stored: &mut StoreContents,
-    Glance { recent, news, .. }: Glance,
+    Glance { recent, news, records, .. }: Glance,
 ) -> Result<(Athlete, Fetched), Failure> {
     local::read_ahead(run.job, run.store).await?;
     let (mut cached, memory) =
@@ -107,7 +115,8 @@ pub(super) async fn news(
         !lists.is_switch(stored) && cached.continues_with(lists.profile.as_ref().ok())
     });
     let news = news.filter(|_| recent.is_some());
-    update(run, stored, cached, memory, (recent, news)).await
+    let records = records.filter(|_| recent.is_some());
+    update(run, stored, cached, memory, Glance { recent, news, records, is_quiet: false }).await
 }
 
 fn owner_after(
@@ -136,7 +145,7 @@ async fn update(
     stored: &mut StoreContents,
     cached: Cache,
     memory: StoredMemory,
-    (recent, news): (Option<Lists>, Option<ConnectedFetch>),
+    Glance { recent, news, records, .. }: Glance,
 ) -> Result<(Athlete, Fetched), Failure> {
     let (now, full) = (run.job.now, recent.is_none());
     let Cache { mut athlete, mut current, saved_workouts } = cached;
@@ -169,7 +178,8 @@ async fn update(
     let timezone = run.timezone(profile.and_then(|profile| profile.timezone.as_deref()));
     let today = timezone.as_ref().unwrap_or(&Timezone::UTC).date(now);
     // A quiet run compares what it is sent, which lacks what is kept of hidden records.
-    let as_sent = lists.as_sent(Reach::recent(today, run.settings.options.display_days));
+    let reach = Reach::recent(today, run.settings.options.display_days);
+    let as_sent = if records.is_some() { records } else { lists.records_id(reach)? };
     let (athlete, touched) = lists.merge(athlete, today, run, &mut stale)?;
     let untouched_months =
         touched.map(|months| cache::months_but(stored, months)).unwrap_or_default();
@@ -188,8 +198,8 @@ async fn update(
     let has_backlog =
         garmin::import(run, stored, (&athlete, &current.linked), today, &mut stale).await?;
     let stored = &*stored;
-    let as_sent = as_sent.as_ref().filter(|_| complete).unwrap_or(&athlete);
-    let digest = digest(run, stored, (as_sent, &current.linked), today)?;
+    let records = as_sent.filter(|_| complete).map_or_else(|| reach.id_of(&athlete), Ok)?;
+    let digest = digest(run, stored, (&records, &current.linked), today)?;
     let mut local =
         LocalRecords::read((run.job, run.store), stored, run.intervals.is_none(), today).await?;
     if !stored.public {
@@ -257,11 +267,11 @@ async fn update(
 fn digest(
     run: &Run<'_>,
     stored: &StoreContents,
-    (athlete, linked): (&Athlete, &ConnectedData),
+    (records, linked): (&ContentId, &ConnectedData),
     today: NaiveDate,
 ) -> Result<ContentId, Failure> {
     let options = &run.settings.options;
-    let records = (Reach::recent(today, options.display_days).of(athlete), linked.recent(today));
+    let records = (records, linked.recent(today));
     let timezone = run.settings.timezone.as_ref().map(Timezone::name);
     let settings = (
         options,
@@ -275,5 +285,5 @@ fn digest(
     let settings = (settings, templates::ids(stored), &run.settings.coach, &stored.coach_log);
     let calendar = calendars::chosen(run.job, &stored.settings, &stored.accounts).is_some();
     let records = (records, local::ids(stored), calendar, &run.settings.earlier_thresholds);
-    Ok(ContentId::of(&serde_json::to_vec(&(VERSION, today, settings, &athlete.profile, records))?))
+    Ok(ContentId::of(&serde_json::to_vec(&(VERSION, today, settings, records))?))
 }

@@ -7,6 +7,7 @@ use chrono::{NaiveDate, TimeDelta};
 use feedzone_analysis::Source;
 use feedzone_model::{Activity, Athlete, DateExt, Event, Profile, Wellness, Window};
 use feedzone_services::intervals::IntervalsError;
+use feedzone_store::ContentId;
 
 use super::staleness::Staleness;
 use super::{Run, hidden};
@@ -71,8 +72,12 @@ impl Lists {
         self.athlete_id.as_ref().and_then(|id| owner::is_another(&stored.state, id)) == Some(true)
     }
 
-    /// The athlete within this reach, just as the service sent them, if all four lists arrived.
-    pub(super) fn as_sent(&self, reach: Reach) -> Option<Athlete> {
+    /// Of the athlete within this reach, just as the service sent them, if all four lists arrived.
+    pub(super) fn records_id(&self, reach: Reach) -> Result<Option<ContentId>, Failure> {
+        self.as_sent(reach).map(|athlete| reach.id_of(&athlete)).transpose()
+    }
+
+    fn as_sent(&self, reach: Reach) -> Option<Athlete> {
         fn within<T: Record + Clone>(all: &[T], days: Window) -> Vec<T> {
             all.iter().filter(|record| days.contains(record.date())).cloned().collect()
         }

@@ -1,5 +1,6 @@
 //! One chart's page: its title, legend, notes and colours.
 
+use feedzone_analysis::numbers::round;
 use svg::node::element::{Circle, Description, Path, Rectangle, Style, Text, Title};
 use svg::{Document, Node};
 
@@ -50,7 +51,7 @@ pub(super) struct Sheet {
 }
 
 fn pixels(value: f64) -> String {
-    format!("{value:.1}").trim_end_matches(".0").to_owned()
+    round(value, 1).to_string()
 }
 
 /// On one line, and without what XML cannot hold.

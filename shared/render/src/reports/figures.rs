@@ -2,8 +2,9 @@
 
 use feedzone_analysis::display::DisplayValue;
 use feedzone_analysis::review::{Balance, Digest, FlagKind, Grade, percent_change};
+use feedzone_analysis::training::agenda::AgendaDay;
 use feedzone_analysis::training::zones::{Seiler, ZoneBasis};
-use feedzone_coaching::hard;
+use feedzone_coaching::hard::HardDays;
 use feedzone_model::Window;
 use serde::Serialize;
 
@@ -151,6 +152,12 @@ fn effort(rating: f64) -> String {
 
 impl Figures {
     pub(super) fn of(facts: &Brief, digest: &Digest) -> Self {
+        let days = digest.period.dates.dates().map(|date| AgendaDay::on(facts.inputs, date));
+        Self::with(&HardDays::of(facts.inputs, &days.collect::<Vec<_>>()), facts, digest)
+    }
+
+    /// For a caller that has judged these days already.
+    pub(super) fn with(hard_days: &HardDays, facts: &Brief, digest: &Digest) -> Self {
         let (period, today) = (&digest.period, facts.inputs.today);
         let some = |totals: feedzone_analysis::training::agenda::Totals| {
             (totals.count > 0).then(|| words::totals(totals))
@@ -183,7 +190,7 @@ impl Figures {
             sports: period.sports.iter().map(sport).collect(),
             zones: Zones::of(&digest.zones),
             balance: digest.balance(),
-            hard_days: hard::hard_days(facts.inputs, period.dates),
+            hard_days: hard_days.count(period.dates),
             fitness: ends.map(|(from, to)| from_to(number(from.fitness), number(to.fitness))),
             fatigue: ends.map(|(from, to)| from_to(number(from.fatigue), number(to.fatigue))),
             form: ends.map(|(from, to)| from_to(signed(from.form), signed(to.form))),

@@ -2,7 +2,7 @@
 
 use feedzone_analysis::review::{Comparison, SeasonReview};
 use feedzone_analysis::season::time_of_year::TimeOfYear;
-use feedzone_coaching::hard;
+use feedzone_coaching::hard::HardDays;
 use feedzone_model::{Category, Window, format};
 use serde::Serialize;
 
@@ -89,10 +89,11 @@ impl Season {
 impl Record {
     fn of(facts: &Brief, review: &SeasonReview) -> Self {
         let inputs = facts.inputs;
+        let hard = &HardDays::of(inputs, review.diary.agenda());
         let compared = |comparison: &Comparison| Compared {
             month: format::month(comparison.now.period.dates.first),
-            now: Figures::of(facts, &comparison.now),
-            then: comparison.then.as_ref().map(|then| Figures::of(facts, then)),
+            now: Figures::with(hard, facts, &comparison.now),
+            then: comparison.then.as_ref().map(|then| Figures::with(hard, facts, then)),
             time_change: comparison.time_change().map(change),
             load_change: comparison.load_change().map(change),
         };
@@ -104,7 +105,7 @@ impl Record {
                 format!("{title}, {}", words::dated(race.date(), inputs.today))
             });
         let hard_days: Vec<_> =
-            review.weeks.iter().map(|week| hard::hard_days(inputs, week.period.dates)).collect();
+            review.weeks.iter().map(|week| hard.count(week.period.dates)).collect();
         let (first_half, second_half) = hard_days.split_at(hard_days.len() / 2);
         Self {
             year: compared(&review.year),
@@ -118,7 +119,7 @@ impl Record {
             hard_days_by_half: (!first_half.is_empty() && hard_days.iter().any(Option::is_some))
                 .then(|| [first_half, second_half].map(|weeks| weeks.iter().flatten().sum())),
             weeks_with_a_hard_day: hard_days.iter().filter(|days| **days > Some(0)).count(),
-            biggest_week: review.biggest_week().map(|week| Figures::of(facts, week)),
+            biggest_week: review.biggest_week().map(|week| Figures::with(hard, facts, week)),
             ftp_changes: ftp_changes(facts, so_far),
             breaks: review.breaks.iter().take(MOST_NAMED).map(|days| dates(facts, *days)).collect(),
             a_races: a_races.take(MOST_NAMED).collect(),

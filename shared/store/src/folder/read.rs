@@ -15,7 +15,7 @@ pub(super) fn view(root: &Path, files: &[&str], folders: &[&str]) -> Result<View
         for path in paths_in(root, folder)? {
             let id = match view.files.get(&path) {
                 Some(contents) => Ok(Some(ContentId::of(contents))),
-                None => id_of(root, &path),
+                None => listed_id(root, &path),
             };
             view.list(path, id);
         }
@@ -46,6 +46,15 @@ pub(super) fn ids_for(
         ids.extend(id_of(root, path)?.map(|id| (path.to_owned(), id)));
     }
     Ok(ids)
+}
+
+/// A commit never goes by a label: what it relies on, it reads.
+fn listed_id(root: &Path, path: &str) -> Result<Option<ContentId>, StoreError> {
+    #[cfg(unix)]
+    if let Some(id) = super::label::id_of(&root.join(path)) {
+        return Ok(Some(id));
+    }
+    id_of(root, path)
 }
 
 fn id_of(root: &Path, path: &str) -> Result<Option<ContentId>, StoreError> {

@@ -33,12 +33,15 @@ pub(super) fn remove_leftovers(work: &Path) {
 }
 
 fn stage_all(root: &Path, work: &Path, writes: &[Write<'_>]) -> Result<Vec<Step>, StoreError> {
-    let mut steps = Vec::new();
+    let (mut steps, mut folders) = (Vec::new(), BTreeSet::new());
     for (number, (path, contents)) in writes.iter().enumerate() {
         let place = root.join(path);
         let staged = work.join(format!("{STAGED}{number}"));
         if let Some(contents) = contents {
-            create_folder(place.parent().unwrap_or(root))?;
+            let folder = place.parent().unwrap_or(root);
+            if folders.insert(folder.to_owned()) {
+                create_folder(folder)?;
+            }
             stage(&staged, contents, &place).map_err(failed_to("write", &place))?;
         }
         steps.push((place, contents.map(|_| staged)));
@@ -55,6 +58,8 @@ fn stage(staged: &Path, contents: &[u8], replaces: &Path) -> io::Result<()> {
         let _ = file.set_permissions(old.permissions());
     }
     file.write_all(contents)?;
+    #[cfg(unix)]
+    super::label::attach(&file, contents);
     file.sync_all()
 }
 

@@ -99,7 +99,7 @@ fn element(step: &Step, block: &Block, context: &Context) -> Element {
 /// As a share of FTP. `None` unless the trainer is to hold a power that is known.
 fn power(step: &Step, context: &Context) -> Option<Amount> {
     let target = step.target(Kind::Power).filter(|_| !step.freeride)?;
-    let typical = context.or_typical(target.scale != Scale::Watts);
+    let typical = context.or_typical(target.scale.kind(), target.scale != Scale::Watts);
     let ftp = typical.threshold(Kind::Power)?;
     Some(resolved(target, &typical)?.map(|watts| watts / ftp))
 }

@@ -72,6 +72,7 @@ pub(super) fn guess(word: &str) -> Option<Length> {
 
 /// The length in `Pool length: 25m`, the one place where `m` is not minutes.
 pub(crate) fn of_pool(line: &str) -> Option<Length> {
+    let line = Some(line.trim_start()).filter(|line| line.starts_with(['P', 'p']))?;
     let line = line.to_lowercase().replace(' ', "");
     match line.strip_prefix("poollength:")? {
         text if text.ends_with('m') => {

@@ -278,15 +278,17 @@ fn is_heading(line: &Line) -> bool {
 }
 
 fn names_warmup(text: &str) -> bool {
-    squeezed(text).starts_with("warmup")
+    starts_loosely_with(text, "warmup")
 }
 
 fn names_cooldown(text: &str) -> bool {
-    squeezed(text).starts_with("cooldown")
+    starts_loosely_with(text, "cooldown")
 }
 
-fn squeezed(text: &str) -> String {
-    text.to_lowercase().replace([' ', '-'], "")
+/// Whatever the case, the spaces and the hyphens.
+fn starts_loosely_with(text: &str, word: &str) -> bool {
+    let letters = text.chars().filter(|each| !matches!(each, ' ' | '-'));
+    letters.flat_map(char::to_lowercase).take(word.len()).eq(word.chars())
 }
 
 /// `4 x 8min` above a blank line is the workout's title.

@@ -43,12 +43,10 @@ pub(super) fn read(
         return None;
     }
     let cue = cue_of(line, &tokens);
-    step.cue = prompts
-        .split(' ')
-        .chain(cue.split(' '))
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join(" ");
+    for word in prompts.split(' ').chain(cue.split(' ')).filter(|word| !word.is_empty()) {
+        step.cue.extend((!step.cue.is_empty()).then_some(' '));
+        step.cue += word;
+    }
     step.ramp = is_ramp(&tokens, place, &step, findings);
     if in_pool {
         mark_pool_rest(line, &tokens, &mut step, findings);

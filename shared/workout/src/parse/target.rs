@@ -15,9 +15,10 @@ pub(super) fn read(words: &[Word], tight: bool) -> Option<Reading<Target>> {
     if !starts_with_digit(first) {
         return None;
     }
+    let mut text = String::with_capacity(32);
     (1..=MOST_WORDS.min(words.len())).rev().find_map(|count| {
         let words = words.get(..count)?;
-        let (value, odd) = target(&joined(words)?)?;
+        let (value, odd) = target(joined(words, &mut text)?)?;
         let spelling = if odd { Spelling::Wrong } else { spelling(words, value.scale) };
         let is_read = !tight || spelling == Spelling::Known || count <= 2;
         is_read.then_some(Reading { value, words: count, spelling })
@@ -27,15 +28,16 @@ pub(super) fn read(words: &[Word], tight: bool) -> Option<Reading<Target>> {
 /// A pace with a unit, or any `m:ss`, that lacks the word `Pace`.
 pub(super) fn unmarked_pace(words: &[Word]) -> Option<Reading<Target>> {
     words.first().filter(|word| word.lower.contains(':'))?;
+    let mut text = String::new();
     (1..=MOST_WORDS.min(words.len())).rev().find_map(|count| {
-        let (value, _) = pace(&joined(words.get(..count)?)?)?;
+        let (value, _) = pace(joined(words.get(..count)?, &mut text)?)?;
         Some(Reading { value, words: count, spelling: Spelling::Wrong })
     })
 }
 
-/// The words as one, with plain hyphens. Two numbers in a row stay two things.
-fn joined(words: &[Word]) -> Option<String> {
-    let mut text = String::new();
+/// The words as one in `text`, with plain hyphens. Two numbers in a row stay two things.
+fn joined<'a>(words: &[Word], text: &'a mut String) -> Option<&'a str> {
+    text.clear();
     for word in words {
         if text.ends_with(|c: char| c.is_ascii_digit()) && starts_with_digit(&word.lower) {
             return None;
@@ -50,7 +52,7 @@ fn joined(words: &[Word]) -> Option<String> {
             })),
         }
     }
-    words.last().filter(|last| last.lower != "of").map(|_| text)
+    words.last().filter(|last| last.lower != "of").map(|_| text.as_str())
 }
 
 /// Of a target whose units are spelt right. In `50% to 75%` the service finds two targets.

@@ -1,5 +1,7 @@
 //! The words of a step, sorted into lengths, targets, flags and the rest.
 
+use smol_str::{SmolStr, StrExt};
+
 use super::words::{self, Reading, Spelling, Word, count, quote};
 use super::{length, target};
 use crate::{Intensity, Length, Target};
@@ -8,8 +10,8 @@ pub(super) struct Token {
     /// Its place in the line, in bytes.
     pub(super) start: usize,
     pub(super) end: usize,
-    pub(super) written: String,
-    pub(super) lower: String,
+    pub(super) written: SmolStr,
+    pub(super) lower: SmolStr,
     pub(super) meaning: Meaning,
 }
 
@@ -61,13 +63,15 @@ impl Token {
 
 pub(super) fn tokens(line: &str) -> Vec<Token> {
     let words = words::split(line);
-    let (mut tokens, mut rest, mut past_length) = (Vec::new(), words.as_slice(), false);
+    let (mut tokens, mut rest, mut past_length) =
+        (Vec::with_capacity(words.len()), words.as_slice(), false);
     while let Some(first) = rest.first() {
         let (count, meaning) = meaning(rest, past_length);
         let written = quote(rest, count);
         let last = rest.get(count - 1).unwrap_or(first);
         let (start, end) = (first.start, last.start + last.written.len());
-        let token = Token { start, end, lower: written.to_lowercase(), written, meaning };
+        let lower = if count == 1 { first.lower.clone() } else { written.to_lowercase_smolstr() };
+        let token = Token { start, end, lower, written, meaning };
         past_length |= token.length().is_some();
         tokens.push(token);
         rest = rest.get(count..).unwrap_or_default();

@@ -1,5 +1,7 @@
 //! A line as words, and the numbers in them.
 
+use smol_str::{SmolStr, StrExt};
+
 use crate::problem::{Findings, Severity};
 
 /// Marks that may stand before or after a length or a target without being part of it.
@@ -12,7 +14,7 @@ pub(super) struct Word<'a> {
     /// Its place in the line, in bytes.
     pub(super) start: usize,
     pub(super) written: &'a str,
-    pub(super) lower: String,
+    pub(super) lower: SmolStr,
 }
 
 /// Something found at the start of some words.
@@ -61,7 +63,7 @@ pub(super) fn split(line: &str) -> Vec<Word<'_>> {
         let written = opened.trim_end_matches([' ', '@']).trim_end_matches(CLOSING);
         if !written.is_empty() {
             let start = start + piece.len() - opened.len();
-            words.push(Word { start, written, lower: written.to_lowercase() });
+            words.push(Word { start, written, lower: written.to_lowercase_smolstr() });
         }
         start += piece.len();
     }
@@ -69,10 +71,10 @@ pub(super) fn split(line: &str) -> Vec<Word<'_>> {
 }
 
 /// The first `count` words, to quote in a message.
-pub(super) fn quote(words: &[Word], count: usize) -> String {
+pub(super) fn quote(words: &[Word], count: usize) -> SmolStr {
     match words {
-        [word, ..] if count == 1 => word.written.to_owned(),
-        _ => words.iter().take(count).map(|word| word.written).collect::<Vec<_>>().join(" "),
+        [word, ..] if count == 1 => word.written.into(),
+        _ => words.iter().take(count).map(|word| word.written).collect::<Vec<_>>().join(" ").into(),
     }
 }
 

@@ -1,5 +1,8 @@
 //! Power and speed on a bike (Martin and others 1998), and the drag that a recording shows.
 
+use std::hint::select_unpredictable;
+use std::iter::repeat;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Covered, Piece};
@@ -41,6 +44,16 @@ pub struct Road {
     pub headwind: f64,
 }
 
+/// What holds one rider back on one road, apart from their speed.
+#[derive(Clone, Copy)]
+struct Resistance {
+    /// Newtons at an airspeed of one metre a second.
+    air: f64,
+    /// Newtons of rolling and climbing.
+    ground: f64,
+    headwind: f64,
+}
+
 impl From<Piece> for Road {
     fn from(piece: Piece) -> Self {
         let thinning = (1.0 - 2.255_77e-5 * piece.height.clamp(-400.0, 6000.0)).powf(5.255_88);
@@ -51,50 +64,82 @@ impl From<Piece> for Road {
 impl Rider {
     /// At the pedals, to hold this speed.
     pub fn watts(self, road: Road, speed: f64) -> f64 {
-        let (airspeed, slope) = (speed + road.headwind, (1.0 + road.grade * road.grade).sqrt());
-        let air = 0.5 * road.air * self.drag.cda * airspeed * airspeed.abs();
-        let ground = self.mass * GRAVITY * (self.drag.crr + road.grade) / slope;
-        (air + ground + (91.0 + 8.7 * speed) / 1000.0) * speed / DRIVETRAIN
+        self.resistance(road).watts(speed)
     }
 
-    /// By bisection, since Newton's method can fail downhill.
-    pub fn speed(self, road: Road, watts: f64) -> f64 {
-        let (mut slow, mut fast) = (SLOWEST, FASTEST);
-        for _ in 0..16 {
-            let middle = slow.midpoint(fast);
-            *if self.watts(road, middle) > watts { &mut fast } else { &mut slow } = middle;
+    fn resistance(self, road: Road) -> Resistance {
+        let slope = (1.0 + road.grade * road.grade).sqrt();
+        Resistance {
+            air: 0.5 * road.air * self.drag.cda,
+            ground: self.mass * GRAVITY * (self.drag.crr + road.grade) / slope,
+            headwind: road.headwind,
         }
-        slow.midpoint(fast)
+    }
+
+    pub fn speed(self, road: Road, watts: f64) -> f64 {
+        self.speeds([(road, watts)])[0]
+    }
+
+    /// On each road with its watts. By bisection, since Newton's method can fail downhill. Each step
+    /// waits for the one before, so the processor is given that step of all the roads together.
+    fn speeds(self, efforts: impl IntoIterator<Item = (Road, f64)>) -> Vec<f64> {
+        let efforts: Vec<_> =
+            efforts.into_iter().map(|(road, watts)| (self.resistance(road), watts)).collect();
+        let mut bounds = vec![(SLOWEST, FASTEST); efforts.len()];
+        for _ in 0..16 {
+            for ((slow, fast), (resistance, watts)) in bounds.iter_mut().zip(&efforts) {
+                let middle = (*slow + *fast) / 2.0;
+                let is_too_fast = resistance.watts(middle) > *watts;
+                (*slow, *fast) =
+                    select_unpredictable(is_too_fast, (*slow, middle), (middle, *fast));
+            }
+        }
+        bounds.into_iter().map(|(slow, fast)| slow.midpoint(fast)).collect()
+    }
+
+    /// Each piece's watts and seconds.
+    fn ridden(
+        self,
+        course: &[(Piece, Road)],
+        watts: impl Iterator<Item = f64> + Clone,
+    ) -> Vec<(f64, f64)> {
+        let speeds = self.speeds(course.iter().map(|(_, road)| *road).zip(watts.clone()));
+        watts
+            .zip(course.iter().zip(speeds).map(|((piece, _), speed)| piece.metres / speed))
+            .collect()
     }
 
     /// At even power.
     pub fn seconds(self, course: &[(Piece, Road)], watts: f64) -> f64 {
-        course.iter().map(|(piece, road)| piece.metres / self.speed(*road, watts)).sum()
+        seconds_of(&self.ridden(course, repeat(watts)))
     }
 
     /// Each piece's watts and seconds: more where the speed is low, less where it is high, and this
     /// normalised power in all. It is never slower than even power.
     pub fn paced(self, course: &[(Piece, Road)], watts: f64, most_over: f64) -> Vec<(f64, f64)> {
         let calm = self.speed(Road { grade: 0.0, air: AIR, headwind: 0.0 }, watts);
-        let share = |road: Road| {
-            (1.0 + (1.0 - self.speed(road, watts) / calm) * most_over / 0.5)
-                .clamp(0.6, 1.0 + most_over)
+        let share = |speed: &f64| {
+            (1.0 + (1.0 - speed / calm) * most_over / 0.5).clamp(0.6, 1.0 + most_over)
         };
-        let shares: Vec<f64> = course.iter().map(|(_, road)| share(*road)).collect();
-        let ridden = |level: &dyn Fn(f64) -> f64| -> Vec<(f64, f64)> {
-            let piece = |((piece, road), share): (&(Piece, Road), &f64)| {
-                (level(*share), piece.metres / self.speed(*road, level(*share)))
-            };
-            course.iter().zip(&shares).map(piece).collect()
-        };
-        let mut scale = watts;
-        for _ in 0..3 {
-            scale *= watts / normalised(&ridden(&|share| share * scale));
-        }
-        let time = |plan: &[(f64, f64)]| plan.iter().map(|it| it.1).sum::<f64>();
-        let (varied, even) = (ridden(&|share| share * scale), ridden(&|_| watts));
-        if time(&varied) < time(&even) { varied } else { even }
+        let speeds = self.speeds(course.iter().map(|(_, road)| (*road, watts)));
+        let varied =
+            |scale: f64| self.ridden(course, speeds.iter().map(|speed| share(speed) * scale));
+        let scale = (0..3).fold(watts, |scale, _| scale * (watts / normalised(&varied(scale))));
+        let (varied, even) = (varied(scale), self.ridden(course, repeat(watts)));
+        if seconds_of(&varied) < seconds_of(&even) { varied } else { even }
     }
+}
+
+impl Resistance {
+    fn watts(self, speed: f64) -> f64 {
+        let airspeed = speed + self.headwind;
+        let air = self.air * airspeed * airspeed.abs();
+        (air + self.ground + (91.0 + 8.7 * speed) / 1000.0) * speed / DRIVETRAIN
+    }
+}
+
+fn seconds_of(plan: &[(f64, f64)]) -> f64 {
+    plan.iter().map(|(_, seconds)| seconds).sum()
 }
 
 /// Of watts held for seconds.
@@ -123,9 +168,11 @@ impl Drag {
             .filter(|it: &Vec<_>| it.len() >= FEWEST_PIECES)?;
         let actual: f64 = pieces.iter().map(|it| it.3).sum();
         let times = |drag| {
-            pieces.iter().map(move |(metres, road, watts, _)| {
-                metres / Rider { mass, drag }.speed(*road, watts.max(20.0))
-            })
+            let efforts = pieces.iter().map(|(_, road, watts, _)| (*road, watts.max(20.0)));
+            pieces
+                .iter()
+                .zip(Rider { mass, drag }.speeds(efforts))
+                .map(|((metres, ..), speed)| metres / speed)
         };
         let fitted = |crr: f64| {
             let mut drag = Self { crr, ..Self::ROAD };

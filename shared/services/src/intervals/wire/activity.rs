@@ -1,4 +1,4 @@
-use feedzone_model::{Activity, Interval, LocalTime, ZoneTime};
+use feedzone_model::{Activity, Interval, LocalTime, SmolStr, ZoneTime};
 use serde::{Deserialize, Deserializer};
 
 use super::{optional_list, text_id};
@@ -28,8 +28,8 @@ struct ActivityFields {
     revision: Option<String>,
     #[serde(rename = "icu_chat_id")]
     chat_id: Option<i64>,
-    #[serde(default, deserialize_with = "optional_list::<_, String, _>")]
-    stream_types: Option<Vec<String>>,
+    #[serde(default, deserialize_with = "optional_list::<_, SmolStr, _>")]
+    stream_types: Option<Vec<SmolStr>>,
     #[serde(default, deserialize_with = "optional_list::<_, String, _>")]
     interval_summary: Option<Vec<String>>,
     #[serde(skip)]
