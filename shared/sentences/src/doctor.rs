@@ -25,13 +25,29 @@ pub(crate) fn broken() -> &'static Regex {
     )
 }
 
+/// A text as it was typed, with "no running, doctor's orders" and its like in the words that the rules know.
+pub(crate) fn reworded(text: &str) -> String {
+    const ORDERS: &str =
+        "(?:on |by |per )?(?:my |the )?(?<who>doctor|doc|gp|physio|surgeon)['’]?s?['’]? orders?";
+    const BAN: &str = "(?:no|not to|to rest|i can['’ ]?(?:no)?t)";
+    let after =
+        pattern!(r"(?im)(?<start>^|[.,!] )(?<ban>{BAN} [^.,;!?\n]+?)[ .,;!(–—-]+{ORDERS}\b\)?");
+    let before = pattern!(r"(?i)\b{ORDERS}(?: are| is)?[ :,–—-]+(?<ban>{BAN})\b");
+    let unnamed = pattern!(
+        r"(?i)^i(?:['’]?m| am|['’]?ve been| have been| was) (?:not allowed|told not) to (\w+ (?:for|until))\b"
+    );
+    let text = after.replace_all(text, "${start}${who} says ${ban}");
+    unnamed.replace(&before.replace_all(&text, "${who} says ${ban}"), "I can't $1").into_owned()
+}
+
 /// The first word of what a doctor has forbidden, in a text in normal spelling.
 pub(crate) fn forbidden(text: &str) -> Option<&str> {
     let order = pattern!(
-        r"\b(?:{DOCTOR}|physio) (?:has )?(?:says|said|told me) (?:that )?(?:(?:no|not to|to stop|i (?:can|must|should) not) (\w+)|to (rest))"
+        r"\b(?:{DOCTOR}|physio) (?:has )?(?:says|said|told me|ordered|advised(?: me)?|wants me|prescribed|put me on) (?:that )?(?:(?:no|not to|to stop|against|i (?:can|must|should) not) (\w+)|(?:to|bed|complete|total|(?:\d+|a) (?:days?|weeks?)(?: of)?) (rest)\b)"
     );
     let parts = order.captures(text)?;
-    let word = parts.get(1).or(parts.get(2))?;
+    // "No rest" and "no restrictions" forbid nothing.
+    let word = parts.get(1).filter(|word| !word.as_str().starts_with("rest")).or(parts.get(2))?;
     let is_denied = pattern!(r"^ (?:restrictions?|limits?|limitations?|ban|problems?|issues?)\b");
     (!is_denied.is_match(&text[word.end()..])).then_some(word.as_str())
 }

@@ -65,6 +65,7 @@ pub fn read(text: &str, context: &Context) -> Reading {
     if text.chars().count() > MOST_CHARACTERS {
         return Reading { has_rest: true, ..Reading::default() };
     }
+    let text = &doctor::reworded(text);
     let (mut reading, mut earlier) = (Reading::default(), Vec::new());
     for line in text.lines().filter(|line| !line.trim().is_empty()) {
         let (label, line) = answers::label(line);

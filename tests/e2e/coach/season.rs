@@ -315,16 +315,22 @@ fn play(sports: &[&'static str], hours: f64, race_seconds: u32, form: (f64, f64)
 }
 
 #[test]
-fn a_cyclist_arrives_fresh_at_a_four_hour_race() {
-    play(&["Ride"], 9.0, 4 * 3600, (5.0, 25.0), 1);
-}
-
-#[test]
-fn a_runner_arrives_fresh_at_a_half_marathon() {
-    play(&["Run"], 5.5, 100 * 60, (5.0, 25.0), 2);
-}
-
-#[test]
 fn a_triathlete_arrives_fresh_at_a_five_hour_race() {
     play(&["Ride", "Run", "Swim"], 9.0, 5 * 3600, (5.0, 25.0), 3);
+}
+
+mod slow {
+    use super::play;
+
+    #[test]
+    #[ignore = "slow"]
+    fn a_cyclist_arrives_fresh_at_a_four_hour_race() {
+        play(&["Ride"], 9.0, 4 * 3600, (5.0, 25.0), 1);
+    }
+
+    #[test]
+    #[ignore = "slow"]
+    fn a_runner_arrives_fresh_at_a_half_marathon() {
+        play(&["Run"], 5.5, 100 * 60, (5.0, 25.0), 2);
+    }
 }

@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 use super::disk_fault;
 use crate::suite::{an_interrupted_commit_heals, change, expecting};
-use crate::{FILE_LIMIT, FolderStore, Store, StoreError};
+use crate::{Change, ContentId, FILE_LIMIT, FolderStore, Store, StoreError};
 
 fn open() -> (FolderStore, TempDir) {
     let parent = TempDir::new().unwrap();
@@ -137,4 +137,18 @@ async fn a_file_given_as_the_folder_is_a_wrong_setting() {
     let store = FolderStore::new(file.path().to_owned());
     assert!(store.read(&["a.json"], &[]).await.unwrap_err().is_setting());
     assert!(store.lock(Duration::ZERO).await.unwrap_err().is_setting());
+}
+
+#[tokio::test]
+async fn a_listing_sees_an_edit_that_follows_the_commit_at_once_and_keeps_the_size() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = FolderStore::new(folder.path().to_owned());
+    let listed = async || store.read(&[], &[""]).await.unwrap().listed["a.json"].clone();
+    let writes = vec![("a.json".to_owned(), Some(b"[1]".to_vec()))];
+    for edit in [b"[2]", b"[3]", b"[4]"] {
+        store.commit(&Change { writes: writes.clone(), ..Change::default() }).await.unwrap();
+        assert_eq!(listed().await, ContentId::of(b"[1]"));
+        std::fs::write(folder.path().join("a.json"), edit).unwrap();
+        assert_eq!(listed().await, ContentId::of(edit));
+    }
 }
