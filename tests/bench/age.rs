@@ -14,7 +14,7 @@ use crate::rig::{Rig, date, day_of};
 use athlete::Athlete;
 
 /// Each row is the median of the block of four weeks that ends there.
-const WEEKS: [usize; 5] = [5, 13, 26, 52, 78];
+const WEEKS: [usize; 7] = [5, 13, 26, 52, 78, 104, 156];
 
 pub(crate) fn print(program: &Path) {
     // A newcomer's records grow with the loop. Three years are all that is kept, so those do not.

@@ -209,6 +209,14 @@ impl<'a> Situation<'a> {
                 && parts.map_or_else(is_assumed, |parts| parts.values().any(rules_out)))
     }
 
+    /// Whether an injury, as long as it is marked, rules out a sport of the race on its day.
+    pub fn is_hurt_for(&self, race: &Race) -> bool {
+        race.families()
+            .into_iter()
+            .filter_map(Sport::of)
+            .any(|sport| self.is_hurt(sport, race.date))
+    }
+
     /// The open workouts, from today on, in a sport that an injury rules out.
     pub fn hurting_workouts(&self) -> impl Iterator<Item = &'a Event> {
         let days = self.inputs.self_report.injured.range(self.today()..);

@@ -113,14 +113,20 @@ pub fn is_overruled(situation: &Situation, now: &CheckIn) -> bool {
         && !situation.has_trained_today()
 }
 
-/// Today's stored plan under today's verdict and stage. One that was made for another verdict is made
-/// anew, so that no file advises what the verdict no longer does.
+/// Today's stored plan under today's verdict and stage. One that was made for another verdict, or
+/// has been done since, is made anew, so that no file advises what the coach no longer does.
 pub fn current(situation: &Situation) -> Option<TodayPlan> {
     let stored = situation.log.today.as_ref()?;
     if stored.date != situation.today() {
         return Some(stored.clone());
     }
     let checkin = CheckIn::of(situation, Answers::default(), None);
+    let done = situation.inputs.athlete.activities_in(Window::ending(stored.date, 1)).len();
+    let since_done = (done > stored.activities_before)
+        .then(|| plan(situation, checkin.clone(), Ask::default()).plan);
+    if let Some(plan) = since_done.filter(|plan| plan.advice == Advice::Done) {
+        return Some(plan);
+    }
     let verdict = |checkin: &CheckIn| (checkin.light.max(Light::Green), checkin.keeps_intensity);
     if verdict(&checkin) == verdict(&stored.checkin) {
         return Some(TodayPlan {

@@ -219,6 +219,7 @@ impl Imported {
         Self {
             start: full.start,
             day: None,
+            part_of_day: None,
             origin: named.origin,
             revised: self.revised,
             strava_id: named.strava_id.clone(),

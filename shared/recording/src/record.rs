@@ -25,6 +25,8 @@ pub struct Imported {
     pub start: DateTime<Utc>,
     /// The athlete's date, for a workout that was logged without a time.
     pub day: Option<NaiveDate>,
+    /// Such as `morning`, if the athlete said so when logging it.
+    pub part_of_day: Option<String>,
     #[serde(default)]
     pub origin: Origin,
     /// When it was imported, or last changed by a later import.

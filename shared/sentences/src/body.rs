@@ -44,8 +44,17 @@ pub(crate) fn aside(main: Option<&Intent>, clause: &Clause) -> Option<Intent> {
 /// As [`read`], whatever stands before the telling words.
 pub(crate) fn guess(clause: &Clause) -> Option<Intent> {
     ailment(clause, |clause, words| {
-        Some(clause.text[words.find(&clause.text)?.end()..].trim_start())
+        let after = &clause.text[words.find(&clause.text)?.end()..];
+        (!is_over(after) && !clause.text.contains("ruled out")).then_some(after.trim_start())
     })
+}
+
+/// Whether the words after an ailment say that the athlete does not have it.
+fn is_over(after: &str) -> bool {
+    let words = pattern!(
+        r"\b(?:gone|over|cleared|healed|better|free|no more|last week|jab|shot|vaccine|vaccination|booster|prevention|negative|ruled out)\b"
+    );
+    words.is_match(after) && !after.contains("all over") && !after.contains("not ")
 }
 
 /// Whether the clause has these words, after known ones only. Gives what follows them.
@@ -55,8 +64,7 @@ fn tells<'a>(clause: &'a Clause, words: &Regex) -> Option<&'a str> {
     let before =
         pattern!(r"\b(?:{MUSCLES}|{JOINTS}|x - ray|x-ray)\b|<d\d+>").replace_all(before, "");
     let is_known = before.split_whitespace().all(|word| LEAD.split(' ').any(|it| it == word));
-    let is_over = pattern!(r"\b(?:gone|over|cleared|healed|better|free|no more|last week|jab|shot|vaccine|vaccination|booster|prevention|negative)\b").is_match(after) && !after.contains("all over") && !after.contains("not ");
-    (is_known && !is_over).then_some(after.trim_start())
+    (is_known && !is_over(after)).then_some(after.trim_start())
 }
 
 /// `tells` finds the telling words, and gives what follows them.
@@ -110,7 +118,8 @@ fn ailment<'a>(
         () if is_said_of_me(pattern!(r"\b(?:sore|stiff|achy|aching|doms)\b")) => Ailment::Sore,
         () => return None,
     };
-    let is_current = clause.has(pattern!(r"\bhave had\b"))
+    let is_current = clause.has(pattern!(r"\b(?:have had|since)\b"))
+        || clause.has(pattern!(r"\bjust had .*(?:surgery|operation)|(?:surgery|operation)\b.*<d"))
         || (clause.is_of_today() && !clause.days().is_empty());
     let is_history = clause.has(pattern!(r"\b(?:had|felt)\b")) && !is_current;
     let lasts = clause.has(pattern!(r"\b(?:until|till|through|next|out for|off for|rest for)\b"))
@@ -204,7 +213,7 @@ fn ratings(clause: &Clause) -> Option<Intent> {
 
 fn illness() -> &'static Regex {
     pattern!(
-        r"\b(?:flu|influenza|fever|feverish|covid|virus|bronchitis|pneumonia|tonsillitis|sinusitis|strep|norovirus|gastro|infection|food poisoning|migraine|diarrh?o?ea|vomiting|throwing up|chills|cough|coughing|sniffles|lurgy|down with something|their cold|sore throat|throat (?:is |feels )?(?:\w+ )?(?:sore|hurts)|(?:blocked|runny|stuffy) nose|(?:a|head|chest|bad|nasty|stinking|streaming|heavy|the|kids|rotten|of) cold|(?:stomach|tummy|a) bug|a temperature|under the weather|unwell|poorly)\b|^(?:i am )?not (?:feeling )?(?:very |too )?well\b|^i do not feel (?:very |too )?well\b"
+        r"\b(?:flu|influenza|fever|feverish|covid|virus|bronchitis|tonsillitis|sinusitis|strep|norovirus|gastro|infection|food poisoning|migraine|diarrh?o?ea|vomiting|throwing up|chills|cough|coughing|sniffles|lurgy|down with something|their cold|sore throat|throat (?:is |feels )?(?:\w+ )?(?:sore|hurts)|(?:blocked|runny|stuffy) nose|(?:a|head|chest|bad|nasty|stinking|streaming|heavy|the|kids|rotten|of) cold|(?:stomach|tummy|a) bug|a temperature|my temp(?:erature)? is (?:3[89]|4[01]|10[0-5])|temp(?:erature)? (?:of )?(?:3[89]|40|10[0-4])\.\d|under the weather|unwell|poorly)\b|^(?:i am )?not (?:feeling )?(?:very |too )?well\b|^i do not feel (?:very |too )?well\b"
     )
 }
 

@@ -325,6 +325,7 @@ fn kept_together(text: &str) -> String {
     pattern!(r"\b(nice|sick|short|yes) and (easy|steady|tired|sweet|no)\b")
         .replace_all(&text, "${1}_and_$2")
         .replace(" - do", "do")
+        .replace(" since <d", "_since_<d")
         .replace("any day but ", "any day except ")
         .replace("every day but ", "every day except ")
 }

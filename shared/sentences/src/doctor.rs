@@ -1,13 +1,12 @@
 //! What needs a doctor, and a doctor's word that it is over.
 
+use chrono::NaiveDate;
 use regex_lite::Regex;
 
 use crate::clause::{Clause, JOINTS, MUSCLES};
 use crate::{Ailment, Intent, Reading, pattern};
 
 const DOCTOR: &str = "(?:(?:my|the|a) )?(?:doctor|doc|gp|cardiologist|surgeon|consultant|hospital)";
-/// Stands for a part of the body, where a doctor has forbidden a sport.
-pub const DOCTORS_ORDER: &str = "doctor's order";
 pub(crate) const URINE: &str = "(?:urine|pee|wee)";
 pub(crate) const NO_WEIGHT: &str = "(?:can not|unable to) (?:(?:put|bear|take) (?:any )?weight|(?:walk|stand) on (?:it|my (?:left |right )?(?:foot|leg|ankle|knee)))";
 const TRAIN: &str =
@@ -15,41 +14,78 @@ const TRAIN: &str =
 
 pub(crate) fn alarming() -> &'static Regex {
     pattern!(
-        r"\b(?:chest (?:pains?|hurts|tightness|(?:is|was|feels|felt) (?:\w+ )?tight)|(?:pains?|tightness|pressure|tight feeling|discomfort) in (?:my|the) chest|tight chest|palpitations|irregular heart ?beat|heart (?:\w+ ){{0,2}}(?:racing|skipping|skips|skipped|fluttering)|skipping beats|(?:almost |nearly )?(?:fainted|passed out|blacked out|collapsed)|short(?:ness)? of breath|(?:can|could) not (?:catch my breath|breathe)|(?:myo|peri)carditis|concuss(?:ion|ed)|hit my head|coughing (?:up )?blood|blood clot|dvt|rhabdo\w*|blood in (?:my )?{URINE}|{URINE} (?:is|was|looks|looked|went|turned) (?:\w+ )?(?:brown|red|cola)|(?:brown|cola(?: colou?red)?) {URINE})\b"
+        r"\b(?:chest (?:pains?|hurts|tightness|(?:is|was|feels|felt) (?:\w+ )?tight)|(?:pains?|tightness|pressure|tight feeling|discomfort) in (?:my|the) chest|tight chest|palpitations|irregular heart ?beat|heart (?:\w+ ){{0,2}}(?:racing|skipping|skips|skipped|fluttering)|skipping beats|(?:almost |nearly )?(?:fainted|passed out|blacked out|collapsed)|short(?:ness)? of breath|(?:can|could) not (?:catch my breath|breathe)|(?:myo|peri)carditis|concuss(?:ion|ed)|hit my head|cough(?:ing|ed) (?:up )?blood|blood clot|dvt|rhabdo\w*|blood in (?:my )?{URINE}|{URINE} (?:is|was|looks|looked|went|turned) (?:\w+ )?(?:brown|red|cola)|(?:brown|cola(?: colou?red)?) {URINE})\b"
     )
 }
 
+/// What is no emergency, and still needs a doctor's word before any training.
 pub(crate) fn broken() -> &'static Regex {
     pattern!(
-        r"\b(?:fractured?|dislocated|ruptured|(?:broke|broken|cracked) (?:my |a |an |\d+ |some )?(?:left |right )?(?:{JOINTS}|legs?|arms?|bones?|femur|pelvis|fingers?)|(?:tore|torn) (?:my |a |an )?(?:left |right )?(?:acl|meniscus|ligaments?|achilles|tendons?)|(?:{JOINTS}|leg|arm) is (?:broken|fractured)|(?:heard|felt) (?:a|something) (?:\w+ )?(?:pop|snap) in (?:my |the )?(?:left |right )?(?:{JOINTS}|{MUSCLES})|{NO_WEIGHT})\b"
+        r"\b(?:pneumonia|glandular fever|mononucleosis|(?:have|got) mono|(?:bone )?stress reaction|had (?:\w+ )?(?:surgery|an operation)|fractured?|dislocated|ruptured|(?:broke|broken|cracked) (?:my |a |an |\d+ |some )?(?:left |right )?(?:{JOINTS}|legs?|arms?|bones?|femur|pelvis|fingers?)|(?:tore|torn) (?:my |a |an )?(?:left |right )?(?:acl|meniscus|ligaments?|achilles|tendons?)|(?:{JOINTS}|leg|arm) is (?:broken|fractured)|(?:heard|felt) (?:a|something) (?:\w+ )?(?:pop|snap) in (?:my |the )?(?:left |right )?(?:{JOINTS}|{MUSCLES})|{NO_WEIGHT})\b"
     )
 }
+
+const SAYS: &str = "(?:says|said|told me|ordered|advised(?: me)?|wants me|prescribed|put me on)";
 
 /// A text as it was typed, with "no running, doctor's orders" and its like in the words that the rules know.
 pub(crate) fn reworded(text: &str) -> String {
-    const ORDERS: &str =
-        "(?:on |by |per )?(?:my |the )?(?<who>doctor|doc|gp|physio|surgeon)['’]?s?['’]? orders?";
+    const WHO: &str = "(?<who>doctor|doc|gp|physio|surgeon|cardiologist|consultant)";
+    const OWNER: &str = "(?:on |by |per )?(?:my |the )?";
+    const ORDERS: &str = "['’]?s?['’]? orders?";
     const BAN: &str = "(?:no|not to|to rest|i can['’ ]?(?:no)?t)";
-    let after =
-        pattern!(r"(?im)(?<start>^|[.,!] )(?<ban>{BAN} [^.,;!?\n]+?)[ .,;!(–—-]+{ORDERS}\b\)?");
-    let before = pattern!(r"(?i)\b{ORDERS}(?: are| is)?[ :,–—-]+(?<ban>{BAN})\b");
-    let unnamed = pattern!(
-        r"(?i)^i(?:['’]?m| am|['’]?ve been| have been| was) (?:not allowed|told not) to (\w+ (?:for|until))\b"
-    );
-    let text = after.replace_all(text, "${start}${who} says ${ban}");
-    unnamed.replace(&before.replace_all(&text, "${who} says ${ban}"), "I can't $1").into_owned()
+    let forms = [
+        (
+            pattern!(
+                r"(?im)(?<start>^|[.,!] )(?<ban>{BAN} [^.,;!?\n]+?)[ .,;!(–—-]+{OWNER}{WHO}{ORDERS}\b\)?"
+            ),
+            "${start}${who} says ${ban}",
+        ),
+        (
+            pattern!(r"(?i)\b{OWNER}{WHO}{ORDERS}(?: are| is)?[ :,–—-]+(?<ban>{BAN})\b"),
+            "${who} says ${ban}",
+        ),
+        (pattern!(r"(?i)\b(?<first>{WHO} {SAYS} no \w+)(?:,| and|, and) no\b"), "${first} or"),
+        (
+            pattern!(
+                r"(?i)\b(?<first>{WHO} {SAYS} [^.,;!?\n]+?)(?:,| and|, and) (?<ban>no \w+ (?:for|until))\b"
+            ),
+            "${first}, ${who} says ${ban}",
+        ),
+        (
+            pattern!(
+                r"(?i)^i(?:['’]?m| am|['’]?ve been| have been| was) (?:not allowed|told not) to (\w+ (?:for|until))\b"
+            ),
+            "I can't $1",
+        ),
+    ];
+    forms
+        .into_iter()
+        .fold(text.to_owned(), |text, (form, plain)| form.replace_all(&text, plain).into_owned())
 }
 
-/// The first word of what a doctor has forbidden, in a text in normal spelling.
-pub(crate) fn forbidden(text: &str) -> Option<&str> {
+pub fn mentions_a_doctor(text: &str) -> bool {
+    pattern!(r"(?i)\b(?:{DOCTOR}|physio\w*)\b").is_match(text)
+}
+
+/// The words for what a doctor has forbidden, in a text in normal spelling. `rest` stands for all training.
+fn forbidden(text: &str) -> Vec<&str> {
+    const SPAN: &str = r"(?:\d+|a|a few|a couple of) (?:days?|weeks?|months?)";
     let order = pattern!(
-        r"\b(?:{DOCTOR}|physio) (?:has )?(?:says|said|told me|ordered|advised(?: me)?|wants me|prescribed|put me on) (?:that )?(?:(?:no|not to|to stop|against|i (?:can|must|should) not) (\w+)|(?:to|bed|complete|total|(?:\d+|a) (?:days?|weeks?)(?: of)?) (rest)\b)"
+        r"^(?:{DOCTOR}|(?:my |the )?physio) (?:has )?{SAYS} (?:that )?(?:(?:no|not to|against|i (?:can|must|should) not|(?:to |i (?:must|should|have to|need to) )?(?:stop|avoid|hold off(?: on)?|stay off|lay off|take a break from|(?:take )?{SPAN} off(?: from)?)) (?:the )?(\w+)(?: or (\w+))?|(?:(?:to|i (?:must|should|need|need to)|bed|complete|total|{SPAN}(?: of)?) )?(rest)\b|(?:to take )?{SPAN} (off)$)"
     );
-    let parts = order.captures(text)?;
-    // "No rest" and "no restrictions" forbid nothing.
-    let word = parts.get(1).filter(|word| !word.as_str().starts_with("rest")).or(parts.get(2))?;
-    let is_denied = pattern!(r"^ (?:restrictions?|limits?|limitations?|ban|problems?|issues?)\b");
-    (!is_denied.is_match(&text[word.end()..])).then_some(word.as_str())
+    let Some(parts) = order.captures(text) else { return Vec::new() };
+    let after = &text[parts[0].len()..];
+    // "No rest" and "no running restrictions" forbid nothing, and "rest days" are advice.
+    let is_denied = pattern!(
+        r"^ (?:restrictions?|limits?|limitations?|ban|problems?|issues?|days?|is|was|of|more|heart|hr|pulse)\b"
+    );
+    let named = [1, 2].into_iter().filter_map(|at| parts.get(at)).map(|word| word.as_str());
+    let rest = parts.get(3).or(parts.get(4)).map(|_| "rest");
+    named
+        .filter(|word| !word.starts_with("rest"))
+        .chain(rest)
+        .filter(|_| !is_denied.is_match(after))
+        .collect()
 }
 
 /// A visit to a doctor, or a doctor's order. One without an end that a plan can reach is a stop.
@@ -58,15 +94,26 @@ pub(crate) fn read(clause: &Clause) -> Option<Intent> {
     {
         return Some(Intent::Courtesy);
     }
-    let is_own =
-        clause.has(pattern!(r"^(?:{DOCTOR}|(?:my |the )?physio)\b")) && !clause.is_question;
-    let forbidden = forbidden(&clause.text).filter(|_| is_own)?;
+    let forbidden = Some(forbidden(&clause.text)).filter(|_| !clause.is_question)?;
     let stop = Intent::Ailing(Ailment::Broken, None);
-    if crate::clause::sport(forbidden).is_none() {
-        return pattern!(r"^(?:train|exercis|sport|rest)").is_match(forbidden).then_some(stop);
+    if forbidden
+        .iter()
+        .any(|word| pattern!(r"^(?:train(?:ing)?$|exercis|sport|rest)").is_match(word))
+    {
+        return Some(stop);
     }
-    let last = clause.dates().and_then(|dates| dates.last().copied());
-    Some(last.map_or(stop, |last| Intent::Ailing(Ailment::Injured, Some(last))))
+    forbidden.iter().find_map(|word| crate::clause::sport(word))?;
+    Some(last_day(clause).map_or(stop, |last| Intent::Ailing(Ailment::Injured, Some(last))))
+}
+
+/// Each sport that the clause's order forbids for a time.
+pub(crate) fn details(clause: &Clause) -> Vec<Intent> {
+    let sports = forbidden(&clause.text).into_iter().filter_map(crate::clause::sport);
+    sports.filter_map(|sport| Some(Intent::Forbidden(sport, last_day(clause)?))).collect()
+}
+
+fn last_day(clause: &Clause) -> Option<NaiveDate> {
+    clause.dates()?.last().copied()
 }
 
 /// Only a clearance with nothing added is a whole one.

@@ -35,6 +35,8 @@ pub enum Intent {
     MissedOn(NaiveDate, Option<Sport>),
     /// The message's finished workout is not the first of its day.
     Another,
+    /// It was done in this part of the day, such as `morning`.
+    During(String),
     /// It takes the place of one that was told earlier.
     Correction,
     /// Days without training.
@@ -54,6 +56,8 @@ pub enum Intent {
     /// The part that the message's ailment is in, or "". With the sports that it rules out, unless
     /// those are what any injury rules out.
     Hurts(String, Vec<Sport>),
+    /// A doctor rules out this sport, up to and including this day.
+    Forbidden(Sport, NaiveDate),
     /// The part that the message's recovery is about.
     Healed(String),
     /// A doctor allows some training, or all of it later.
@@ -118,7 +122,7 @@ pub enum Ailment {
     Sore,
     Injured,
     Ill,
-    /// A fracture, a dislocation or a torn ligament.
+    /// A fracture, a torn ligament, an operation or a grave illness.
     Broken,
     /// Chest pain, fainting and their like: a doctor comes before any plan.
     Alarming,
@@ -170,9 +174,11 @@ impl Intent {
         matches!(
             self,
             Self::Hurts(..)
+                | Self::Forbidden(..)
                 | Self::Healed(_)
                 | Self::MissedOn(..)
                 | Self::Another
+                | Self::During(_)
                 | Self::Correction
         )
     }

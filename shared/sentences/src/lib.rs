@@ -23,7 +23,7 @@ use chrono::{NaiveDate, Weekday};
 
 use clause::Clause;
 pub use clause::MOST_DAYS;
-pub use doctor::DOCTORS_ORDER;
+pub use doctor::mentions_a_doctor;
 pub use intent::{Ailment, Intent, Pick, Sport, Threshold, Topic};
 pub use mail::own_words;
 pub use signs::{mentions_a_fever, mentions_a_warning_sign};
@@ -65,7 +65,7 @@ pub fn read(text: &str, context: &Context) -> Reading {
     if text.chars().count() > MOST_CHARACTERS {
         return Reading { has_rest: true, ..Reading::default() };
     }
-    let text = &doctor::reworded(text);
+    let text = &signs::reworded(&doctor::reworded(text));
     let (mut reading, mut earlier) = (Reading::default(), Vec::new());
     for line in text.lines().filter(|line| !line.trim().is_empty()) {
         let (label, line) = answers::label(line);
@@ -130,8 +130,11 @@ impl Reading {
             ];
             let intent = rules.into_iter().find_map(|rule| rule(&clause));
             let intent = intent.filter(|it| !clause.is_supposed || it.changes_nothing());
-            let detail =
-                (intent == Some(Intent::Missed)).then(|| training::missed_on(&clause)).flatten();
+            let details = match intent {
+                Some(Intent::Missed) => training::missed_on(&clause).into_iter().collect(),
+                Some(Intent::Ailing(Ailment::Injured, _)) => doctor::details(&clause),
+                _ => Vec::new(),
+            };
             let aside = body::aside(intent.as_ref(), &clause);
             match intent {
                 Some(intent) => self.intents.push(intent),
@@ -141,7 +144,7 @@ impl Reading {
                 }
                 None => self.has_rest = true,
             }
-            self.intents.extend(detail.into_iter().chain(aside));
+            self.intents.extend(details.into_iter().chain(aside));
         }
     }
 }

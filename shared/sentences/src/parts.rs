@@ -1,14 +1,22 @@
 //! Which parts of the body a message is about, and which sports they rule out.
 
 use crate::clause::{self, JOINTS, MUSCLES};
-use crate::{Ailment, Context, Intent, Reading, Sport, doctor, pattern};
+use crate::{Ailment, Context, Intent, Reading, Sport, pattern};
 
 /// `message` is in normal spelling.
 pub(crate) fn add(reading: &mut Reading, message: &str, context: &Context) {
     let is_hurt = |it: &Intent| matches!(it, Intent::Ailing(Ailment::Injured | Ailment::Sore, _));
     let hurts = reading.intents.iter().any(is_hurt);
     let has_healed = reading.intents.contains(&Intent::Recovered(Some(Ailment::Injured)));
-    let named = if hurts { denied(message) } else { Vec::new() };
+    let mut named = if hurts { denied(message) } else { Vec::new() };
+    // What a doctor forbids lasts as long as the order says.
+    let is_ordered = |sport: &Sport| {
+        reading
+            .intents
+            .iter()
+            .any(|it| matches!(it, Intent::Forbidden(forbidden, _) if forbidden == sport))
+    };
+    named.retain(|sport| !is_ordered(sport));
     if !named.is_empty() {
         let is_dated = pattern!(r"\b(?:today|tonight)\b").is_match(message);
         reading.intents.retain(|it| is_dated || *it != Intent::Off(vec![context.today]));
@@ -33,9 +41,7 @@ pub(crate) fn add(reading: &mut Reading, message: &str, context: &Context) {
             }
         }
     }
-    if !named.is_empty() && doctor::forbidden(message).is_some() {
-        details.push(Intent::Hurts(doctor::DOCTORS_ORDER.to_owned(), named));
-    } else if !named.is_empty() && !details.iter().any(|it| matches!(it, Intent::Hurts(..))) {
+    if !named.is_empty() && !details.iter().any(|it| matches!(it, Intent::Hurts(..))) {
         details.push(Intent::Hurts(String::new(), named));
     }
     reading.intents.extend(details);

@@ -1,7 +1,7 @@
 //! One spelling for each word: lower case, no contractions, numbers as digits, typos mended.
 
 /// Each word, then how else people write it.
-const SPELLINGS: [(&str, &str); 56] = [
+const SPELLINGS: [(&str, &str); 58] = [
     ("i am", "i'm im"),
     ("i have", "i've ive"),
     ("i will", "i'll"),
@@ -17,6 +17,8 @@ const SPELLINGS: [(&str, &str); 56] = [
     ("have not", "haven't havent"),
     ("could not", "couldn't couldnt"),
     ("would not", "wouldn't wouldnt"),
+    ("should not", "shouldn't shouldnt"),
+    ("must not", "mustn't mustnt"),
     ("what is", "whats wats"),
     ("what", "wat wot"),
     ("week", "wk"),

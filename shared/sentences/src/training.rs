@@ -78,11 +78,19 @@ fn in_the_last_week(day: Day, today: NaiveDate) -> Option<NaiveDate> {
 pub(crate) fn add_place_in_the_day(reading: &mut Reading, text: &str) {
     let correcting = pattern!(r"(?i)\b(?:actually|sorry|oops|correction|i meant?)\b");
     let adding = pattern!(
-        r"(?i)\b(?:another|second|2nd|again|more|as well|also (?:ran|rode|swam|did|went|jogged|cycled)|morning|lunch(?:time)?|(?:after|before|to|from) work|home|afternoon|evening|tonight)\b"
+        r"(?i)\b(?:another|second|2nd|again|more|as well|also (?:ran|rode|swam|did|went|jogged|cycled))\b"
     );
+    let parts = [
+        ("morning", pattern!(r"(?i)\b(?:morning|(?:before|to) work)\b")),
+        ("midday", pattern!(r"(?i)\blunch(?:time)?\b")),
+        ("afternoon", pattern!(r"(?i)\bafternoon\b")),
+        ("evening", pattern!(r"(?i)\b(?:evening|tonight|(?:after|from) work|home)\b")),
+    ];
     if reading.intents.iter().any(|it| matches!(it, Intent::Trained { .. })) {
         let correction = correcting.is_match(text).then_some(Intent::Correction);
         reading.intents.extend(correction.or(adding.is_match(text).then_some(Intent::Another)));
+        let part = parts.into_iter().find(|(_, words)| words.is_match(text));
+        reading.intents.extend(part.map(|(name, _)| Intent::During(name.to_owned())));
     }
 }
 

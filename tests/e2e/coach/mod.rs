@@ -1,6 +1,7 @@
 //! The coach: its commands through the built program, and whole seasons of its loop.
 
 mod athlete;
+mod beginner;
 mod chat;
 mod commands;
 mod goals;

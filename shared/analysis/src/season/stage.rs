@@ -203,8 +203,11 @@ impl Season {
         // A plan of the athlete's own that has its easy weeks keeps them, up to the peak.
         let week = inputs.athlete.events_in(Window::new(start, start.plus(6))).iter();
         let own = week.filter(|event| event.is_training() && event.external_id.is_none()).count();
-        let follows_own_plan =
-            own >= 3 && to_peak >= Some(0) && self.inferred.is_some_and(|it| it.is_planned);
+        let has_own_plan = own >= 3 && self.inferred.is_some_and(|it| it.is_planned);
+        // So does the week in which the coach has taken it over.
+        let planned = inputs.planning.planned_weeks.get(&start);
+        let took_over = planned.is_some_and(|(_, weeks)| *weeks > PEAK_WEEKS && *weeks != length);
+        let follows_own_plan = to_peak >= Some(0) && (has_own_plan || took_over);
         let declared = declared(inputs, date);
         let (basis, (week, weeks)) = (declared
             .map(|(block, week)| (StageBasis::Declared, (week, block.weeks))))
@@ -317,5 +320,14 @@ mod tests {
         check(&before(4), &counted("build, week 4 of 4, the easy week"), Some("2026-05-18"));
         check(&before(6), &counted("build, week 2 of 4"), Some("2026-06-01"));
         check(&before(15), &counted("base, week 1 of 4"), Some("2026-06-08"));
+    }
+
+    #[test]
+    fn a_week_that_the_coach_took_over_keeps_its_place_in_the_athletes_block() {
+        let mut case =
+            Case::on("2026-05-26").event(60, json!({"category": "RACE_A", "sport": "Ride"}));
+        assert_eq!(case.assessed().stage.weeks, 4);
+        case.planning.planned_weeks.insert("2026-05-25".parse().unwrap(), (5, 6));
+        assert_eq!(case.assessed().stage.to_string(), "build, week 5 of 6");
     }
 }

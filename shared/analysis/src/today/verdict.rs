@@ -132,8 +132,8 @@ impl Verdict {
         };
         let causes = concerns(true);
         let is_injured = causes.contains(&Concern::Injury);
-        let mut spared = if is_injured { inputs.self_report.spared.clone() } else { Vec::new() };
-        if causes.contains(&Concern::Soreness) || (is_injured && spared.is_empty()) {
+        let mut spared = if is_injured { spared_by_injury(inputs) } else { Vec::new() };
+        if causes.contains(&Concern::Soreness) {
             spared.push(Family::Run);
         }
         Self {
@@ -223,8 +223,25 @@ fn illness(inputs: &Inputs) -> Sign {
         health::is_returning(inputs, today).then_some(Concern::Returning),
         said.injured.contains(&today).then_some(Concern::Injury),
     ];
-    let asks = if concerns == [None; 2] { Unknown } else { Modify };
+    let asks = match concerns {
+        [None, None] => Unknown,
+        [_, Some(_)] if rules_out_the_race(inputs) => Skip,
+        _ => Modify,
+    };
     Sign::new(asks, concerns.into_iter().flatten())
+}
+
+/// Unless the athlete has named another sport, it is running.
+fn spared_by_injury(inputs: &Inputs) -> Vec<Family> {
+    let named = &inputs.self_report.spared;
+    if named.is_empty() { vec![Family::Run] } else { named.clone() }
+}
+
+/// Whether today has a race with a sport that the injury rules out.
+fn rules_out_the_race(inputs: &Inputs) -> bool {
+    let races = event::all(inputs.athlete, &inputs.planning.goals, inputs.today);
+    let mut sports = races.iter().filter(|race| race.date == inputs.today).flat_map(Race::families);
+    sports.any(|sport| spared_by_injury(inputs).contains(&sport))
 }
 
 fn heat(inputs: &Inputs, is_race_day: bool) -> Sign {

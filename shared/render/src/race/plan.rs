@@ -239,11 +239,16 @@ impl Sheet {
         let (is_stopped, reason) =
             (verdict.causes.contains(&Concern::AwaitsDoctor), verdict.reason());
         let is_advised_against = days == 0 && verdict.recommendation >= Recommendation::Modify;
+        let is_ruled_out = situation.is_hurt_for(race);
         let warnings = [
             (is_advised_against, reason.as_str()),
             (
                 is_stopped && days > 0,
                 "Do not start unless a doctor has cleared you, whatever this plan says.",
+            ),
+            (
+                !is_stopped && days > 0 && is_ruled_out,
+                "An injury or a doctor's order lasts until race day. Do not start unless that is over, whatever this plan says.",
             ),
             (
                 !is_stopped

@@ -371,6 +371,30 @@ fn the_signs_that_need_a_doctor_and_a_doctors_words() {
         ("my doctor wants me to restart training", "none"),
         ("doctor said no restrictions", "none"),
         ("the GP said no rest needed", "none"),
+        ("the doctor says rest days are important", "none"),
+        ("the doctor said the rest is fine", "none"),
+        ("doctor says two weeks off work", "none"),
+        ("Doctor says rest for 10 days", "broken"),
+        ("I have a chest infection, doctor says two weeks off", "ill + broken"),
+        ("Physio says 4 weeks off running", "injured"),
+        ("Cardiologist wants me to hold off on exercise until the echo", "broken"),
+        ("The doctor said I shouldn't run the marathon", "broken"),
+        ("I had surgery on my knee yesterday", "broken"),
+        ("I had knee surgery ten years ago", "none"),
+        ("MRI shows a stress reaction in my tibia", "broken"),
+        ("I have pneumonia", "broken"),
+        ("I have glandular fever", "broken"),
+        ("I've never had chest pain like this before", "alarming"),
+        ("I have never had chest pain", "none"),
+        ("My wife thinks I should tell you that I fainted yesterday", "alarming"),
+        ("I should tell you that my son fainted", "none"),
+        ("I coughed up blood this morning", "alarming"),
+        ("Temp 39.2 and shivering, but I want to do my intervals", "ill"),
+        ("temp 39 outside", "none"),
+        ("Had a fever since Sunday", "ill"),
+        ("The doctor ruled out a stress fracture", "none"),
+        ("My knee is pain free", "none"),
+        ("Got my flu jab today", "none"),
         ("last year the doctor ordered no running for a month", "none"),
         ("I can't stand on my pedals on the turbo", "none"),
         ("my pee is dark like coke and my quads are killing me", "alarming"),
@@ -387,10 +411,30 @@ fn the_signs_that_need_a_doctor_and_a_doctors_words() {
     ] {
         assert_eq!(labels(text, &TUESDAY), expected, "{text}");
     }
-    let last = NaiveDate::from_ymd_opt(2026, 4, 20);
-    let no_running = Intent::Hurts("doctor's order".into(), vec![feedzone_sentences::Sport::Run]);
+}
+
+#[test]
+fn each_of_a_doctors_orders_has_its_own_length() {
+    use feedzone_sentences::Sport::{Ride, Run};
+    let [two_weeks, six_weeks] = ["2026-03-23", "2026-04-20"].map(|day| day.parse().unwrap());
     let order = read("doc says no running for 6 weeks", &TUESDAY).intents;
-    assert_eq!(order, [Intent::Ailing(Ailment::Injured, last), no_running]);
+    assert_eq!(
+        order,
+        [Intent::Ailing(Ailment::Injured, Some(six_weeks)), Intent::Forbidden(Run, six_weeks)]
+    );
+    for (text, running, riding) in [
+        ("Doctor says no running for 2 weeks and no cycling for 6 weeks", two_weeks, six_weeks),
+        ("doctor says no running and no cycling for 6 weeks", six_weeks, six_weeks),
+        ("My shin hurts, the GP said no running or cycling for two weeks", two_weeks, two_weeks),
+    ] {
+        let mut orders = read(text, &TUESDAY).intents;
+        orders.retain(|it| matches!(it, Intent::Forbidden(..)));
+        assert_eq!(
+            orders,
+            [Intent::Forbidden(Run, running), Intent::Forbidden(Ride, riding)],
+            "{text}"
+        );
+    }
 }
 
 #[test]

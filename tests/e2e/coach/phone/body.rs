@@ -123,3 +123,40 @@ fn no_to_the_weathers_offer_answers_no_first_question() {
     let answer = phone.say("no");
     assert!(answer.contains("nothing was changed") && !answer.contains("No race"), "{answer}");
 }
+
+#[test]
+fn the_same_part_of_the_day_corrects_a_workout_and_a_correction_keeps_the_effort() {
+    let mut phone = Phone::planned();
+    for (words, minutes) in [
+        ("ran 25 min this morning, easy", &[25.0][..]),
+        ("ran 25 min this morning, easy", &[25.0]),
+        ("ran 25 min this evening, hard", &[25.0, 25.0]),
+        ("ran 20 min before work", &[20.0, 25.0]),
+    ] {
+        phone.say(words);
+        assert_eq!(phone.minutes_today(), minutes, "{words}");
+    }
+    let answer = phone.say("actually I ran 30 min this evening");
+    assert!(answer.contains("effort 7") && !answer.contains("how hard"), "{answer}");
+    assert_eq!(phone.minutes_today(), [20.0, 30.0]);
+}
+
+#[test]
+fn a_doctors_order_outlasts_the_symptom_and_stops_the_race() {
+    let mut phone = Phone::planned();
+    let answer =
+        phone.say("My shin hurts, doctor says no running for 12 weeks and no cycling for 2 weeks");
+    has(
+        &answer,
+        &["until Mon 1 Jun", "no run, no ride", "The order of no ride ends on Mon 23 Mar"],
+    );
+    has(&phone.file("reports/race.md"), &["lasts until race day. Do not start"]);
+    phone.wake("2026-05-24");
+    has(&phone.say("what should I do today"), &["red"]);
+    has(&phone.file("brief.txt"), &["Verdict: skip. Do not start the race"]);
+    has(&phone.say("the doctor has cleared me"), &["lifts the order that stood until Mon 1 Jun"]);
+    has(
+        &phone.say("my physio reckons I could maybe jog"),
+        &["Do only what your doctor or physio allows"],
+    );
+}

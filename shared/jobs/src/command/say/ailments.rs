@@ -3,13 +3,17 @@
 use chrono::NaiveDate;
 use feedzone_analysis::today::ONCE_CLEARED;
 use feedzone_coaching::log::{Entry, Hurts, Log, Trouble};
+use feedzone_coaching::preferences;
 use feedzone_model::{DateExt, Window, format};
 use feedzone_render::words;
-use feedzone_sentences::{Ailment, DOCTORS_ORDER, Intent, MOST_DAYS, Sport};
+use feedzone_sentences::{Ailment, Intent, MOST_DAYS, Sport};
 
 use super::planned;
 use super::turn::Turn;
 use crate::coach::{Reason, cleared, ended};
+
+/// Stands for a part of the body, where a doctor has forbidden a sport.
+const DOCTORS_ORDER: &str = "doctor's order";
 
 const SEE_A_DOCTOR: &str = "Stop training, and get medical advice today. If it is happening now, or is severe, call \
     your emergency number.";
@@ -24,6 +28,8 @@ const PARTLY_CLEARED: &str = "I cannot read that as a clearance for all training
 pub(super) const IN_DOUBT: &str = "If you have chest pain, trouble with your heart or breathing, a hot and swollen calf or brown \
     urine, have fainted or may have broken something: stop training, and get medical advice today. If it is severe, call your emergency number.";
 pub(super) const WITH_A_FEVER: &str = "Never train with a fever.";
+pub(super) const ON_AN_ORDER: &str = "Do only what your doctor or physio allows. For me to follow an order, say it as in \"the \
+    doctor says no running for 6 weeks\".";
 const WHEN_TO_ASK: &str =
     "Have it seen if it is swollen, hurts at rest or when you hop, or lasts a week.";
 const IF_LIFTED: &str = "If your doctor lifts that, say \"the doctor has cleared me\".";
@@ -32,8 +38,10 @@ impl Turn<'_, '_> {
     /// It says what each is understood as.
     pub(super) fn ailments(&mut self, intents: &[Intent]) -> Vec<Entry> {
         let (mut ailments, mut hurts, mut healed) = (Vec::new(), Hurts::new(), Vec::new());
+        let mut orders = Vec::new();
         for intent in intents {
             match intent {
+                Intent::Forbidden(sport, last) => orders.push((planned(*sport), *last)),
                 Intent::Ailing(ailment, last) => ailments.push((*ailment, *last)),
                 Intent::Hurts(part, sports) => hurts
                     .entry(part.clone())
@@ -52,8 +60,8 @@ impl Turn<'_, '_> {
                 _ => {}
             }
         }
-        // Of "I am ill, and ache all over", the illness says it all.
-        ailments.sort_by_key(|(ailment, _)| std::cmp::Reverse(*ailment));
+        // Of "I am ill, and ache all over", the illness says it all. Of two injuries, the longer counts.
+        ailments.sort_by_key(|ailment| std::cmp::Reverse(*ailment));
         ailments.dedup_by(|lighter, graver| {
             lighter.0 != Ailment::Injured || graver.0 == Ailment::Injured
         });
@@ -65,7 +73,7 @@ impl Turn<'_, '_> {
             }
         }
         for ailment in ailments {
-            entries.extend(self.ail(&log.clone().with(&entries), ailment, &hurts));
+            entries.extend(self.ail(&log.clone().with(&entries), ailment, &hurts, &orders));
         }
         entries
     }
@@ -112,6 +120,20 @@ impl Turn<'_, '_> {
             self.add([IF_LIFTED.to_owned()]);
             return entries;
         }
+        let ordered_until = |log: &Log| {
+            log.days
+                .range(today..)
+                .rfind(|(_, day)| day.hurts.contains_key(DOCTORS_ORDER))
+                .map(|(date, _)| *date)
+        };
+        if let Some(last) = ordered_until(log).filter(|_| ordered_until(&after).is_none()) {
+            self.understood(format!(
+                "A doctor has cleared you, which lifts the order that stood until {}.",
+                format::day(last)
+            ));
+            self.add(["If that order still holds, say \"undo\".".to_owned()]);
+            return entries;
+        }
         self.understood(if entries.is_empty() {
             "Good. I had not marked that, so nothing was changed."
         } else {
@@ -133,6 +155,7 @@ impl Turn<'_, '_> {
         log: &Log,
         (ailment, last): (Ailment, Option<NaiveDate>),
         hurts: &Hurts,
+        orders: &[(preferences::Sport, NaiveDate)],
     ) -> Vec<Entry> {
         let today = self.context().today;
         let said = match ailment {
@@ -155,7 +178,7 @@ impl Turn<'_, '_> {
         let last = today.plus(days - 1);
         self.understood(format!("You are {trouble}, from today until {}.", format::day(last)));
         let when_to_ask = (said == Reason::Injured).then(|| WHEN_TO_ASK.to_owned());
-        self.add(match hurts.contains_key(DOCTORS_ORDER) {
+        self.add(match said == Reason::Injured && !orders.is_empty() {
             true => vec![IF_LIFTED.to_owned()],
             false => [format!(
                 "Say \"I am well again\" if it passes sooner, or \"still {trouble}\" if it lasts."
@@ -172,19 +195,23 @@ impl Turn<'_, '_> {
             return entries;
         }
         // A second part adds to the first, and "still injured" prolongs it.
+        let is_named = !hurts.is_empty() || !orders.is_empty();
         let of_day = |date| {
             let day = log.day(date).filter(|day| day.trouble.is_some());
             let unnamed = day.filter(|day| {
-                day.hurts.is_empty() && day.trouble == Some(Trouble::Injured) && !hurts.is_empty()
+                day.hurts.is_empty() && day.trouble == Some(Trouble::Injured) && is_named
             });
             let mut all = day.map(|day| day.hurts.clone()).unwrap_or_default();
             all.extend(unnamed.map(|_| Default::default()));
             all
         };
         for date in Window::new(today, last).dates() {
-            let mut all = of_day(if hurts.is_empty() { today } else { date });
+            let mut all = of_day(if is_named { date } else { today });
             for (part, sports) in hurts {
                 all.entry(part.clone()).or_default().extend(sports);
+            }
+            for (sport, _) in orders.iter().filter(|(_, last)| date <= *last) {
+                all.entry(DOCTORS_ORDER.to_owned()).or_default().insert(*sport);
             }
             entries.extend((!all.is_empty()).then_some(Entry::Hurts(date, all)));
         }
@@ -195,6 +222,13 @@ impl Turn<'_, '_> {
         );
         if !names.is_empty() {
             self.understood(format!("That means {names}."));
+        }
+        for (sport, end) in orders.iter().filter(|(_, end)| *end < last) {
+            self.understood(format!(
+                "The order of no {} ends on {}.",
+                sport.session(),
+                format::day(*end)
+            ));
         }
         entries
     }

@@ -193,6 +193,7 @@ impl Turn<'_, '_> {
             return self.act_on(&sentence, &context, Trust::Relayed).await;
         }
         self.understood("I did not understand that, so nothing was changed.");
+        self.add(sentences::mentions_a_doctor(text).then(|| ailments::ON_AN_ORDER.to_owned()));
         if self.waiting().is_some() {
             self.add([
                 "The last preview still waits as it is. For something else, say the whole change."

@@ -22,8 +22,16 @@ enum Relation {
     Another,
     /// Of the nearest in length.
     Correction,
-    /// It corrects the only one, or the one of the same length.
+    /// It corrects the one of its part of the day. Without that, the only one or the one of the same length.
     Unsaid,
+}
+
+/// What a message says of a workout, beside its day, sport and length.
+struct Told<'a> {
+    relation: Relation,
+    /// Of the day.
+    part: Option<&'a str>,
+    effort: Option<u8>,
 }
 
 impl Turn<'_, '_> {
@@ -32,23 +40,27 @@ impl Turn<'_, '_> {
         intents: &[Intent],
         is_preview: bool,
     ) -> Result<(), Failure> {
-        let told = intents.iter().filter(|it| matches!(it, Intent::Trained { .. }));
-        let relation = match () {
-            () if told.count() > 1 || intents.contains(&Intent::Another) => Relation::Another,
-            () if intents.contains(&Intent::Correction) => Relation::Correction,
-            () => Relation::Unsaid,
+        let told = intents.iter().filter_map(|it| match it {
+            Intent::Trained { date, sport, .. } => Some((date, sport)),
+            _ => None,
+        });
+        let told: Vec<_> = told.collect();
+        let has_two_alike = (1..told.len()).any(|at| told[..at].contains(&told[at]));
+        let part = intents
+            .iter()
+            .find_map(|it| if let Intent::During(part) = it { Some(part.as_str()) } else { None });
+        let (relation, part) = match () {
+            // Of several workouts, it is not known which one a part of the day belongs to.
+            () if has_two_alike || (told.len() > 1 && part.is_some()) => (Relation::Another, None),
+            () if intents.contains(&Intent::Another) => (Relation::Another, part),
+            () if intents.contains(&Intent::Correction) => (Relation::Correction, part),
+            () => (Relation::Unsaid, part),
         };
         for intent in intents {
             if let Intent::Trained { date, sport, minutes, effort } = *intent {
                 let sport = sport.map(|sport| name(sport).to_owned());
-                let workout = Workout {
-                    minutes,
-                    effort: effort.unwrap_or(USUAL_EFFORT),
-                    sport,
-                    date: Some(date),
-                };
-                self.log(workout, relation, is_preview).await?;
-                self.add(effort.is_none().then(|| "You did not say how hard it was. To correct that, say it again with \"easy\", \"steady\" or \"hard\".".to_owned()));
+                let workout = Workout { minutes, effort: USUAL_EFFORT, sport, date: Some(date) };
+                self.log(workout, Told { relation, part, effort }, is_preview).await?;
             }
         }
         Ok(())
@@ -57,10 +69,10 @@ impl Turn<'_, '_> {
     async fn log(
         &mut self,
         workout: Workout,
-        relation: Relation,
+        Told { relation, part, effort }: Told<'_>,
         is_preview: bool,
     ) -> Result<(), Failure> {
-        let Workout { minutes, effort, date, .. } = workout;
+        let Workout { minutes, date, .. } = workout;
         if !(1..=1440).contains(&minutes) {
             return Err(Failure::usage(
                 format!("A workout cannot last {minutes} min"),
@@ -69,22 +81,32 @@ impl Turn<'_, '_> {
         }
         let snapshot = self.snapshot().await?;
         let (mut logged, _) = workout.stored(&snapshot.inputs())?;
-        let sport = logged.sport.as_deref();
-        let (length, day) =
-            (words::duration(f64::from(minutes) * 60.0), date.map(format::day).unwrap_or_default());
-        self.understood(format!(
-            "A {} of {length} on {day}, at effort {effort} of 10.",
-            words::sport(sport, false)
-        ));
         let others = self.logged_beside(&logged).await?;
         let gap = |it: &Imported| {
             (it.elapsed.unwrap_or_default() - logged.elapsed.unwrap_or_default()).abs() as u64
         };
-        let earlier = others.iter().min_by_key(|it| gap(it)).filter(|it| match relation {
-            Relation::Another => false,
-            Relation::Correction => true,
-            Relation::Unsaid => others.len() == 1 || gap(it) == 0,
-        });
+        let of_its_part =
+            others.iter().filter(|it| part.is_some() && it.part_of_day.as_deref() == part);
+        let (of_its_part, nearest) =
+            (of_its_part.min_by_key(|it| gap(it)), others.iter().min_by_key(|it| gap(it)));
+        let earlier = match relation {
+            Relation::Another => None,
+            Relation::Correction => of_its_part.or(nearest),
+            Relation::Unsaid if part.is_some() => of_its_part,
+            Relation::Unsaid => nearest.filter(|it| others.len() == 1 || gap(it) == 0),
+        };
+        // What a correction leaves unsaid stays as it was.
+        let effort = effort.map(f64::from).or(earlier.and_then(|it| it.effort));
+        logged.effort = effort.or(logged.effort);
+        logged.part_of_day =
+            part.map(str::to_owned).or(earlier.and_then(|it| it.part_of_day.clone()));
+        self.understood(format!(
+            "A {} of {} on {}, at effort {} of 10.",
+            words::sport(logged.sport.as_deref(), false),
+            words::duration(f64::from(minutes) * 60.0),
+            date.map(format::day).unwrap_or_default(),
+            logged.effort.unwrap_or_default()
+        ));
         // Logged workouts are told apart by their length, so one of the same length gets a second more.
         while others.iter().any(|it| Some(it) != earlier && it.elapsed == logged.elapsed) {
             logged.elapsed = logged.elapsed.map(|seconds| seconds + 1.0);
@@ -117,6 +139,7 @@ impl Turn<'_, '_> {
             self.steps.sync_afterwards(FollowUp::WakingCoach);
             self.is_synced = false;
         }
+        self.add(effort.is_none().then(|| "You did not say how hard it was. To correct that, say it again with \"easy\", \"steady\" or \"hard\".".to_owned()));
         Ok(())
     }
 
