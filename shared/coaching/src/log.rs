@@ -99,6 +99,16 @@ pub enum Entry {
     Coached(NaiveDate),
 }
 
+impl Day {
+    /// A day away has no other mark, so what hurts then stands for its injury.
+    pub fn is_injured(&self) -> bool {
+        match self.trouble {
+            Some(Trouble::Away) => !self.hurts.is_empty(),
+            other => other == Some(Trouble::Injured),
+        }
+    }
+}
+
 impl Log {
     pub fn day(&self, date: NaiveDate) -> Option<&Day> {
         self.days.get(&date)
@@ -133,7 +143,12 @@ impl Log {
             awaits_doctor: stop.is_some(),
             spared,
             sore: days_of(Trouble::Sore),
-            injured: days_of(Trouble::Injured),
+            injured: self
+                .days
+                .iter()
+                .filter(|(_, day)| day.is_injured())
+                .map(|(date, _)| *date)
+                .collect(),
             answers: checkin.map(|checkin| checkin.answers).unwrap_or_default(),
             whoop: checkin.and_then(CheckIn::whoop),
         }

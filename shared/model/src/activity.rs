@@ -169,9 +169,14 @@ impl Activity {
         self
     }
 
+    /// The athlete told of it, and no device recorded it.
+    pub fn is_logged(&self) -> bool {
+        self.source.as_deref() == Some("CHECK_IN")
+    }
+
     /// From a file, an export or a check-in, and so unknown to Intervals.icu.
     pub fn is_imported(&self) -> bool {
-        matches!(self.source.as_deref(), Some("FILE" | "STRAVA_EXPORT" | "CHECK_IN"))
+        self.is_logged() || matches!(self.source.as_deref(), Some("FILE" | "STRAVA_EXPORT"))
     }
 
     /// Of a type that is done outside, and not on a trainer.

@@ -9,6 +9,9 @@ use crate::{Ailment, Intent, Topic, pattern};
 
 const LEAD: &str = "i am have has had got get getting been be being feel feels feeling felt woke wake waking up with a an the my this that some bit of little slight slightly very really pretty quite so super too still again just now also totally absolutely completely properly proper rather fairly kind kinda sort seriously extremely massively well bad badly nasty awful terrible horrible mild minor sharp dull heavy stinking streaming rotten major serious real high left right both lower upper inner outer in on at is are it its think reckon afraid seems looks like come came coming down caught picked tested positive for running suffering from diagnosed physio doc doctor says said kids his her head man stomach chest chesty scan x ray xray mri showed confirmed confirms shows sinus ear patellar stress plantar tibial much lot lots bloody dead all over as currently definitely officially unfortunately ended managed to gone and old recurring touch spot case loads tons full";
 
+/// What follows the "gone" or "over" of an ailment that has not ended.
+const WORSE: &str = r"(?:up|worse|higher|to|into|from bad|over|past|above|\d+)\b";
+
 pub(crate) fn read(clause: &Clause) -> Option<Intent> {
     if clause.is_question {
         return None;
@@ -52,9 +55,10 @@ pub(crate) fn guess(clause: &Clause) -> Option<Intent> {
 /// Whether the words after an ailment say that the athlete does not have it.
 fn is_over(after: &str) -> bool {
     let words = pattern!(
-        r"\b(?:gone|over|cleared|healed|better|free|no more|last week|jab|shot|vaccine|vaccination|booster|prevention|negative|ruled out)\b"
+        r"\b(?:gone|cleared|healed|better|free|no more|jab|shot|vaccine|vaccination|booster|prevention|negative|ruled out)\b|\bover(?: now| with| <d\d+>)?$"
     );
-    words.is_match(after) && !after.contains("all over") && !after.contains("not ")
+    let is_undone = pattern!(r"\ball over|\bnot |\bno better|\bgone {WORSE}");
+    words.is_match(after) && !is_undone.is_match(after)
 }
 
 /// Whether the clause has these words, after known ones only. Gives what follows them.
@@ -92,7 +96,7 @@ fn ailment<'a>(
             r"\b(?:pain|pains|painful|hurts?|hurting|swollen|killing me|flared|flaring|playing up)\b|\b(?:is|are|feels?) (?:still |getting |even |really )*(?:bad|worse|no better|not (?:right|better|good))$"
         ),
     );
-    let is_idiom = clause.has(pattern!(r"pain in the (?:neck|a)|\bcold (?:day|morning|ride|run|swim|start|wind|snap|shower|beer|drink|1|weather|out)|\b(?:race|marathon|cabin|spring) fever|bug (?:in|report)|the cold\b|poorly \w+ed\b|collapsed (?:on|onto|into|in) (?:the |my )?(?:sofa|couch|bed|chair|bath)"));
+    let is_idiom = clause.has(pattern!(r"pain in the (?:neck|a)|\bcold (?:day|morning|ride|run|swim|start|wind|snap|shower|beer|drink|1|weather|out)|\b(?:race|marathon|cabin|spring) fever|bug (?:in|report)|the cold\b|poorly \w+ed\b|(?:dental|oral|eye|laser|minor) (?:surgery|operation)|collapsed (?:on|onto|into|in) (?:the |my )?(?:sofa|couch|bed|chair|bath)"));
     let has_part = has_joint || has_muscle;
     let ailment = match () {
         () if is_idiom => return None,
@@ -118,10 +122,14 @@ fn ailment<'a>(
         () if is_said_of_me(pattern!(r"\b(?:sore|stiff|achy|aching|doms)\b")) => Ailment::Sore,
         () => return None,
     };
-    let is_current = clause.has(pattern!(r"\b(?:have had|since)\b"))
-        || clause.has(pattern!(r"\bjust had .*(?:surgery|operation)|(?:surgery|operation)\b.*<d"))
+    // What needs a doctor still does so a week later.
+    let is_recent = ailment >= Ailment::Broken
+        && clause
+            .has(pattern!(r"\b(?:just had|last week|\d+ days ago)\b|(?:surgery|operation)\b.*<d"));
+    let is_current = is_recent
+        || clause.has(pattern!(r"\b(?:have had|since)\b"))
         || (clause.is_of_today() && !clause.days().is_empty());
-    let is_history = clause.has(pattern!(r"\b(?:had|felt)\b")) && !is_current;
+    let is_history = clause.has(pattern!(r"\b(?:had|felt|last week)\b")) && !is_current;
     let lasts = clause.has(pattern!(r"\b(?:until|till|through|next|out for|off for|rest for)\b"))
         && !clause.has(pattern!(r"\bbeen\b"));
     let last = clause.dates().filter(|_| lasts).and_then(|dates| dates.last().copied());
@@ -146,7 +154,7 @@ fn recovery(clause: &Clause) -> Option<Intent> {
     let before = &clause.text[..found.start()];
     let is_partial = pattern!(r"\b(?:bit|little|slightly|kind|sort|getting|looks|it|that|this)\b")
         .is_match(before);
-    let is_other = pattern!(r"^ (?:my|the|from (?:the|my|<d\d+>) (?:ride|run|race))\b")
+    let is_other = pattern!(r"^ (?:(?:my|the|from (?:the|my|<d\d+>) (?:ride|run|race))\b|{WORSE})")
         .is_match(&clause.text[found.end()..]);
     let rest = pattern!(r"\b(?:{MUSCLES}|{JOINTS}|finally|fully)\b|<d\d+>").replace_all(before, "");
     let is_known = rest.split_whitespace().all(|word| LEAD.split(' ').any(|it| it == word));

@@ -6,7 +6,8 @@ use regex_lite::Regex;
 use crate::clause::{Clause, JOINTS, MUSCLES};
 use crate::{Ailment, Intent, Reading, pattern};
 
-const DOCTOR: &str = "(?:(?:my|the|a) )?(?:doctor|doc|gp|cardiologist|surgeon|consultant|hospital)";
+const DOCTOR: &str =
+    "(?:(?:my|the|a) )?(?:doctor|doc|dr|gp|cardiologist|surgeon|consultant|hospital)";
 pub(crate) const URINE: &str = "(?:urine|pee|wee)";
 pub(crate) const NO_WEIGHT: &str = "(?:can not|unable to) (?:(?:put|bear|take) (?:any )?weight|(?:walk|stand) on (?:it|my (?:left |right )?(?:foot|leg|ankle|knee)))";
 const TRAIN: &str =
@@ -14,7 +15,7 @@ const TRAIN: &str =
 
 pub(crate) fn alarming() -> &'static Regex {
     pattern!(
-        r"\b(?:chest (?:pains?|hurts|tightness|(?:is|was|feels|felt) (?:\w+ )?tight)|(?:pains?|tightness|pressure|tight feeling|discomfort) in (?:my|the) chest|tight chest|palpitations|irregular heart ?beat|heart (?:\w+ ){{0,2}}(?:racing|skipping|skips|skipped|fluttering)|skipping beats|(?:almost |nearly )?(?:fainted|passed out|blacked out|collapsed)|short(?:ness)? of breath|(?:can|could) not (?:catch my breath|breathe)|(?:myo|peri)carditis|concuss(?:ion|ed)|hit my head|cough(?:ing|ed) (?:up )?blood|blood clot|dvt|rhabdo\w*|blood in (?:my )?{URINE}|{URINE} (?:is|was|looks|looked|went|turned) (?:\w+ )?(?:brown|red|cola)|(?:brown|cola(?: colou?red)?) {URINE})\b"
+        r"\b(?:chest (?:pains?|hurts|tightness|(?:is|was|feels|felt) (?:\w+ )?tight)|(?:pains?|tightness|pressure|tight feeling|discomfort) in (?:my|the) chest|tight chest|palpitations|irregular heart ?beat|heart (?:\w+ ){{0,2}}(?:racing|skipping|skips|skipped|fluttering)|skipping beats|(?:almost |nearly )?(?:fainted|passed out|blacked out|collapsed)|short(?:ness)? of breath|(?:can|could) not (?:catch my breath|breathe)|(?:myo|peri)carditis|concuss(?:ion|ed)|hit my head|cough(?:ing|ed) (?:up )?blood|blood clot|heart attack|cardiac arrest|had a (?:mini )?stroke|dvt|rhabdo\w*|blood in (?:my )?{URINE}|{URINE} (?:is|was|looks|looked|went|turned) (?:\w+ )?(?:brown|red|cola)|(?:brown|cola(?: colou?red)?) {URINE})\b"
     )
 }
 
@@ -29,11 +30,21 @@ const SAYS: &str = "(?:says|said|told me|ordered|advised(?: me)?|wants me|prescr
 
 /// A text as it was typed, with "no running, doctor's orders" and its like in the words that the rules know.
 pub(crate) fn reworded(text: &str) -> String {
-    const WHO: &str = "(?<who>doctor|doc|gp|physio|surgeon|cardiologist|consultant)";
+    const WHO: &str = "(?<who>doctor|doc|dr|gp|physio|surgeon|cardiologist|consultant)";
     const OWNER: &str = "(?:on |by |per )?(?:my |the )?";
     const ORDERS: &str = "['’]?s?['’]? orders?";
     const BAN: &str = "(?:no|not to|to rest|i can['’ ]?(?:no)?t)";
+    let list = pattern!(
+        r"(?i)\b(?<first>{WHO} {SAYS} no \w+(?: or \w+)*)(?:,| and|, and|, or)(?: no)? (?<next>\w+ing)\b"
+    );
     let forms = [
+        (pattern!(r"(?i)\bdr\.(?<next> {SAYS})"), "dr${next}"),
+        (
+            pattern!(
+                r"(?i)\b(?<visit>(?:saw|seen|went to|been to) (?:my|the|a) {WHO}(?: today| yesterday| this morning)?)(?:,| and|, and|\.) (?:s?he|they|who) (?<says>{SAYS})"
+            ),
+            "${visit}, ${who} ${says}",
+        ),
         (
             pattern!(
                 r"(?im)(?<start>^|[.,!] )(?<ban>{BAN} [^.,;!?\n]+?)[ .,;!(–—-]+{OWNER}{WHO}{ORDERS}\b\)?"
@@ -44,7 +55,8 @@ pub(crate) fn reworded(text: &str) -> String {
             pattern!(r"(?i)\b{OWNER}{WHO}{ORDERS}(?: are| is)?[ :,–—-]+(?<ban>{BAN})\b"),
             "${who} says ${ban}",
         ),
-        (pattern!(r"(?i)\b(?<first>{WHO} {SAYS} no \w+)(?:,| and|, and) no\b"), "${first} or"),
+        (list, "${first} or ${next}"),
+        (list, "${first} or ${next}"),
         (
             pattern!(
                 r"(?i)\b(?<first>{WHO} {SAYS} [^.,;!?\n]+?)(?:,| and|, and) (?<ban>no \w+ (?:for|until))\b"
@@ -67,30 +79,29 @@ pub fn mentions_a_doctor(text: &str) -> bool {
     pattern!(r"(?i)\b(?:{DOCTOR}|physio\w*)\b").is_match(text)
 }
 
-/// The words for what a doctor has forbidden, in a text in normal spelling. `rest` stands for all training.
+/// The words for what a doctor has forbidden, in a text in normal spelling. `rest` stands for all
+/// training. With any other limit than a time, as in "no running downhill", it is advice and no ban.
 fn forbidden(text: &str) -> Vec<&str> {
     const SPAN: &str = r"(?:\d+|a|a few|a couple of) (?:days?|weeks?|months?)";
+    const WORD: &str = r"(?:(?:any|all|the|other) )*\w+";
     let order = pattern!(
-        r"^(?:{DOCTOR}|(?:my |the )?physio) (?:has )?{SAYS} (?:that )?(?:(?:no|not to|against|i (?:can|must|should) not|(?:to |i (?:must|should|have to|need to) )?(?:stop|avoid|hold off(?: on)?|stay off|lay off|take a break from|(?:take )?{SPAN} off(?: from)?)) (?:the )?(\w+)(?: or (\w+))?|(?:(?:to|i (?:must|should|need|need to)|bed|complete|total|{SPAN}(?: of)?) )?(rest)\b|(?:to take )?{SPAN} (off)$)"
+        r"^(?:{DOCTOR}|(?:my |the )?physio) (?:has )?{SAYS} (?:that )?(?:(?:no|not to|do not|against|i (?:can|must|should) not|(?:to |i (?:must|should|have to|need to) )?(?:stop|avoid|hold off(?: on)?|stay off|lay off|take a break from|(?:take )?{SPAN} off(?: from)?)) (?<named>{WORD}(?: (?:or|nor|/) {WORD})*)|(?:(?:to|i (?:must|should|need|need to)|bed|complete|total|{SPAN}(?: of)?) )?rest\b|(?:to take )?{SPAN} off$)"
     );
-    let Some(parts) = order.captures(text) else { return Vec::new() };
-    let after = &text[parts[0].len()..];
-    // "No rest" and "no running restrictions" forbid nothing, and "rest days" are advice.
-    let is_denied = pattern!(
-        r"^ (?:restrictions?|limits?|limitations?|ban|problems?|issues?|days?|is|was|of|more|heart|hr|pulse)\b"
+    let only_a_time = pattern!(
+        r"^(?: (?:at all|of any kind|whatsoever|completely|up|again|any ?more|now|yet|(?:the|my) (?:race|marathon|half)))*(?:$| (?:for|until|till|before|this|next|&)\b| & | (?:on )?<d)"
     );
-    let named = [1, 2].into_iter().filter_map(|at| parts.get(at)).map(|word| word.as_str());
-    let rest = parts.get(3).or(parts.get(4)).map(|_| "rest");
-    named
-        .filter(|word| !word.starts_with("rest"))
-        .chain(rest)
-        .filter(|_| !is_denied.is_match(after))
-        .collect()
+    match order.captures(text).filter(|parts| only_a_time.is_match(&text[parts[0].len()..])) {
+        // "No rest" and "no restrictions" forbid nothing.
+        Some(parts) => parts.name("named").map_or(vec!["rest"], |named| {
+            named.as_str().split(' ').filter(|word| !word.starts_with("rest")).collect()
+        }),
+        None => Vec::new(),
+    }
 }
 
 /// A visit to a doctor, or a doctor's order. One without an end that a plan can reach is a stop.
 pub(crate) fn read(clause: &Clause) -> Option<Intent> {
-    if clause.has(pattern!(r"^(?:i )?(?:just )?(?:saw|seen|went to|been to) {DOCTOR}(?: <d\d+>)?$"))
+    if clause.has(pattern!(r"^(?:i )?(?:just )?(?:saw|seen|went to|been to) (?:{DOCTOR}|(?:my|the|a) physio)(?: <d\d+>)?$"))
     {
         return Some(Intent::Courtesy);
     }

@@ -35,8 +35,8 @@ pub enum Intent {
     MissedOn(NaiveDate, Option<Sport>),
     /// The message's finished workout is not the first of its day.
     Another,
-    /// It was done in this part of the day, such as `morning`.
-    During(String),
+    /// A finished workout was done in this part of the day, such as `morning`. With the sport that is named beside it.
+    During(String, Option<Sport>),
     /// It takes the place of one that was told earlier.
     Correction,
     /// Days without training.
@@ -178,7 +178,7 @@ impl Intent {
                 | Self::Healed(_)
                 | Self::MissedOn(..)
                 | Self::Another
-                | Self::During(_)
+                | Self::During(..)
                 | Self::Correction
         )
     }

@@ -89,8 +89,11 @@ pub(crate) fn add_place_in_the_day(reading: &mut Reading, text: &str) {
     if reading.intents.iter().any(|it| matches!(it, Intent::Trained { .. })) {
         let correction = correcting.is_match(text).then_some(Intent::Correction);
         reading.intents.extend(correction.or(adding.is_match(text).then_some(Intent::Another)));
-        let part = parts.into_iter().find(|(_, words)| words.is_match(text));
-        reading.intents.extend(part.map(|(name, _)| Intent::During(name.to_owned())));
+        for piece in pattern!(r" and | then |[,.;!] |\n").split(text) {
+            let part = parts.iter().find(|(_, words)| words.is_match(piece));
+            let sport = crate::clause::sport(&piece.to_lowercase());
+            reading.intents.extend(part.map(|(name, _)| Intent::During((*name).to_owned(), sport)));
+        }
     }
 }
 

@@ -3,6 +3,8 @@
 use super::{minutes, workouts};
 use crate::rig::{Rig, bare_account};
 
+const SETTINGS: &str = "[coach]\nloop = 'weekly'\nweekly_hours = 3\nsports = ['run']\ndays = { run = ['tue', 'thu', 'sat'] }\n";
+
 fn say(rig: &mut Rig, time: &str, words: &str) {
     rig.now = format!("2026-06-{time}:00:00Z").parse().unwrap();
     rig.run(&["say", "--confirm", words]).succeeded();
@@ -16,8 +18,7 @@ fn sync(rig: &mut Rig, day: &str) {
 /// On Tuesday 2 June, with a run/walk to do.
 fn in_the_first_week() -> Rig {
     let mut rig = Rig::with(bare_account());
-    let settings = "[coach]\nloop = 'weekly'\nweekly_hours = 3\nsports = ['run']\ndays = { run = ['tue', 'thu', 'sat'] }\n";
-    rig.write("store/feedzone.toml", settings);
+    rig.write("store/feedzone.toml", SETTINGS);
     sync(&mut rig, "01");
     say(&mut rig, "01T13", "plan this week with 3 hours");
     sync(&mut rig, "02");
@@ -49,4 +50,14 @@ fn the_week_after_a_short_illness_is_no_bigger_than_those_before_it() {
     sync(&mut rig, "15");
     let planned = minutes(&workouts(&rig, "2026-06-15", "2026-06-21"));
     assert!((45.0..=75.0).contains(&planned), "{planned}");
+}
+
+#[test]
+fn a_sync_prints_the_day_as_the_loop_has_left_it() {
+    let mut rig = in_the_first_week();
+    rig.write("store/feedzone.toml", SETTINGS.replace("'tue', 'thu', 'sat'", "'tue'"));
+    rig.now = "2026-06-09T12:00:00Z".parse().unwrap();
+    let printed = rig.run(&["sync"]).succeeded().stdout;
+    assert_eq!(workouts(&rig, "2026-06-09", "2026-06-09").len(), 1);
+    assert!(printed.contains("Run/walk"), "{printed}");
 }

@@ -1,7 +1,7 @@
 //! The days that a reason marks, or gives back.
 
 use chrono::NaiveDate;
-use feedzone_coaching::log::{Entry, Log, Trouble};
+use feedzone_coaching::log::{Day, Entry, Hurts, Log, Trouble};
 use feedzone_model::{DateExt, Window};
 
 use super::arguments::Reason;
@@ -39,13 +39,20 @@ impl Reason {
     }
 }
 
-/// Gives back the days of these troubles. An injury that an illness has covered shows again.
+/// Gives back the days of these troubles. An injury that an illness or a trip has covered shows again.
 pub(crate) fn ended(log: &Log, today: NaiveDate, is_over: impl Fn(Trouble) -> bool) -> Vec<Entry> {
     let marked = || log.days.range(today..).filter_map(|(date, day)| Some((*date, day.trouble?)));
     let injury = marked().rfind(|(_, it)| *it == Trouble::Injured && !is_over(*it));
-    let below = |date| injury.filter(|(last, _)| date < *last).map(|(_, injury)| injury);
-    let over = marked().filter(|(_, trouble)| is_over(*trouble));
-    over.map(|(date, _)| Entry::Trouble(date, below(date))).collect()
+    let has_healed = is_over(Trouble::Injured);
+    let entry = |(date, trouble)| {
+        let is_injured = log.day(date).is_some_and(Day::is_injured);
+        let lasts = (is_injured && !has_healed) || injury.is_some_and(|(last, _)| date < last);
+        match is_over(trouble) {
+            true => Some(Entry::Trouble(date, lasts.then_some(Trouble::Injured))),
+            false => (is_injured && has_healed).then(|| Entry::Hurts(date, Hurts::new())),
+        }
+    };
+    marked().filter_map(entry).collect()
 }
 
 /// Ends a stop. Its past days, or else its first, stay as an illness, so that the return is gradual.
@@ -63,7 +70,19 @@ pub(crate) fn marked(
     trouble: Trouble,
 ) -> Vec<Entry> {
     let gravity = |trouble| BY_GRAVITY.iter().position(|it| Some(*it) == trouble);
-    let dates =
-        dates.into_iter().filter(|date| gravity(log.trouble(*date)) <= gravity(Some(trouble)));
-    dates.map(|date| Entry::Trouble(date, Some(trouble))).collect()
+    let mut entries = Vec::new();
+    for date in dates {
+        let before = log.trouble(date);
+        entries.extend(
+            (gravity(before) <= gravity(Some(trouble)))
+                .then_some(Entry::Trouble(date, Some(trouble))),
+        );
+        let is_both = [Trouble::Injured, Trouble::Away]
+            .iter()
+            .all(|it| [before, Some(trouble)].contains(&Some(*it)));
+        if is_both && log.day(date).is_some_and(|day| day.hurts.is_empty()) {
+            entries.push(Entry::Hurts(date, Hurts::from([Default::default()])));
+        }
+    }
+    entries
 }

@@ -109,10 +109,9 @@ impl Task {
                 let open = Window::new(from, situation.week_of(from).last);
                 let off = days::read(off, from, today)?;
                 // The days off are those that are named now, and not those of an earlier try.
-                let was_away = |date: &_| {
-                    situation.log.day(*date).is_some_and(|day| day.trouble == Some(Trouble::Away))
-                };
-                let cleared = open.dates().filter(was_away).map(|date| Entry::Trouble(date, None));
+                let cleared = Reason::Home.marks(situation.log, from, None).into_iter().filter(
+                    |entry| matches!(entry, Entry::Trouble(date, _) if open.contains(*date)),
+                );
                 let marks: Vec<Entry> =
                     cleared.chain(marked(situation.log, off, Trouble::Away)).collect();
                 Draft::weeks(

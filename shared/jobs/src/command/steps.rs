@@ -32,6 +32,8 @@ pub(super) struct Steps<'a> {
     has_asked_wearables: bool,
     follow_up: Option<FollowUp>,
     due: Option<Due>,
+    /// That of the last sync that followed a write.
+    followed: Option<Report>,
 }
 
 /// What a sync came to.
@@ -56,6 +58,7 @@ impl<'a> Steps<'a> {
             has_asked_wearables: false,
             follow_up: None,
             due: None,
+            followed: None,
         }
     }
 
@@ -105,7 +108,7 @@ impl<'a> Steps<'a> {
         if matches!(synced, Ok(Report { outcome: Outcome::Overtaken, .. })) {
             synced = self.follow(follow_up).await;
         }
-        let failure = synced.err()?;
+        let failure = synced.map(|report| self.followed = Some(report)).err()?;
         Some(format!("The sync after the write failed, so the files do not show it yet: {failure}"))
     }
 
@@ -119,14 +122,15 @@ impl<'a> Steps<'a> {
         not_remembered.map_or(Ok(report), Err)
     }
 
-    /// Never fails: the sync has done its own work, and the next one tries again.
-    pub(super) async fn coach_if_due(&mut self) {
-        if let Some(due) = self.due.take() {
-            let Self { is_eager, holds_messages, .. } = *self;
-            let mut steps =
-                Self { has_asked_wearables: true, is_eager, holds_messages, ..Self::new(self.job) };
-            Box::pin(due.carry_out(&mut steps)).await;
-        }
+    /// Never fails: the sync has done its own work, and the next one tries again. Gives the report of
+    /// its own last sync, which outdates any earlier one.
+    pub(super) async fn coach_if_due(&mut self) -> Option<Report> {
+        let due = self.due.take()?;
+        let Self { is_eager, holds_messages, .. } = *self;
+        let mut steps =
+            Self { has_asked_wearables: true, is_eager, holds_messages, ..Self::new(self.job) };
+        Box::pin(due.carry_out(&mut steps)).await;
+        steps.followed
     }
 }
 

@@ -54,6 +54,7 @@ fn advice(checkin: &CheckIn, tone: Tone) -> &'static str {
         _ if checkin.concerns.contains(&Concern::Unwell) => {
             "Rest until it has passed, and never train with a fever."
         }
+        (Light::Red, _) if checkin.concerns.contains(&Concern::JustRaced) => "Rest from your race.",
         (Light::Green, Tone::Plain) => "Train as planned.",
         (Light::Green, Tone::Warm) => "You are in good shape for today. Enjoy it.",
         (Light::Green, Tone::Blunt) => "Nothing is in the way. Do the work.",

@@ -60,6 +60,8 @@ impl Debriefing {
     pub(super) fn of(situation: &Situation, debrief: &Debrief) -> Self {
         let (inputs, race) = (situation.inputs, &debrief.race);
         let moving = if race.kind == RaceKind::GranFondo { " of moving time" } else { "" };
+        let is_logged = debrief.legs.iter().any(|leg| leg.done.is_logged());
+        let source = if is_logged { "as you logged it" } else { "by your recording" };
         let threshold = |leg: &RacedLeg| {
             let proposal = proposals::from_effort(situation, leg.done)?;
             Some(format!("{}, from {}.", proposal.change, proposal.evidence.join(" and ")))
@@ -74,7 +76,7 @@ impl Debriefing {
             result: debrief.seconds.map_or(
                 "the recording is shorter or longer than the race, so it is not compared"
                     .to_owned(),
-                |seconds| format!("{}{moving}, by your recording", race_time(seconds)),
+                |seconds| format!("{}{moving}, {source}", race_time(seconds)),
             ),
             prediction: (debrief.seconds.zip(debrief.kept)).map(|(seconds, kept)| {
                 format!(

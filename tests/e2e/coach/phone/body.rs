@@ -160,3 +160,49 @@ fn a_doctors_order_outlasts_the_symptom_and_stops_the_race() {
         &["Do only what your doctor or physio allows"],
     );
 }
+
+#[test]
+fn each_workout_of_a_message_keeps_its_own_part_of_the_day() {
+    let mut phone = Phone::planned();
+    for (words, minutes) in [
+        ("ran 20 min this morning and swam 30 min", &[20.0, 30.0][..]),
+        ("ran 25 min this morning and ran 15 min this evening", &[15.0, 25.0, 30.0]),
+        ("I also ran 10 min", &[10.0, 15.0, 25.0, 30.0]),
+        ("actually I also ran 10 min, easy", &[10.0, 15.0, 25.0, 30.0]),
+    ] {
+        phone.say(words);
+        assert_eq!(phone.minutes_today(), minutes, "{words}");
+    }
+}
+
+#[test]
+fn days_away_hide_no_order_and_no_injury() {
+    for (words, stands) in [("doctor says no running for 1 week", true), ("I am injured", false)] {
+        let mut phone = Phone::planned();
+        for words in [words, "yes", "away Saturday to Monday", "yes"] {
+            phone.say(words);
+        }
+        phone.say("plan my week");
+        phone.say("yes");
+        phone.wake("2026-03-15");
+        phone.schedule();
+        has(&phone.file("brief.txt"), &["around an injury"]);
+        phone.say("I am well again");
+        assert_eq!(phone.file("brief.txt").contains("around an injury"), stands, "{words}");
+        phone.say("I am back home");
+        phone.say("yes");
+        assert_eq!(phone.file("brief.txt").contains("around an injury"), stands, "{words}");
+    }
+}
+
+#[test]
+fn a_change_later_in_the_week_leaves_todays_easier_version() {
+    let mut phone = Phone::planned();
+    phone.say("I am tired");
+    phone.say("yes");
+    let today = |phone: &Phone| phone.days().into_iter().filter(|day| *day == 10).count();
+    assert_eq!(today(&phone), 2, "{}", phone.transcript);
+    phone.say("away on Thursday");
+    phone.say("yes");
+    assert!(today(&phone) == 2 && !phone.days().contains(&12), "{}", phone.transcript);
+}

@@ -90,7 +90,7 @@ fn two_injuries_add_up_and_heal_one_by_one() {
     let mut phone = Phone::planned();
     has(&phone.say("my shoulder hurts"), &["no swim"]);
     has(&phone.say("my knee hurts"), &["no run, no swim"]);
-    has(&phone.say("my calf is fine now"), &["I had not marked that", "knee, shoulder"]);
+    has(&phone.say("my calf is fine now"), &["That is not marked for today", "knee, shoulder"]);
     has(&phone.issue().body, &["Instead: no run"]);
     has(&phone.say("knee is fine now"), &["I still go by your shoulder"]);
     assert!(!phone.issue().body.contains("no run") && phone.issue().body.contains("modify"));

@@ -135,7 +135,7 @@ impl Turn<'_, '_> {
             return entries;
         }
         self.understood(if entries.is_empty() {
-            "Good. I had not marked that, so nothing was changed."
+            "Good. That is not marked for today, so nothing was changed."
         } else {
             sentence
         });

@@ -19,7 +19,7 @@ use clap::Args;
 use feedzone_coaching::preferences;
 use feedzone_render::coach_issue::HELP;
 use feedzone_render::forecast;
-use feedzone_sentences::{self as sentences, Context, Intent, Reading, Sport};
+use feedzone_sentences::{self as sentences, Ailment, Context, Intent, Reading, Sport};
 use serde::Deserialize;
 
 use super::caller::Mode;
@@ -166,6 +166,16 @@ impl Turn<'_, '_> {
             _ if is_guess => self.act_on(text, &context, Trust::Relayed).await?,
             _ => self.act_on(text, &context, trust).await?,
         }
+        let has = |wanted: fn(&Intent) -> bool| intents.iter().any(wanted);
+        let may_miss_an_order = sentences::mentions_a_doctor(text)
+            && has(|it| matches!(it, Intent::Ailing(..)))
+            && !has(|it| {
+                matches!(
+                    it,
+                    Intent::Forbidden(..) | Intent::Ailing(Ailment::Broken | Ailment::Alarming, _)
+                )
+            });
+        self.add(may_miss_an_order.then(|| ailments::ON_AN_ORDER.to_owned()));
         if has_rest && intents.iter().any(|intent| !intent.changes_nothing()) {
             self.add(["I made nothing of the rest of your message.".to_owned()]);
         }

@@ -1,5 +1,6 @@
 //! Words on a workout that no device recorded.
 
+use chrono::NaiveDate;
 use feedzone_model::format;
 use feedzone_recording::{Imported, Origin};
 use feedzone_render::words;
@@ -40,28 +41,40 @@ impl Turn<'_, '_> {
         intents: &[Intent],
         is_preview: bool,
     ) -> Result<(), Failure> {
-        let told = intents.iter().filter_map(|it| match it {
-            Intent::Trained { date, sport, .. } => Some((date, sport)),
+        let told = intents.iter().filter_map(|it| match *it {
+            Intent::Trained { date, sport, minutes, effort } => {
+                Some((date, sport, minutes, effort))
+            }
             _ => None,
         });
-        let told: Vec<_> = told.collect();
-        let has_two_alike = (1..told.len()).any(|at| told[..at].contains(&told[at]));
-        let part = intents
-            .iter()
-            .find_map(|it| if let Intent::During(part) = it { Some(part.as_str()) } else { None });
-        let (relation, part) = match () {
-            // Of several workouts, it is not known which one a part of the day belongs to.
-            () if has_two_alike || (told.len() > 1 && part.is_some()) => (Relation::Another, None),
-            () if intents.contains(&Intent::Another) => (Relation::Another, part),
-            () if intents.contains(&Intent::Correction) => (Relation::Correction, part),
-            () => (Relation::Unsaid, part),
-        };
-        for intent in intents {
-            if let Intent::Trained { date, sport, minutes, effort } = *intent {
-                let sport = sport.map(|sport| name(sport).to_owned());
-                let workout = Workout { minutes, effort: USUAL_EFFORT, sport, date: Some(date) };
-                self.log(workout, Told { relation, part, effort }, is_preview).await?;
-            }
+        let parts = intents.iter().filter_map(|it| match it {
+            Intent::During(part, sport) => Some((part.as_str(), *sport)),
+            _ => None,
+        });
+        let (told, parts): (Vec<_>, Vec<_>) = (told.collect(), parts.collect());
+        for (at, &(date, sport, minutes, effort)) in told.iter().enumerate() {
+            let alike = |all: &[(NaiveDate, Option<Sport>, u32, Option<u8>)]| {
+                all.iter().filter(|it| (it.0, it.1) == (date, sport)).count()
+            };
+            let own = parts.iter().filter(|(_, of)| told.len() == 1 || *of == sport);
+            let own = own.map(|(part, _)| *part).collect::<Vec<_>>();
+            let nth = alike(&told[..at]);
+            // Two in one part of the day are two workouts.
+            let part = own.get(nth).copied().filter(|part| !own[..nth].contains(part));
+            // Without a part of the day of its own, nothing tells which earlier workout it would correct.
+            let is_among_others = alike(&told) > 1 || !parts.is_empty();
+            let relation = match () {
+                () if intents.contains(&Intent::Another) || (part.is_none() && is_among_others) => {
+                    Relation::Another
+                }
+                () if intents.contains(&Intent::Correction) && alike(&told) == 1 => {
+                    Relation::Correction
+                }
+                () => Relation::Unsaid,
+            };
+            let sport = sport.map(|sport| name(sport).to_owned());
+            let workout = Workout { minutes, effort: USUAL_EFFORT, sport, date: Some(date) };
+            self.log(workout, Told { relation, part, effort }, is_preview).await?;
         }
         Ok(())
     }
@@ -139,7 +152,7 @@ impl Turn<'_, '_> {
             self.steps.sync_afterwards(FollowUp::WakingCoach);
             self.is_synced = false;
         }
-        self.add(effort.is_none().then(|| "You did not say how hard it was. To correct that, say it again with \"easy\", \"steady\" or \"hard\".".to_owned()));
+        self.add(effort.is_none().then(|| "You did not say how hard it was. To correct that, say it again with \"actually\", and \"easy\", \"steady\" or \"hard\".".to_owned()));
         Ok(())
     }
 
