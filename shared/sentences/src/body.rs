@@ -21,6 +21,7 @@ pub(crate) fn read(clause: &Clause) -> Option<Intent> {
     }
     ratings(clause)
         .or_else(|| recovery(clause))
+        .or_else(|| ailment(&reservation(clause)?, tells))
         .or_else(|| ailment(clause, tells))
         .or_else(|| energy(clause))
 }
@@ -55,7 +56,7 @@ pub(crate) fn guess(clause: &Clause) -> Option<Intent> {
 /// Whether the words after an ailment say that the athlete does not have it.
 fn is_over(after: &str) -> bool {
     let words = pattern!(
-        r"\b(?:gone|cleared|healed|better|free|no more|jab|shot|vaccine|vaccination|booster|prevention|negative|ruled out)\b|\bover(?: now| with| <d\d+>)?$"
+        r"\b(?:gone|cleared|healed|free|no more|jab|shot|vaccine|vaccination|booster|prevention|negative|ruled out)\b|\b(?:over|better)(?: now| with| again| <d\d+>)?$"
     );
     let is_undone = pattern!(r"\ball over|\bnot |\bno better|\bgone {WORSE}");
     words.is_match(after) && !is_undone.is_match(after)
@@ -137,6 +138,14 @@ fn ailment<'a>(
         .then_some(Intent::Ailing(ailment, last))
 }
 
+/// What follows the "apart from" of "well again apart from the cough".
+fn reservation<'a>(clause: &Clause<'a>) -> Option<Clause<'a>> {
+    let words = pattern!(
+        r"\b(?:again|now|better|recovered|healed|gone|fine|normal) (?:apart from|aside from|except(?: for)?|other than) "
+    );
+    Some(clause.tail(words.find(&clause.text)?.end()))
+}
+
 fn recovery(clause: &Clause) -> Option<Intent> {
     if clause.has(pattern!(r"^(?:i have )?(?:got )?no (?:current )?(?:injur(?:y|ies)|niggles|pain)(?: at the moment| right now| now)?$|^injury (?:- )?free$|^nothing hurts$")) {
         return Some(Intent::Pass(Topic::Injuries));
@@ -172,7 +181,8 @@ fn recovery(clause: &Clause) -> Option<Intent> {
         }
         () => None,
     };
-    (is_known && !is_partial && !is_other).then_some(Intent::Recovered(from))
+    (is_known && !is_partial && !is_other && reservation(clause).is_none())
+        .then_some(Intent::Recovered(from))
 }
 
 fn energy(clause: &Clause) -> Option<Intent> {
@@ -221,7 +231,7 @@ fn ratings(clause: &Clause) -> Option<Intent> {
 
 fn illness() -> &'static Regex {
     pattern!(
-        r"\b(?:flu|influenza|fever|feverish|covid|virus|bronchitis|tonsillitis|sinusitis|strep|norovirus|gastro|infection|food poisoning|migraine|diarrh?o?ea|vomiting|throwing up|chills|cough|coughing|sniffles|lurgy|down with something|their cold|sore throat|throat (?:is |feels )?(?:\w+ )?(?:sore|hurts)|(?:blocked|runny|stuffy) nose|(?:a|head|chest|bad|nasty|stinking|streaming|heavy|the|kids|rotten|of) cold|(?:stomach|tummy|a) bug|a temperature|my temp(?:erature)? is (?:3[89]|4[01]|10[0-5])|temp(?:erature)? (?:of )?(?:3[89]|40|10[0-4])\.\d|under the weather|unwell|poorly)\b|^(?:i am )?not (?:feeling )?(?:very |too )?well\b|^i do not feel (?:very |too )?well\b"
+        r"\b(?:flu|influenza|fever|feverish|covid|virus|bronchitis|tonsillitis|sinusitis|strep|norovirus|gastro|infection|food poisoning|migraine|diarrh?o?ea|vomiting|throwing up|chills|cough|coughing|sniffles|lurgy|down with something|their cold|sore throat|throat (?:is |feels )?(?:\w+ )?(?:sore|hurts)|(?:blocked|runny|stuffy) nose|(?:a|head|chest|bad|nasty|stinking|streaming|heavy|the|kids|rotten|of) cold|(?:stomach|tummy|a) bug|a temperature|my temp(?:erature)? is (?:over |above |at |up to )?(?:3[89]|4[01]|10[0-5])|temp(?:erature)? (?:of )?(?:3[89]|40|10[0-4])\.\d|under the weather|unwell|poorly)\b|^(?:i am )?not (?:feeling )?(?:very |too )?well\b|^i do not feel (?:very |too )?well\b"
     )
 }
 

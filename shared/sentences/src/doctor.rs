@@ -15,7 +15,7 @@ const TRAIN: &str =
 
 pub(crate) fn alarming() -> &'static Regex {
     pattern!(
-        r"\b(?:chest (?:pains?|hurts|tightness|(?:is|was|feels|felt) (?:\w+ )?tight)|(?:pains?|tightness|pressure|tight feeling|discomfort) in (?:my|the) chest|tight chest|palpitations|irregular heart ?beat|heart (?:\w+ ){{0,2}}(?:racing|skipping|skips|skipped|fluttering)|skipping beats|(?:almost |nearly )?(?:fainted|passed out|blacked out|collapsed)|short(?:ness)? of breath|(?:can|could) not (?:catch my breath|breathe)|(?:myo|peri)carditis|concuss(?:ion|ed)|hit my head|cough(?:ing|ed) (?:up )?blood|blood clot|heart attack|cardiac arrest|had a (?:mini )?stroke|dvt|rhabdo\w*|blood in (?:my )?{URINE}|{URINE} (?:is|was|looks|looked|went|turned) (?:\w+ )?(?:brown|red|cola)|(?:brown|cola(?: colou?red)?) {URINE})\b"
+        r"\b(?:chest (?:pains?|hurts|tightness|(?:is|was|feels|felt) (?:\w+ )?tight)|(?:pains?|tightness|pressure|tight feeling|discomfort) in (?:my|the) chest|tight chest|palpitations|irregular heart ?beat|heart (?:\w+ ){{0,2}}(?:racing|skipping|skips|skipped|fluttering)|skipping beats|(?:almost |nearly )?(?:fainted|passed out|blacked out|collapsed)|short(?:ness)? of breath|(?:can|could) not (?:catch my breath|breathe)|(?:myo|peri)carditis|concuss(?:ion|ed)|hit my head|cough(?:ing|ed) (?:up )?blood|blood clot|heart attack|cardiac arrest|had a (?:mini )?stroke(?:$| <d\d+| last| \d+ days)|dvt|rhabdo\w*|blood in (?:my )?{URINE}|{URINE} (?:is|was|looks|looked|went|turned) (?:\w+ )?(?:brown|red|cola)|(?:brown|cola(?: colou?red)?) {URINE})\b"
     )
 }
 
@@ -26,54 +26,8 @@ pub(crate) fn broken() -> &'static Regex {
     )
 }
 
-const SAYS: &str = "(?:says|said|told me|ordered|advised(?: me)?|wants me|prescribed|put me on)";
-
-/// A text as it was typed, with "no running, doctor's orders" and its like in the words that the rules know.
-pub(crate) fn reworded(text: &str) -> String {
-    const WHO: &str = "(?<who>doctor|doc|dr|gp|physio|surgeon|cardiologist|consultant)";
-    const OWNER: &str = "(?:on |by |per )?(?:my |the )?";
-    const ORDERS: &str = "['’]?s?['’]? orders?";
-    const BAN: &str = "(?:no|not to|to rest|i can['’ ]?(?:no)?t)";
-    let list = pattern!(
-        r"(?i)\b(?<first>{WHO} {SAYS} no \w+(?: or \w+)*)(?:,| and|, and|, or)(?: no)? (?<next>\w+ing)\b"
-    );
-    let forms = [
-        (pattern!(r"(?i)\bdr\.(?<next> {SAYS})"), "dr${next}"),
-        (
-            pattern!(
-                r"(?i)\b(?<visit>(?:saw|seen|went to|been to) (?:my|the|a) {WHO}(?: today| yesterday| this morning)?)(?:,| and|, and|\.) (?:s?he|they|who) (?<says>{SAYS})"
-            ),
-            "${visit}, ${who} ${says}",
-        ),
-        (
-            pattern!(
-                r"(?im)(?<start>^|[.,!] )(?<ban>{BAN} [^.,;!?\n]+?)[ .,;!(–—-]+{OWNER}{WHO}{ORDERS}\b\)?"
-            ),
-            "${start}${who} says ${ban}",
-        ),
-        (
-            pattern!(r"(?i)\b{OWNER}{WHO}{ORDERS}(?: are| is)?[ :,–—-]+(?<ban>{BAN})\b"),
-            "${who} says ${ban}",
-        ),
-        (list, "${first} or ${next}"),
-        (list, "${first} or ${next}"),
-        (
-            pattern!(
-                r"(?i)\b(?<first>{WHO} {SAYS} [^.,;!?\n]+?)(?:,| and|, and) (?<ban>no \w+ (?:for|until))\b"
-            ),
-            "${first}, ${who} says ${ban}",
-        ),
-        (
-            pattern!(
-                r"(?i)^i(?:['’]?m| am|['’]?ve been| have been| was) (?:not allowed|told not) to (\w+ (?:for|until))\b"
-            ),
-            "I can't $1",
-        ),
-    ];
-    forms
-        .into_iter()
-        .fold(text.to_owned(), |text, (form, plain)| form.replace_all(&text, plain).into_owned())
-}
+pub(crate) const SAYS: &str =
+    "(?:says|said|told me|ordered|advised(?: me)?|wants me|prescribed|put me on)";
 
 pub fn mentions_a_doctor(text: &str) -> bool {
     pattern!(r"(?i)\b(?:{DOCTOR}|physio\w*)\b").is_match(text)
@@ -83,14 +37,18 @@ pub fn mentions_a_doctor(text: &str) -> bool {
 /// training. With any other limit than a time, as in "no running downhill", it is advice and no ban.
 fn forbidden(text: &str) -> Vec<&str> {
     const SPAN: &str = r"(?:\d+|a|a few|a couple of) (?:days?|weeks?|months?)";
+    const MONTHS: &str =
+        "january|february|march|april|may|june|july|august|september|october|november|december";
     const WORD: &str = r"(?:(?:any|all|the|other) )*\w+";
     let order = pattern!(
         r"^(?:{DOCTOR}|(?:my |the )?physio) (?:has )?{SAYS} (?:that )?(?:(?:no|not to|do not|against|i (?:can|must|should) not|(?:to |i (?:must|should|have to|need to) )?(?:stop|avoid|hold off(?: on)?|stay off|lay off|take a break from|(?:take )?{SPAN} off(?: from)?)) (?<named>{WORD}(?: (?:or|nor|/) {WORD})*)|(?:(?:to|i (?:must|should|need|need to)|bed|complete|total|{SPAN}(?: of)?) )?rest\b|(?:to take )?{SPAN} off$)"
     );
     let only_a_time = pattern!(
-        r"^(?: (?:at all|of any kind|whatsoever|completely|up|again|any ?more|now|yet|(?:the|my) (?:race|marathon|half)))*(?:$| (?:for|until|till|before|this|next|&)\b| & | (?:on )?<d)"
+        r"^(?: (?:at all|of any kind|whatsoever|completely|immediately|(?:straight|right) away|up|again|any ?more|now|yet|(?:the|my) (?:race|marathon|half)))*(?:$| (?:for|until|till|before (?:the|my)|this|next|over the next|due to|while (?:i am )?on|while it heals|in (?:{MONTHS}))\b| & | (?:on |before )?<d)"
     );
-    match order.captures(text).filter(|parts| only_a_time.is_match(&text[parts[0].len()..])) {
+    let is_a_limit = pattern!(r"^ for (?:longer|more|over|too|<t)");
+    let is_a_ban = |rest: &str| only_a_time.is_match(rest) && !is_a_limit.is_match(rest);
+    match order.captures(text).filter(|parts| is_a_ban(&text[parts[0].len()..])) {
         // "No rest" and "no restrictions" forbid nothing.
         Some(parts) => parts.name("named").map_or(vec!["rest"], |named| {
             named.as_str().split(' ').filter(|word| !word.starts_with("rest")).collect()

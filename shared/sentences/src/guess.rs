@@ -41,6 +41,13 @@ pub(crate) fn read(message: &str, context: &Context) -> Option<Intent> {
         .or_else(of_the_body)
 }
 
+/// "Well again, but ..." with an end that no rule could read waits for a yes. `message` is in normal spelling.
+pub(crate) fn doubt_a_recovery(reading: &mut Reading, message: &str) {
+    reading.is_guess |= reading.has_rest
+        && reading.intents.iter().any(|it| matches!(it, Intent::Recovered(_)))
+        && pattern!(r"\b(?:but|still|though|although)\b").is_match(message);
+}
+
 /// No workout is logged or planned past an ailment that no rule could read: the whole message then
 /// waits for a yes.
 pub(crate) fn add_unread_ailment(reading: &mut Reading, message: &str, context: &Context) {

@@ -15,6 +15,7 @@ mod mail;
 mod numbers;
 mod parts;
 mod replies;
+mod rewording;
 mod signs;
 mod spelling;
 mod training;
@@ -65,7 +66,7 @@ pub fn read(text: &str, context: &Context) -> Reading {
     if text.chars().count() > MOST_CHARACTERS {
         return Reading { has_rest: true, ..Reading::default() };
     }
-    let text = &signs::reworded(&doctor::reworded(text));
+    let text = &rewording::plain(text);
     let (mut reading, mut earlier) = (Reading::default(), Vec::new());
     for line in text.lines().filter(|line| !line.trim().is_empty()) {
         let (label, line) = answers::label(line);
@@ -95,6 +96,7 @@ pub fn read(text: &str, context: &Context) -> Reading {
     if let Some(intent) = is_open.then(|| guess::read(text, context)).flatten() {
         reading = Reading { intents: vec![intent], has_rest: false, is_guess: true };
     }
+    guess::doubt_a_recovery(&mut reading, &message);
     guess::add_unread_ailment(&mut reading, text, context);
     signs::weigh(&mut reading, &message, text.contains('?'));
     parts::add(&mut reading, &message, context);

@@ -20,22 +20,8 @@ pub fn mentions_a_warning_sign(text: &str) -> bool {
     [words, alarming(), broken()].iter().any(|it| it.is_match(&text)) || shown_by(&text).is_some()
 }
 
-/// A text as it was typed, without a "never" or an errand that would hide what the athlete has,
-/// and without the "since the flu" that would pass for it.
-pub(crate) fn reworded(text: &str) -> String {
-    let unheard_of = pattern!(
-        r"(?i)\b(?:i(?:['’]?ve| have)? )?never (?:had|felt) ([^.,;!?\n]+?) (?:like this|this bad)(?: before)?"
-    );
-    let errand = pattern!(r"(?i)^[^.,;!?\n]*\b(?:tell you|let you know)(?: that)? (i|my)\b");
-    let past = pattern!(
-        r"(?im) since (?:the|my|that) (?:\w+ )?(?:pneumonia|flu|cold|fever|covid|illness|infection|virus|bug|fracture|surgery|operation|injury|sprain|concussion)\s*([.,;!]|$)"
-    );
-    let text = unheard_of.replace_all(text, "I have $1");
-    past.replace_all(&errand.replace(&text, "$1"), "$1").into_owned()
-}
-
 pub fn mentions_a_fever(text: &str) -> bool {
-    pattern!(r"\bfever(?:ish)?\b").is_match(&normal(text))
+    pattern!(r"\b(?:fever(?:ish)?|my temp(?:erature)?)\b").is_match(&normal(text))
 }
 
 /// `message` is in normal spelling.

@@ -335,6 +335,8 @@ fn an_ailment_is_heard_beside_whatever_else_is_said() {
         assert_eq!(labels(text, &TUESDAY), expected, "{text}");
     }
     // Words that no rule knows make it a guess, which waits for a yes.
+    assert!(read("I am well again but the ankle clicks", &TUESDAY).is_guess);
+    assert!(!read("I am well again, hooray", &TUESDAY).is_guess);
     let reading = read("stupid wretched shin splints, plan my week", &TUESDAY);
     assert!(reading.is_guess && reading.intents.contains(&Intent::Ailing(Ailment::Injured, None)));
 }
@@ -421,6 +423,24 @@ fn the_signs_that_need_a_doctor_and_a_doctors_words() {
         ("Running has been great since the pneumonia", "none"),
         ("Feeling strong since the flu", "fresh"),
         ("still coughing since the flu", "ill"),
+        ("I'm well again apart from the fever", "ill"),
+        ("I'm fine now, except for a cough", "ill"),
+        ("My knee is fine now apart from the swelling", "none"),
+        ("I have chest pain that gets better with rest", "alarming"),
+        ("my temperature is over 39", "ill"),
+        ("I got covid last week and I'm still in bed", "ill"),
+        ("I had a fever last week and still have it", "ill"),
+        ("my fever was gone but it's back", "ill"),
+        ("the doctor said no running over the next 6 weeks", "injured"),
+        ("The doctor told me to stop running immediately", "broken"),
+        ("Doctor says no exercise due to a heart murmur", "broken"),
+        ("Doctor says no running while I'm on antibiotics", "broken"),
+        ("Physio says no running for longer than 30 minutes", "none"),
+        ("Doctor says no running before breakfast", "none"),
+        ("I had a stroke rate of 30 in the pool", "none"),
+        ("I had a stroke yesterday", "alarming"),
+        ("Ran 30 min this morning and 40 min this evening", "log run 30 + log run 40"),
+        ("Ran 1 hour and 20 min this morning", "log run 80"),
         ("last year the doctor ordered no running for a month", "none"),
         ("I can't stand on my pedals on the turbo", "none"),
         ("my pee is dark like coke and my quads are killing me", "alarming"),

@@ -165,7 +165,9 @@ fn a_doctors_order_outlasts_the_symptom_and_stops_the_race() {
 fn each_workout_of_a_message_keeps_its_own_part_of_the_day() {
     let mut phone = Phone::planned();
     for (words, minutes) in [
-        ("ran 20 min this morning and swam 30 min", &[20.0, 30.0][..]),
+        ("ran 20 min", &[20.0][..]),
+        ("ran 20 min this morning and swam 30 min", &[20.0, 30.0]),
+        ("This morning, I ran 20 min and swam 30 min", &[20.0, 30.0]),
         ("ran 25 min this morning and ran 15 min this evening", &[15.0, 25.0, 30.0]),
         ("I also ran 10 min", &[10.0, 15.0, 25.0, 30.0]),
         ("actually I also ran 10 min, easy", &[10.0, 15.0, 25.0, 30.0]),
@@ -189,7 +191,7 @@ fn days_away_hide_no_order_and_no_injury() {
         has(&phone.file("brief.txt"), &["around an injury"]);
         phone.say("I am well again");
         assert_eq!(phone.file("brief.txt").contains("around an injury"), stands, "{words}");
-        phone.say("I am back home");
+        has(&phone.say("I am home again"), &["not away after all"]);
         phone.say("yes");
         assert_eq!(phone.file("brief.txt").contains("around an injury"), stands, "{words}");
     }

@@ -169,12 +169,14 @@ impl Turn<'_, '_> {
         let has = |wanted: fn(&Intent) -> bool| intents.iter().any(wanted);
         let may_miss_an_order = sentences::mentions_a_doctor(text)
             && has(|it| matches!(it, Intent::Ailing(..)))
-            && !has(|it| {
-                matches!(
-                    it,
-                    Intent::Forbidden(..) | Intent::Ailing(Ailment::Broken | Ailment::Alarming, _)
-                )
-            });
+            && (has_rest
+                || !has(|it| {
+                    matches!(
+                        it,
+                        Intent::Forbidden(..)
+                            | Intent::Ailing(Ailment::Broken | Ailment::Alarming, _)
+                    )
+                }));
         self.add(may_miss_an_order.then(|| ailments::ON_AN_ORDER.to_owned()));
         if has_rest && intents.iter().any(|intent| !intent.changes_nothing()) {
             self.add(["I made nothing of the rest of your message.".to_owned()]);

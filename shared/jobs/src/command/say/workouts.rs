@@ -56,7 +56,9 @@ impl Turn<'_, '_> {
             let alike = |all: &[(NaiveDate, Option<Sport>, u32, Option<u8>)]| {
                 all.iter().filter(|it| (it.0, it.1) == (date, sport)).count()
             };
-            let own = parts.iter().filter(|(_, of)| told.len() == 1 || *of == sport);
+            let own = parts.iter().filter(|(_, of)| {
+                told.len() == 1 || *of == sport || (of.is_none() && parts.len() == 1)
+            });
             let own = own.map(|(part, _)| *part).collect::<Vec<_>>();
             let nth = alike(&told[..at]);
             // Two in one part of the day are two workouts.
@@ -105,6 +107,10 @@ impl Turn<'_, '_> {
         let earlier = match relation {
             Relation::Another => None,
             Relation::Correction => of_its_part.or(nearest),
+            // No part of the day comes before the morning, so one of the same length is this one.
+            Relation::Unsaid if part == Some("morning") => {
+                of_its_part.or(nearest.filter(|it| it.part_of_day.is_none() && gap(it) == 0))
+            }
             Relation::Unsaid if part.is_some() => of_its_part,
             Relation::Unsaid => nearest.filter(|it| others.len() == 1 || gap(it) == 0),
         };
