@@ -46,7 +46,7 @@ fn forbidden(text: &str) -> Vec<&str> {
     let only_a_time = pattern!(
         r"^(?: (?:at all|of any kind|whatsoever|completely|immediately|(?:straight|right) away|up|again|any ?more|now|yet|(?:the|my) (?:race|marathon|half)))*(?:$| (?:for|until|till|before (?:the|my)|this|next|over the next|due to|while (?:i am )?on|while it heals|in (?:{MONTHS}))\b| & | (?:on |before )?<d)"
     );
-    let is_a_limit = pattern!(r"^ for (?:longer|more|over|too|<t)");
+    let is_a_limit = pattern!(r"^ for (?:(?:(?:longer|more) than |over )?<t|too )");
     let is_a_ban = |rest: &str| only_a_time.is_match(rest) && !is_a_limit.is_match(rest);
     match order.captures(text).filter(|parts| is_a_ban(&text[parts[0].len()..])) {
         // "No rest" and "no restrictions" forbid nothing.
@@ -71,7 +71,13 @@ pub(crate) fn read(clause: &Clause) -> Option<Intent> {
     {
         return Some(stop);
     }
-    forbidden.iter().find_map(|word| crate::clause::sport(word))?;
+    if forbidden.iter().all(|word| crate::clause::sport(word).is_none()) {
+        // No plan can keep a ban on racing alone, as none can keep a clearance with a limit.
+        return forbidden
+            .iter()
+            .any(|word| ["race", "racing", "races"].contains(word))
+            .then_some(stop);
+    }
     Some(last_day(clause).map_or(stop, |last| Intent::Ailing(Ailment::Injured, Some(last))))
 }
 

@@ -44,7 +44,7 @@ fn orders() -> [Form; 8] {
         (list, "${first} or ${next}"),
         (
             pattern!(
-                r"(?i)\b(?<first>{WHO} {SAYS} [^.,;!?\n]+?)(?:,| and|, and) (?<ban>no \w+ (?:for|until))\b"
+                r"(?i)\b(?<first>{WHO} {SAYS} [^.,;!?\n]+?)(?:,| and|, and)(?: then)? (?<ban>no \w+ (?:for|until))\b"
             ),
             "${first}, ${who} says ${ban}",
         ),
