@@ -17,7 +17,7 @@ impl<'a> Diary<'a> {
     pub fn of(inputs: &Inputs<'a>, dates: Window) -> Self {
         let past = Window::new(dates.first, dates.last.min(inputs.today));
         Self {
-            agenda: dates.dates().map(|date| AgendaDay::on(inputs, date)).collect(),
+            agenda: AgendaDay::all(inputs, dates),
             days: past.dates().map(|date| Day::on(date, inputs)).collect(),
         }
     }

@@ -69,6 +69,11 @@ pub struct UsualWeek {
 }
 
 impl<'a> AgendaDay<'a> {
+    /// Oldest first.
+    pub fn all(inputs: &Inputs<'a>, dates: Window) -> Vec<Self> {
+        dates.dates().map(|date| Self::on(inputs, date)).collect()
+    }
+
     pub fn on(inputs: &Inputs<'a>, date: NaiveDate) -> Self {
         let (athlete, window) = (inputs.athlete, Window::new(date, date));
         let activities = if date <= inputs.today { athlete.activities_in(window) } else { &[] };
@@ -156,10 +161,7 @@ impl Period {
     }
 
     pub fn of(inputs: &Inputs, dates: Window) -> Self {
-        Self::of_days(
-            dates,
-            &dates.dates().map(|date| AgendaDay::on(inputs, date)).collect::<Vec<_>>(),
-        )
+        Self::of_days(dates, &AgendaDay::all(inputs, dates))
     }
 
     pub(crate) fn of_days(dates: Window, days: &[AgendaDay]) -> Self {

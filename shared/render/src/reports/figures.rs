@@ -152,8 +152,8 @@ fn effort(rating: f64) -> String {
 
 impl Figures {
     pub(super) fn of(facts: &Brief, digest: &Digest) -> Self {
-        let days = digest.period.dates.dates().map(|date| AgendaDay::on(facts.inputs, date));
-        Self::with(&HardDays::of(facts.inputs, &days.collect::<Vec<_>>()), facts, digest)
+        let days = AgendaDay::all(facts.inputs, digest.period.dates);
+        Self::with(&HardDays::of(facts.inputs, &days), facts, digest)
     }
 
     /// For a caller that has judged these days already.

@@ -46,7 +46,7 @@ pub struct Road {
 
 /// What holds one rider back on one road, apart from their speed.
 #[derive(Clone, Copy)]
-struct Resistance {
+pub(super) struct Resistance {
     /// Newtons at an airspeed of one metre a second.
     air: f64,
     /// Newtons of rolling and climbing.
@@ -62,12 +62,7 @@ impl From<Piece> for Road {
 }
 
 impl Rider {
-    /// At the pedals, to hold this speed.
-    pub fn watts(self, road: Road, speed: f64) -> f64 {
-        self.resistance(road).watts(speed)
-    }
-
-    fn resistance(self, road: Road) -> Resistance {
+    pub(super) fn resistance(self, road: Road) -> Resistance {
         let slope = (1.0 + road.grade * road.grade).sqrt();
         Resistance {
             air: 0.5 * road.air * self.drag.cda,
@@ -131,7 +126,8 @@ impl Rider {
 }
 
 impl Resistance {
-    fn watts(self, speed: f64) -> f64 {
+    /// At the pedals, to hold this speed.
+    pub(super) fn watts(self, speed: f64) -> f64 {
         let airspeed = speed + self.headwind;
         let air = self.air * airspeed * airspeed.abs();
         (air + self.ground + (91.0 + 8.7 * speed) / 1000.0) * speed / DRIVETRAIN

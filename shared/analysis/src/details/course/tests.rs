@@ -12,7 +12,8 @@ fn road(grade: f64) -> Road {
 fn power_and_speed_are_those_of_martins_model() {
     let rider = Rider { mass: 90.0, drag: Drag { cda: 0.2565 + 0.0044, crr: 0.0032 } };
     let speed = 471.8 / 56.42;
-    let watts = rider.watts(Road { grade: 0.003, air: 1.2234, headwind: 10.91 - speed }, speed);
+    let watts =
+        rider.resistance(Road { grade: 0.003, air: 1.2234, headwind: 10.91 - speed }).watts(speed);
     assert!((watts + 2.3 / 0.976 - 213.4).abs() < 0.2, "{watts}");
     for (watts, grade, expected) in
         [(200.0, 0.0, 33.57), (200.0, 0.05, 14.63), (250.0, 0.08, 12.31), (0.0, -0.05, 49.56)]

@@ -102,9 +102,10 @@ impl Turn<'_, '_> {
             }
             _ => (Reason::Recovered.marks(log, today, None), "You are well again."),
         };
-        let order = (from != Some(Ailment::Alarming))
-            .then(|| keep_order(log, today, &mut entries))
-            .flatten();
+        let (order, is_cleared) = (order_ends(log, today), from == Some(Ailment::Alarming));
+        if !is_cleared {
+            keep_order(log, today, &mut entries);
+        }
         let after = log.clone().with(&entries);
         if after.stopped_since().is_some() {
             self.understood(format!(
@@ -112,7 +113,7 @@ impl Turn<'_, '_> {
             ));
             return entries;
         }
-        if let Some(last) = order {
+        if let Some(last) = order.filter(|_| !is_cleared) {
             self.understood(format!(
                 "I am glad that you feel better. Your doctor's order stands until {}.",
                 format::day(last)
@@ -120,13 +121,7 @@ impl Turn<'_, '_> {
             self.add([IF_LIFTED.to_owned()]);
             return entries;
         }
-        let ordered_until = |log: &Log| {
-            log.days
-                .range(today..)
-                .rfind(|(_, day)| day.hurts.contains_key(DOCTORS_ORDER))
-                .map(|(date, _)| *date)
-        };
-        if let Some(last) = ordered_until(log).filter(|_| ordered_until(&after).is_none()) {
+        if let Some(last) = order.filter(|_| order_ends(&after, today).is_none()) {
             self.understood(format!(
                 "A doctor has cleared you, which lifts the order that stood until {}.",
                 format::day(last)
@@ -234,9 +229,9 @@ impl Turn<'_, '_> {
     }
 }
 
-/// Only a doctor ends a doctor's order, so it is added again where `entries` would. Gives its last day.
-fn keep_order(log: &Log, today: NaiveDate, entries: &mut Vec<Entry>) -> Option<NaiveDate> {
-    let (after, mut last) = (log.clone().with(entries), None);
+/// Only a doctor ends a doctor's order, so it is added again where `entries` would.
+fn keep_order(log: &Log, today: NaiveDate, entries: &mut Vec<Entry>) {
+    let after = log.clone().with(entries);
     for (date, day) in log.days.range(today..) {
         let Some(sports) = day.hurts.get(DOCTORS_ORDER) else { continue };
         let mut hurts = after.day(*date).map(|day| day.hurts.clone()).unwrap_or_default();
@@ -244,9 +239,13 @@ fn keep_order(log: &Log, today: NaiveDate, entries: &mut Vec<Entry>) -> Option<N
             let trouble = after.trouble(*date).or(Some(Trouble::Injured));
             entries.extend([Entry::Trouble(*date, trouble), Entry::Hurts(*date, hurts)]);
         }
-        last = Some(*date);
     }
-    last
+}
+
+/// The last day of a doctor's order that still stands.
+fn order_ends(log: &Log, today: NaiveDate) -> Option<NaiveDate> {
+    let mut days = log.days.range(today..);
+    days.rfind(|(_, day)| day.hurts.contains_key(DOCTORS_ORDER)).map(|(date, _)| *date)
 }
 
 /// Ends the soreness and injury of each day on which no other part than these hurts.
