@@ -112,6 +112,48 @@ fn reps_survive_a_year_of_syncs_and_the_services_own_forgetting() {
 }
 
 #[test]
+fn years_of_workouts_stay_stored_and_a_run_reads_a_selection_of_them() {
+    const EARLIER: &str = ".feedzone/memory/earlier.json";
+    let mut rig = Rig::with(account((0..70).map(|at| 1 + at * 5))).synced();
+    let months = |rig: &Rig| {
+        let mut files = rig.stored();
+        files.retain(|path, _| path.starts_with(".feedzone/memory/2"));
+        files
+    };
+    let before = months(&rig);
+    rig.wait_minutes(500 * 24 * 60);
+    rig.service.account(|account| {
+        account.intervals.clear();
+        add_workout(account, rig.now, 299);
+    });
+    rig.sync();
+    assert!(before.iter().all(|(path, bytes)| months(&rig)[path] == *bytes));
+    let selection = rig.stored()[EARLIER].clone();
+    assert_eq!(parse(&selection)["workouts"].as_array().unwrap().len(), 32);
+    let workout = rig.json("store/progression.json")["workouts"][0].take();
+    let listed = ids(&rig);
+    assert_eq!(listed.len() as u64 + workout["sessions_left_out"].as_u64().unwrap(), 71);
+    assert_eq!(workout["streak"], 71);
+    assert_eq!([&listed[0], &listed[1], &listed[32]], ["i299", "i300", "i369"]);
+
+    let watts = (300..370).find(|watts| !listed.contains(&format!("i{watts}"))).unwrap();
+    let reps = format!("{watts} W, {} W, {} W, {} W; on target", watts + 1, watts + 2, watts + 3);
+    let review = rig.run(&["coach", "review", "--activity-id", &format!("i{watts}")]);
+    assert!(!review.prints(&[&reps, " 2026, 32 min."]).stdout.contains("no plan"));
+
+    rig.write(&format!("store/{EARLIER}"), "{\"form");
+    rig.sync();
+    assert!(rig.stored()[EARLIER] == selection);
+    rig.write("store/.feedzone/memory/2025-06.json", "{\"form");
+    rig.run(&["sync", "--generate-history"]).says(1, &["memory/2025-06.json", "damaged"]);
+    before
+        .keys()
+        .for_each(|path| std::fs::remove_file(rig.path(&format!("store/{path}"))).unwrap());
+    rig.run(&["sync", "--generate-history"]).succeeded();
+    assert!(!rig.stored().contains_key(EARLIER) && ids(&rig) == ["i299"]);
+}
+
+#[test]
 fn the_previous_session_is_in_the_brief_however_old() {
     let rig = Rig::with(account([2, 250])).synced();
     let brief = String::from_utf8(rig.stored()["brief.txt"].clone()).unwrap();

@@ -1,6 +1,6 @@
 //! What one version stored, every later one opens whole.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::BufReader;
 
@@ -97,6 +97,16 @@ fn a_store_of_format_1_opens_whole() {
     assert!(
         String::from_utf8_lossy(&rig.stored()["brief.txt"]).contains("Last request: 1 change made")
     );
+
+    // The caches are now in columns, and hold the same.
+    let caches = rig.stored().into_iter().filter(|(path, _)| path.contains("/cache/"));
+    assert_eq!(
+        BTreeSet::from_iter(caches.map(|(_, it)| parse(&it)["format"].as_u64())),
+        [Some(2)].into()
+    );
+    let published = rig.published();
+    assert!(!rig.run(&["sync", "--generate-history"]).succeeded().stderr.contains("rebuilt"));
+    assert!(rig.published() == published);
 }
 
 /// It was written at `NOW` with no service at all: a logged workout with a check-in, and a week's plan.

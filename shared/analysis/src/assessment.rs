@@ -71,6 +71,12 @@ pub struct Assessment {
 }
 
 impl Assessment {
+    /// That of redacted inputs, for the athlete's own documents. Nothing private decides anything, so
+    /// it only gains the names of illnesses and injuries.
+    pub fn with_private_text(self, inputs: &Inputs) -> Self {
+        Self { health: HealthContext::of(inputs), ..self }
+    }
+
     pub fn race_plan(&self, date: NaiveDate) -> Option<&RacePlan> {
         self.race_plans.iter().find(|plan| plan.race.date == date)
     }
@@ -155,5 +161,34 @@ pub fn assess(inputs: &Inputs) -> Assessment {
         verdict,
         alerts,
         key_workouts,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::testing::Case;
+
+    #[test]
+    fn private_data_changes_only_the_text_of_an_illness() {
+        let private = json!({"hrv": 60, "spo2": 88, "systolic": 170, "body_fat": 9, "menstrual_phase": "PERIOD"});
+        let case = Case::new()
+            .profile(
+                json!({"date_of_birth": "1950-01-01", "city": "Secretville", "notes": "Asthma"}),
+            )
+            .loads(&[60; 40])
+            .wellness(0, private)
+            .event(-1, json!({"category": "SICK", "name": "Covid", "description": "Fever"}))
+            .event(0, json!({"category": "INJURED", "name": "Left knee"}))
+            .event(20, json!({"category": "RACE_A", "name": "Marathon", "sport": "Run"}));
+        case.run(|inputs| {
+            let mut athlete = inputs.athlete.clone();
+            athlete.redact();
+            let open = assess(&Inputs { athlete: &athlete, ..*inputs });
+            assert_ne!(open, assess(inputs));
+            assert_eq!(open.with_private_text(inputs), assess(inputs));
+        });
     }
 }

@@ -17,7 +17,7 @@ pub fn decimal(value: f64, decimals: usize) -> String {
         return UNKNOWN.to_owned();
     }
     // Adding 0 turns a rounded -0 into 0.
-    (crate::numbers::round(value, decimals) + 0.0).to_string()
+    feedzone_model::format::number(crate::numbers::round(value, decimals) + 0.0)
 }
 
 pub fn number(value: f64) -> String {

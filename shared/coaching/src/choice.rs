@@ -72,7 +72,7 @@ impl Situation<'_> {
         let alike = workouts.filter(|done| {
             Sport::of(done.family) == Some(sport) && Some(done.system) == kind.system()
         });
-        alike.map(|workout| workout.sessions.len()).sum()
+        alike.map(KeyWorkout::times_done).sum()
     }
 
     /// Those of these kinds that can be so short. One that fills the time comes first.

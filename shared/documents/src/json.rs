@@ -29,7 +29,7 @@ pub fn schema<T: JsonSchema>() -> Schema {
 
 /// The integer that this number is written as, if it is.
 pub(crate) fn as_integer(value: f64) -> Option<i64> {
-    (value.fract() == 0.0 && value.abs() < 1e15).then_some(value as i64)
+    Some(value as i64).filter(|whole| *whole as f64 == value && value.abs() < 1e15)
 }
 
 /// Lays out as `PrettyFormatter` does, which writes each level of an indent by itself.

@@ -44,15 +44,20 @@ pub struct Documents {
 
 impl Documents {
     pub fn new(inputs: &Inputs, assessment: &Assessment) -> Self {
-        Self::with_records_of(inputs.now, inputs, assessment)
+        let progression = Progression::of(inputs, &assessment.key_workouts);
+        Self::with_records_of(inputs.now, inputs, assessment, progression)
     }
 
     /// Only the opening of `latest.json` tells of this run. The rest carries `time`, that of the last news.
-    pub fn with_records_of(time: DateTime<Utc>, inputs: &Inputs, assessment: &Assessment) -> Self {
+    pub fn with_records_of(
+        time: DateTime<Utc>,
+        inputs: &Inputs,
+        assessment: &Assessment,
+        mut progression: Progression,
+    ) -> Self {
         let days = Days::of(inputs);
         let mut history = History::of(inputs, &days, assessment);
         let mut intervals = intervals::document(inputs);
-        let mut progression = Progression::of(inputs, &assessment.key_workouts);
         let mut routes = routes::document(inputs);
         let mut latest = Latest::new(inputs, assessment, &days, &history, &intervals);
         [

@@ -7,7 +7,7 @@ use feedzone_analysis::prescription::targets::Measure;
 use feedzone_analysis::wording::{Wording, span};
 use feedzone_analysis::workouts::execution::Outcome;
 use feedzone_analysis::workouts::key_workouts::{
-    Decision, KeyWorkout, NextTarget, Rule, Session, System,
+    Decision, KeyWorkout, NextTarget, Rule, Session, System, selection,
 };
 use feedzone_model::Family;
 use schemars::JsonSchema;
@@ -95,7 +95,7 @@ pub struct SessionRow {
 }
 
 impl Progression {
-    pub(crate) fn of(inputs: &Inputs, workouts: &[KeyWorkout]) -> Self {
+    pub fn of(inputs: &Inputs, workouts: &[KeyWorkout]) -> Self {
         let workouts = workouts.iter().map(|workout| Workout::of(inputs, workout)).collect();
         let mut document =
             Self { generated_at: inputs.timestamp(), note: NOTE, workouts, workouts_left_out: 0 };
@@ -161,18 +161,15 @@ impl Workout {
             plateau: workout.plateau,
             next_target: Target::of(&workout.next, wording),
             sessions: workout
-                .history()
+                .known_sessions()
                 .map(|session| SessionRow::of(session, workout.measure, wording))
                 .collect(),
-            sessions_left_out: 0,
+            sessions_left_out: workout.times_done() - workout.sessions.len(),
         }
     }
 
-    /// Takes out the session that leaves the smallest gap. The two newest stay, and while there is
-    /// a choice so does the oldest.
     fn thin(&mut self) -> SessionRow {
-        let gap = |at: &usize| self.sessions[at - 1].date - self.sessions[at + 1].date;
-        let at = (2..self.sessions.len() - 1).rev().min_by_key(gap).unwrap_or(2);
+        let at = selection::least_missed(&self.sessions, |session| session.date);
         self.sessions_left_out += 1;
         self.sessions.remove(at)
     }

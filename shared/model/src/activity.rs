@@ -1,7 +1,7 @@
 //! Training that was done.
 
 use chrono::NaiveDate;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_with::skip_serializing_none;
 use smol_str::SmolStr;
 
@@ -103,11 +103,19 @@ pub struct Activity {
     pub max_snow: Option<f64>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct ZoneTime {
     /// `Z1` to `Z7`, or `SS`.
     pub id: Option<SmolStr>,
     pub secs: Option<f64>,
+}
+
+/// Without keys, which would be most of the text. Both forms are read.
+impl Serialize for ZoneTime {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let Self { id, secs } = self;
+        (id, secs).serialize(out)
+    }
 }
 
 /// Garmin's measure of what a session did for fitness: 0 is nothing, 3 improves it, 5 overreaches.

@@ -93,6 +93,13 @@ impl Athlete {
         self.health = health_among(&self.events);
     }
 
+    /// Only for entries other than workouts, as [`Self::add_event`].
+    pub fn remove_events(&mut self, is_unwanted: impl Fn(&Event) -> bool) {
+        self.events.retain(|event| !is_unwanted(event));
+        self.dates.events = self.events.iter().map(Event::date).collect();
+        self.health = health_among(&self.events);
+    }
+
     /// What `new` was given, sorted.
     pub fn into_parts(self) -> (Profile, Vec<Activity>, Vec<Wellness>, Vec<Event>) {
         (self.profile, self.activities, self.wellness, self.events)
@@ -112,20 +119,7 @@ impl Athlete {
         ] {
             *private = None;
         }
-        for day in &mut self.wellness {
-            for reading in [
-                &mut day.systolic,
-                &mut day.diastolic,
-                &mut day.blood_glucose,
-                &mut day.spo2,
-                &mut day.lactate,
-                &mut day.body_fat,
-                &mut day.abdomen,
-            ] {
-                *reading = None;
-            }
-            (day.menstrual_phase, day.menstrual_phase_predicted) = (None, None);
-        }
+        self.wellness.iter_mut().for_each(|day| drop(day.replace_private(Default::default())));
         for event in self.events.iter_mut().filter(|event| event.is_health()) {
             (event.name, event.description) = (None, None);
             event.steps.clear();
@@ -143,15 +137,20 @@ impl Athlete {
         self.health = health_among(&self.events);
     }
 
-    /// Lends a copy that may be redacted and added to, and is left as it was. The activities, which
-    /// are most of an athlete, are not copied: only their descriptions can be changed.
+    /// Lends a copy that may be redacted and added to, and is left as it was. The activities and the
+    /// wellness, which are most of an athlete, are not copied: only what is private in them can be changed.
     pub fn lend<T>(&mut self, work: impl FnOnce(Self) -> (Self, T)) -> T {
         let activities = std::mem::take(&mut self.activities);
+        let mut wellness = std::mem::take(&mut self.wellness);
         let descriptions: Vec<_> = activities.iter().map(|it| it.description.clone()).collect();
-        let (returned, result) = work(Self { activities, ..self.clone() });
-        self.activities = returned.activities;
+        let readings: Vec<_> = wellness.iter_mut().map(Wellness::copy_private).collect();
+        let (returned, result) = work(Self { activities, wellness, ..self.clone() });
+        (self.activities, self.wellness) = (returned.activities, returned.wellness);
         for (activity, description) in self.activities.iter_mut().zip(descriptions) {
             activity.description = description;
+        }
+        for (day, readings) in self.wellness.iter_mut().zip(readings) {
+            day.replace_private(readings);
         }
         result
     }
@@ -186,6 +185,22 @@ impl Athlete {
 
     pub fn wellness_on(&self, date: NaiveDate) -> Option<&Wellness> {
         self.wellness_in(Window::new(date, date)).first()
+    }
+
+    /// Each date, oldest first, with its activities and its wellness.
+    pub fn days_in(
+        &self,
+        window: Window,
+    ) -> impl Iterator<Item = (NaiveDate, &[Activity], Option<&Wellness>)> {
+        let (mut activities, mut wellness) = (self.activities_in(window), self.wellness_in(window));
+        window.dates().map(move |date| {
+            let later = activities.iter().rposition(|it| it.date() > date).map_or(0, |at| at + 1);
+            let own;
+            (activities, own) = activities.split_at(later);
+            let record = wellness.first().filter(|record| record.date == date);
+            wellness = &wellness[usize::from(record.is_some())..];
+            (date, own, record)
+        })
     }
 
     /// The events that start in the window, oldest first.
@@ -229,11 +244,14 @@ mod tests {
     #[test]
     fn a_lent_athlete_is_left_as_it_was() {
         let ride = Activity { description: Some("Private".into()), ..Activity::default() };
-        let mut athlete = Athlete::new(Profile::default(), vec![ride], Vec::new(), Vec::new());
+        let menstrual_phase = Some("PERIOD".into());
+        let day = Wellness { spo2: Some(97.0), menstrual_phase, ..Wellness::default() };
+        let mut athlete = Athlete::new(Profile::default(), vec![ride], vec![day], Vec::new());
         let before = athlete.clone();
         athlete.lend(|mut lent| {
             assert_eq!(lent, before);
             lent.redact();
+            assert_eq!(lent.wellness(), [Wellness::default()]);
             lent.remove_activity_descriptions();
             lent.add_event(event(1, Category::Sick));
             (lent, ())

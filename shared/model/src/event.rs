@@ -48,6 +48,9 @@ pub struct Event {
     pub spare: bool,
 }
 
+/// An athlete has the entries of at least so many days before today.
+pub const CALENDAR_DAYS_BACK: i64 = 365;
+
 /// Starts the `external_id` of each entry that feedzone names.
 pub const OWN_PREFIX: &str = "feedzone-";
 

@@ -59,12 +59,12 @@ pub fn utc_moment(instant: DateTime<Utc>) -> String {
 
 /// `1h5m30s`, without the parts that are zero, as workout text and the JSON files have it.
 pub fn compact_duration(seconds: u64) -> String {
-    duration_parts(seconds, ["h", "m", "s"]).concat()
+    duration_parts(seconds, ["h", "m", "s"], "")
 }
 
 /// `1 h 5 min 30 s`, without the parts that are zero. In prose `m` would read as metres.
 pub fn duration(seconds: u64) -> String {
-    duration_parts(seconds, [" h", " min", " s"]).join(" ")
+    duration_parts(seconds, [" h", " min", " s"], " ")
 }
 
 /// `45m`, `1h05m`: to the nearest minute, for the columns of a preview.
@@ -110,9 +110,34 @@ pub fn whole_minutes(seconds: f64) -> f64 {
     (seconds / 60.0).trunc() * 60.0
 }
 
-fn duration_parts(seconds: u64, units: [&str; 3]) -> Vec<String> {
+fn duration_parts(seconds: u64, units: [&str; 3], between: &str) -> String {
     let counts = [seconds / 3600, seconds / 60 % 60, seconds % 60];
     let shown = [counts[0] > 0, counts[1] > 0, counts[2] > 0 || seconds == 0];
-    let parts = counts.into_iter().zip(units).zip(shown).filter(|(_, shown)| *shown);
-    parts.map(|((count, unit), _)| format!("{count}{unit}")).collect()
+    let mut text = String::with_capacity(16);
+    for ((count, unit), _) in counts.into_iter().zip(units).zip(shown).filter(|(_, shown)| *shown) {
+        let between = if text.is_empty() { "" } else { between };
+        text.extend([between, &count.to_string(), unit]);
+    }
+    text
+}
+
+/// `80`, `72.5`: as `to_string` writes it, in a part of the time.
+pub fn number(value: f64) -> String {
+    match zmij::Buffer::new().format(value) {
+        text if text.contains('e') => value.to_string(),
+        text => text.strip_suffix(".0").unwrap_or(text).to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_number_is_written_as_the_standard_library_does() {
+        let tenths = (-2000..2000).map(|tenths| f64::from(tenths) / 10.0);
+        for value in
+            tenths.chain([-0.0, 1e-7, 1.0 / 3.0, 1e15, 1e16, 1e300, f64::NAN, f64::INFINITY])
+        {
+            assert_eq!(super::number(value), value.to_string());
+        }
+    }
 }

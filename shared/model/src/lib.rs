@@ -3,12 +3,13 @@
 //! Invariant: no network, clock or environment. Measurements are metric (metres, seconds, m/s,
 //! kilograms, °C), and a missing one is `None`, never 0.
 //!
-//! These types are also the format of the caches in the store: a new field must be optional.
+//! These types are also the format of the caches in the store: a new field must be optional, and none is renamed.
 
 mod activity;
 mod athlete;
 mod busy;
 mod calendar;
+pub mod columns;
 mod curve;
 mod entry;
 mod event;
@@ -33,7 +34,9 @@ pub use busy::Busy;
 pub use calendar::{DateExt, LocalTime, Timezone, Window, parse_date};
 pub use curve::{BestEffort, Curve, CurveChange, Curves, SportCurves};
 pub use entry::{Entry, Fields};
-pub use event::{ALTERNATIVE_SUFFIX, Attachment, Category, Event, OWN_PREFIX, Step, Target};
+pub use event::{
+    ALTERNATIVE_SUFFIX, Attachment, CALENDAR_DAYS_BACK, Category, Event, OWN_PREFIX, Step, Target,
+};
 pub use library::*;
 pub use month::MonthFile;
 pub use operation::{ActivityName, ChatMessage, Datum, Field, Operation, Record, Values};

@@ -6,13 +6,16 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Activity, Event, Wellness};
+use crate::{Activity, Event, Wellness, columns};
 
 #[derive(Serialize, Deserialize)]
 pub struct MonthFile<'a> {
     pub format: u32,
+    #[serde(with = "columns")]
     pub activities: Cow<'a, [Activity]>,
+    #[serde(with = "columns")]
     pub wellness: Cow<'a, [Wellness]>,
+    #[serde(with = "columns")]
     pub events: Cow<'a, [Event]>,
 }
 
@@ -20,10 +23,5 @@ impl MonthFile<'_> {
     #[inline(never)]
     pub fn parse(json: &str) -> serde_json::Result<MonthFile<'static>> {
         serde_json::from_str(json)
-    }
-
-    #[inline(never)]
-    pub fn to_bytes(&self) -> serde_json::Result<Vec<u8>> {
-        serde_json::to_vec(self)
     }
 }

@@ -1,7 +1,9 @@
 //! One day's recovery, body and fitness readings.
 
+use std::mem::swap;
+
 use chrono::NaiveDate;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_with::skip_serializing_none;
 
 /// Ratings (`sleep_quality`, `fatigue` to `hydration`) run from 1, the best, to 4.
@@ -79,8 +81,8 @@ pub enum HrvStatus {
 }
 
 /// The service's estimates from the power curve of one activity type.
-#[skip_serializing_none]
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
 pub struct PowerModel {
     pub sport: Option<String>,
     pub eftp: Option<f64>,
@@ -88,7 +90,44 @@ pub struct PowerModel {
     pub p_max: Option<f64>,
 }
 
+/// Without keys, which would be most of the text, so a new field goes last. Both forms are read.
+impl Serialize for PowerModel {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let Self { sport, eftp, w_prime, p_max } = self;
+        (sport, eftp, w_prime, p_max).serialize(out)
+    }
+}
+
+/// The readings that only the athlete may see.
+#[derive(Clone, Default)]
+pub(crate) struct PrivateReadings([Option<f64>; 7], [Option<String>; 2]);
+
 impl Wellness {
+    /// Gives its private readings, and takes these in their place.
+    pub(crate) fn replace_private(&mut self, new: PrivateReadings) -> PrivateReadings {
+        fn replace<T, const N: usize>(fields: [&mut T; N], mut values: [T; N]) -> [T; N] {
+            fields.into_iter().zip(&mut values).for_each(|(field, value)| swap(field, value));
+            values
+        }
+        let numbers = [
+            &mut self.systolic,
+            &mut self.diastolic,
+            &mut self.blood_glucose,
+            &mut self.spo2,
+            &mut self.lactate,
+            &mut self.body_fat,
+            &mut self.abdomen,
+        ];
+        let phases = [&mut self.menstrual_phase, &mut self.menstrual_phase_predicted];
+        PrivateReadings(replace(numbers, new.0), replace(phases, new.1))
+    }
+
+    pub(crate) fn copy_private(&mut self) -> PrivateReadings {
+        let readings = self.replace_private(PrivateReadings::default());
+        self.replace_private(readings.clone());
+        readings
+    }
+
     /// Takes a watch's readings wherever this day has none.
     pub fn fill_from(&mut self, other: &Self) {
         for (own, theirs) in [

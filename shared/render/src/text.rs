@@ -30,6 +30,10 @@ pub(crate) fn inline_code(text: &str) -> String {
 
 /// Markdown for running text in a file, where a mention tells nobody.
 pub(crate) fn markdown_text(text: &str) -> String {
+    let is_plain = |each: u8| each.is_ascii_alphanumeric() || b" ,.%+-()".contains(&each);
+    if text.bytes().all(is_plain) && !text.contains("www.") {
+        return text.to_owned();
+    }
     let escaped = log_line(text).chars().fold(String::new(), |mut escaped, each| {
         escaped.extend("\\`*_[]<>&|~$@#".contains(each).then_some('\\'));
         escaped.push(each);

@@ -14,6 +14,11 @@ impl Change {
         self.expect.keys().chain(written).map(String::as_str).collect()
     }
 
+    /// Of the new contents of this path.
+    pub(crate) fn id_of(&self, path: &str, contents: &[u8]) -> ContentId {
+        self.ids.get(path).cloned().unwrap_or_else(|| ContentId::of(contents))
+    }
+
     /// Refuses what could not be read back.
     pub fn check(&self) -> Result<(), StoreError> {
         self.paths().into_iter().try_for_each(path::check)?;
@@ -38,7 +43,7 @@ impl Change {
             .map(|(path, contents)| (path.as_str(), contents.as_deref()))
             .filter(|(path, _)| seen.insert(*path))
             .filter(|(path, contents)| match (current.get(*path), contents) {
-                (Some(id), Some(contents)) => *id != ContentId::of(contents),
+                (Some(id), Some(contents)) => *id != self.id_of(path, contents),
                 (id, contents) => id.is_some() != contents.is_some(),
             })
             .collect();

@@ -69,7 +69,7 @@ impl Store for FolderStore {
         if writes.is_empty() {
             return Ok(Committed::NothingChanged);
         }
-        write::all(&self.root, &work, &writes)?;
+        write::all(&self.root, &work, change, &writes)?;
         Ok(Committed::Written)
     }
 

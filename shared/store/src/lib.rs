@@ -107,6 +107,8 @@ pub struct Change {
     /// New contents, or `None` to delete. Where a store cannot write all at once, it writes in
     /// this order: put last what points to the rest.
     pub writes: Vec<(String, Option<Vec<u8>>)>,
+    /// The ids of those new contents that the caller has worked out anyway, by path.
+    pub ids: BTreeMap<String, ContentId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

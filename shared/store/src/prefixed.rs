@@ -79,6 +79,7 @@ impl<S: Store> Store for Prefixed<S> {
                 .iter()
                 .map(|(path, bytes)| (self.outer(path), bytes.clone()))
                 .collect(),
+            ids: change.ids.iter().map(|(path, id)| (self.outer(path), id.clone())).collect(),
         };
         self.store.commit(&outer).await
     }

@@ -6,6 +6,7 @@ use feedzone_model::{
     Family, HR_ZONES, PACE_ZONES, POWER_ZONES, Profile, Thresholds, Units, is_indoor,
 };
 
+use crate::parse::Setting;
 use crate::tree::Kind;
 use crate::{Amount, PaceUnit, Scale, Target};
 
@@ -43,6 +44,10 @@ impl Context {
 
     pub(crate) fn is_pool(&self) -> bool {
         self.sport == "Swim"
+    }
+
+    pub(crate) fn setting(&self) -> Setting {
+        Setting { gym: self.is_gym(), in_pool: self.is_pool() }
     }
 
     pub(crate) fn pace_unit(&self) -> PaceUnit {

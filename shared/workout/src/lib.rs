@@ -14,6 +14,7 @@ mod estimate;
 mod export;
 mod import;
 mod lint;
+mod memo;
 mod pace;
 mod parse;
 mod print;
@@ -31,6 +32,8 @@ pub use tree::{
     Amount, Block, Intensity, Length, LengthUnit, Repeat, Scale, Step, Target, Workout,
 };
 
+use memo::Memo;
+use parse::Setting;
 use problem::Findings;
 
 /// The longest text that is read, in bytes. A long real workout has about 1,000.
@@ -59,11 +62,16 @@ impl Checked {
 /// Reads, lints and estimates a workout. Text without a step is an error, unless it is blank or
 /// the sport is a gym session, whose description may be any prose.
 pub fn check(text: &str, context: &Context) -> Checked {
+    thread_local!(static CHECKED: Memo<Context, Checked> = const { Memo::new() });
+    CHECKED.with(|memo| memo.get(text, context, || check_anew(text, context)))
+}
+
+fn check_anew(text: &str, context: &Context) -> Checked {
     let mut findings = Findings::default();
     let Some(text) = parse::normalise(text, &mut findings) else {
         return Checked { problems: findings.in_order(), ..Checked::default() };
     };
-    let parsed = parse::parse(&text, context, &mut findings);
+    let parsed = parse::parse(&text, context.setting(), &mut findings);
     let estimate = parsed.workout.estimate(context);
     lint::lint(&parsed, context, &mut findings);
     if parsed.steps.is_empty() && !(text.is_empty() || context.is_gym() || findings.has_errors()) {
@@ -83,16 +91,24 @@ pub fn check(text: &str, context: &Context) -> Checked {
 
 /// The workout of [`check`], which is a best guess where the text has errors, at a part of its cost.
 pub fn guess(text: &str, context: &Context) -> Workout {
-    parsed(text, context, &mut Findings::default()).unwrap_or_default()
+    parsed(text, context).0
 }
 
 /// Only reads a workout, which costs far less than [`check`]. `None` if the text cannot be read.
 pub fn read(text: &str, context: &Context) -> Option<Workout> {
-    let mut findings = Findings::default();
-    parsed(text, context, &mut findings).filter(|_| !findings.has_errors())
+    let (workout, has_errors) = parsed(text, context);
+    (!has_errors).then_some(workout)
 }
 
-fn parsed(text: &str, context: &Context, findings: &mut Findings) -> Option<Workout> {
-    let text = parse::normalise(text, findings)?;
-    Some(parse::parse(&text, context, findings).workout)
+/// The workout, and whether its text has errors.
+fn parsed(text: &str, context: &Context) -> (Workout, bool) {
+    thread_local!(static PARSED: Memo<Setting, (Workout, bool)> = const { Memo::new() });
+    let setting = context.setting();
+    let parse = || {
+        let mut findings = Findings::default();
+        let text = parse::normalise(text, &mut findings);
+        let parsed = text.map(|text| parse::parse(&text, setting, &mut findings).workout);
+        (parsed.unwrap_or_default(), findings.has_errors())
+    };
+    PARSED.with(|memo| memo.get(text, &setting, parse))
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use feedzone_model::format::{compact_duration, minutes_and_seconds};
+use feedzone_model::format::{self, compact_duration, minutes_and_seconds};
 
 use crate::{Block, Length, LengthUnit, Repeat, Scale, Step, Target, Workout};
 
@@ -47,20 +47,21 @@ impl Repeat {
 
 impl Display for Step {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let flag = |set: bool, word: &str| set.then(|| word.to_owned());
-        let rest = Length::Seconds(self.added_rest);
-        let mut words = (self.cue.split_whitespace().map(str::to_owned))
-            .chain([self.length.to_string()])
-            .chain(flag(self.ramp, "ramp"))
-            .chain(self.targets.iter().map(Target::to_string))
-            .chain(flag(self.freeride, "freeride"))
-            .chain(flag(self.max_effort, "MaxEffort"))
-            .chain(flag(self.press_lap, "press lap"))
-            .chain(self.power_averaging.map(|seconds| format!("power={seconds}s")))
-            .chain(self.intensity.map(|intensity| format!("intensity={}", intensity.name())))
-            .chain((self.added_rest > 0).then(|| format!("{rest} rest")));
-        write!(out, "-")?;
-        words.try_for_each(|word| write!(out, " {word}"))
+        out.write_str("-")?;
+        self.cue.split_whitespace().try_for_each(|word| write!(out, " {word}"))?;
+        write!(out, " {}", self.length)?;
+        let flag = |is_set: bool, word| if is_set { word } else { "" };
+        out.write_str(flag(self.ramp, " ramp"))?;
+        self.targets.iter().try_for_each(|target| write!(out, " {target}"))?;
+        out.write_str(flag(self.freeride, " freeride"))?;
+        out.write_str(flag(self.max_effort, " MaxEffort"))?;
+        out.write_str(flag(self.press_lap, " press lap"))?;
+        self.power_averaging.iter().try_for_each(|seconds| write!(out, " power={seconds}s"))?;
+        self.intensity.iter().try_for_each(|it| write!(out, " intensity={}", it.name()))?;
+        match self.added_rest {
+            0 => Ok(()),
+            seconds => write!(out, " {} rest", Length::Seconds(seconds)),
+        }
     }
 }
 
@@ -78,19 +79,19 @@ impl Display for Length {
 
 impl Display for Target {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let number = self.amount.written(|value| value.to_string());
-        let zone = self.amount.written(|zone| format!("Z{zone}"));
+        let number = self.amount.written(format::number);
+        let zone = || self.amount.written(|zone| format!("Z{zone}"));
         match self.scale {
             Scale::PercentFtp => write!(out, "{number}%"),
             Scale::Watts => write!(out, "{number}w"),
-            Scale::PowerZone => write!(out, "{zone}"),
+            Scale::PowerZone => write!(out, "{}", zone()),
             Scale::PercentBestPower(time) => write!(out, "{number}% MMP {}", Length::Seconds(time)),
-            Scale::CustomZone => write!(out, "{}", zone.replace('Z', "CZ")),
+            Scale::CustomZone => write!(out, "{}", zone().replace('Z', "CZ")),
             Scale::PercentMaxHr => write!(out, "{number}% HR"),
             Scale::PercentLthr => write!(out, "{number}% LTHR"),
-            Scale::HrZone => write!(out, "{zone} HR"),
+            Scale::HrZone => write!(out, "{} HR", zone()),
             Scale::PercentPace => write!(out, "{number}% Pace"),
-            Scale::PaceZone => write!(out, "{zone} Pace"),
+            Scale::PaceZone => write!(out, "{} Pace", zone()),
             Scale::Pace(None) => write!(out, "{} Pace", self.amount.written(minutes_and_seconds)),
             Scale::Pace(Some(unit)) => {
                 write!(out, "{}/{} Pace", self.amount.written(minutes_and_seconds), unit.label())

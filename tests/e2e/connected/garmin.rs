@@ -46,7 +46,7 @@ fn it_fills_only_what_is_missing_and_leaves_nothing_behind() {
     assert_eq!(held["days"].as_array().unwrap().len(), 50);
     assert_eq!(
         (&held["days"][49]["hrv_status"], &held["days"][49]["body_battery"]),
-        (&json!("balanced"), &json!(88.0))
+        (&json!("balanced"), &json!(88))
     );
     assert_eq!(
         held["effects"],

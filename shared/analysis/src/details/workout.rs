@@ -29,6 +29,18 @@ pub struct WorkoutRecord {
     pub feel: Option<f64>,
     pub recovery_index: Option<f64>,
     pub form: Option<f64>,
+    /// Only in a selection of workouts.
+    pub left_out: Option<LeftOut>,
+}
+
+/// The sessions of a workout's kind that came just before it, and that a selection leaves out.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LeftOut {
+    pub count: usize,
+    /// How many in a row, from the newest, met their target.
+    pub streak: usize,
+    /// The seconds of their shortest rep.
+    pub shortest: f64,
 }
 
 /// A value for each [`Measure`].

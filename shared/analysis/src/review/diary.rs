@@ -16,10 +16,7 @@ pub struct Diary<'a> {
 impl<'a> Diary<'a> {
     pub fn of(inputs: &Inputs<'a>, dates: Window) -> Self {
         let past = Window::new(dates.first, dates.last.min(inputs.today));
-        Self {
-            agenda: AgendaDay::all(inputs, dates),
-            days: past.dates().map(|date| Day::on(date, inputs)).collect(),
-        }
+        Self { agenda: AgendaDay::all(inputs, dates), days: Day::all(past, inputs) }
     }
 
     pub fn agenda(&self) -> &[AgendaDay<'a>] {

@@ -36,10 +36,10 @@ pub struct Span<'a>(pub &'a [Day<'a>]);
 impl<'a> Days<'a> {
     pub fn of(inputs: &Inputs<'a>) -> Self {
         let oldest = inputs.today.plus(-THREE_YEARS);
-        let dates = Window::new(oldest.start_of_month(), inputs.today).dates();
+        let dates = Window::new(oldest.start_of_month(), inputs.today);
         let activities = inputs.athlete.activities_in(Window::new(oldest, inputs.today));
         Self {
-            days: dates.map(|date| Day::on(date, inputs)).collect(),
+            days: Day::all(dates, inputs),
             first_training_day: activities.last().map(Activity::date),
         }
     }
@@ -60,9 +60,19 @@ impl<'a> Days<'a> {
 }
 
 impl<'a> Day<'a> {
-    pub fn on(date: NaiveDate, inputs: &Inputs<'a>) -> Self {
-        let activities = inputs.athlete.activities_in(Window::new(date, date));
-        let wellness = inputs.athlete.wellness_on(date);
+    /// Oldest first.
+    pub fn all(dates: Window, inputs: &Inputs<'a>) -> Vec<Self> {
+        let days = inputs.athlete.days_in(dates);
+        days.map(|(date, activities, wellness)| Self::of(date, activities, wellness, inputs))
+            .collect()
+    }
+
+    fn of(
+        date: NaiveDate,
+        activities: &'a [Activity],
+        wellness: Option<&'a Wellness>,
+        inputs: &Inputs,
+    ) -> Self {
         let visible = total(activities.iter().map(|activity| activity.load));
         let hidden_load = hidden_load(date, activities, inputs);
         let zones = activities.iter().map(|each| TimeInZones::of(each, inputs.options)).sum();

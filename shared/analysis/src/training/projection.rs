@@ -4,7 +4,7 @@ use chrono::NaiveDate;
 use feedzone_model::{Category, DateExt, Event, Window};
 
 use crate::Inputs;
-use crate::training::days::{Day, open_load};
+use crate::training::days::{Day, Span, open_load};
 use crate::training::fitness::{ATL_DAYS, CTL_DAYS, step};
 
 const FEWEST_DAYS: i64 = 14;
@@ -83,7 +83,8 @@ impl Levels {
 
 /// The load of today or a later day: what is done, and what is still to do.
 fn expected_load(inputs: &Inputs, date: NaiveDate) -> f64 {
-    let done = if date == inputs.today { Day::on(date, inputs).load } else { 0.0 };
+    let done =
+        if date == inputs.today { Span(&Day::all(inputs.last(1), inputs)).load() } else { 0.0 };
     done + open_load(date, inputs)
 }
 

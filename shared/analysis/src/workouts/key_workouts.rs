@@ -1,11 +1,13 @@
 //! The sessions of the workout memory, sorted into kinds: one for each sport, system and length of rep.
 
 mod next;
+pub mod selection;
 mod steps;
 
 use chrono::NaiveDate;
 use feedzone_model::{DateExt, Family, labels};
 
+use crate::details::workout::LeftOut;
 use crate::prescription::Set;
 use crate::prescription::targets::Measure;
 use crate::today::alerts::Evidence;
@@ -75,16 +77,24 @@ impl KeyWorkout {
         }
     }
 
-    /// Newest first.
+    /// Newest first, as far back as no session is left out.
     pub fn history(&self) -> impl Iterator<Item = Session<'_>> {
         history(&self.sessions)
+    }
+
+    /// Newest first, over the gaps too.
+    pub fn known_sessions(&self) -> impl Iterator<Item = Session<'_>> {
+        self.sessions.iter().filter_map(Session::of)
+    }
+
+    pub fn times_done(&self) -> usize {
+        self.sessions.iter().map(|session| LeftOut::standing_for(session).count).sum()
     }
 }
 
 fn history(sessions: &[Execution]) -> impl Iterator<Item = Session<'_>> {
-    sessions
-        .iter()
-        .filter_map(|execution| Some(Session { execution, work: execution.work.as_ref()? }))
+    let unbroken = sessions.split_inclusive(|session| session.left_out.is_some()).next();
+    unbroken.into_iter().flatten().filter_map(Session::of)
 }
 
 impl System {
@@ -140,9 +150,8 @@ impl Kind {
     }
 }
 
-/// The kind that was done last comes first.
-pub(crate) fn of(evidence: &Evidence, mut sessions: Vec<Execution>) -> Vec<KeyWorkout> {
-    let inputs = evidence.inputs;
+/// Each with its sessions, newest first. The kind that was done last comes first.
+fn kinds(mut sessions: Vec<Execution>) -> Vec<(Kind, Vec<Execution>)> {
     // A test has no next target: its result is a threshold.
     sessions.retain(|session| !super::is_threshold_test(session.name.as_deref()));
     let newest_first =
@@ -159,7 +168,7 @@ pub(crate) fn of(evidence: &Evidence, mut sessions: Vec<Execution>) -> Vec<KeyWo
             system: System::of(&work.set, work.threshold),
             measure: work.measure,
             set: work.set,
-            shortest: work.set.rep.seconds,
+            shortest: LeftOut::standing_for(&session).shortest,
         };
         match kinds.iter_mut().find(|(known, _)| known.takes(&kind, work.was_planned)) {
             Some((known, sessions)) => {
@@ -171,14 +180,20 @@ pub(crate) fn of(evidence: &Evidence, mut sessions: Vec<Execution>) -> Vec<KeyWo
     }
     kinds.iter_mut().for_each(|(_, sessions)| sessions.sort_by(newest_first));
     kinds.sort_by(|a, b| newest_first(&a.1[0], &b.1[0]));
+    kinds
+}
 
+/// The kind that was done last comes first.
+pub(crate) fn of(evidence: &Evidence, sessions: Vec<Execution>) -> Vec<KeyWorkout> {
+    let (inputs, kinds) = (evidence.inputs, kinds(sessions));
     let steps_up: Vec<(Family, NaiveDate)> = kinds
         .iter()
         .filter_map(|(kind, sessions)| Some((kind.family, steps::last_was_a_step(sessions)?)))
         .collect();
     let workout = |(Kind { family, system, .. }, sessions): (Kind, Vec<Execution>)| {
         let (history, today) = (history(&sessions).collect::<Vec<_>>(), inputs.today);
-        let streak = sessions.iter().take_while(|session| session.is_met).count();
+        let all = sessions.iter().map(LeftOut::standing_for).reduce(LeftOut::and_before);
+        let streak = all?.streak;
         let steps_up = steps_up.iter().filter(|(sport, _)| *sport == family);
         let step_up_from = steps_up.map(|(_, date)| date.plus(BETWEEN_STEPS)).fold(today, Ord::max);
         let target = |is_for_today, is_too_soon| {
@@ -225,7 +240,11 @@ fn is_plateau(history: &[Session]) -> bool {
     })
 }
 
-impl Session<'_> {
+impl<'a> Session<'a> {
+    fn of(execution: &'a Execution) -> Option<Self> {
+        Some(Self { execution, work: execution.work.as_ref()? })
+    }
+
     /// What tells whether the athlete did better. A higher heart rate does not.
     pub fn output_measure(&self) -> Measure {
         let known = Measure::for_family(self.execution.family())

@@ -152,7 +152,8 @@ fn authored(steps: &[Step]) -> Vec<Step> {
 
 pub(super) fn digest(value: &impl Serialize) -> String {
     let hash = Sha256::digest(serde_json::to_vec(value).unwrap_or_default());
-    hash.iter().map(|byte| format!("{byte:02x}")).collect()
+    let halves = hash.as_chunks().0.iter().map(|half| u128::from_be_bytes(*half));
+    halves.map(|half| format!("{half:032x}")).collect()
 }
 
 pub(super) fn targets_intensity(event: &Event, activity: &Activity) -> Option<bool> {

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use chrono::NaiveDate;
 use feedzone_analysis::VERSION;
 use feedzone_analysis::details::forecast::{Forecast, HomeForecast};
+use feedzone_documents::json;
 use feedzone_documents::saved_workouts::SavedWorkouts;
 use feedzone_model::{Activity, Athlete, Curves, DateExt, Event, MonthFile, Profile, Window};
 use feedzone_store::{ContentId, Files, Store};
@@ -16,9 +17,11 @@ use super::connected::ConnectedData;
 use super::details::CachedDetails;
 use crate::Failure;
 use crate::settings::Home;
-use crate::state::FORMAT;
 use crate::state::contents::StoreContents;
 use crate::state::paths::{CACHE, CURRENT_CACHE, SAVED_WORKOUTS};
+
+/// Format 1 had lists of records in place of columns. It is read too, since it can hold hidden records.
+const FORMAT: u32 = 2;
 
 #[derive(Default)]
 pub(crate) struct Cache {
@@ -26,6 +29,8 @@ pub(crate) struct Cache {
     pub(crate) athlete: Option<Athlete>,
     pub(crate) current: Current,
     pub(crate) saved_workouts: Option<SavedWorkouts>,
+    /// It is in an older format, so every month is to be written again.
+    pub(crate) is_outdated: bool,
 }
 
 /// What belongs to no month.
@@ -73,9 +78,10 @@ pub(crate) async fn read(store: &dyn Store, stored: &StoreContents) -> Result<Ca
     files.retain(|path, bytes| path != SAVED_WORKOUTS || ContentId::of(bytes) == *library_id);
 
     let mut cached = Cache { saved_workouts: take(&mut files, SAVED_WORKOUTS), ..Cache::default() };
-    if let Some(CurrentFile { format: FORMAT, profile, current }) = take(&mut files, CURRENT_CACHE)
+    if let Some(CurrentFile { format: format @ ..=FORMAT, profile, current }) =
+        take(&mut files, CURRENT_CACHE)
     {
-        cached.current = current;
+        (cached.current, cached.is_outdated) = (current, format < FORMAT);
         cached.athlete =
             months(profile, state.caches.keys().filter(|path| *path != CURRENT_CACHE), files);
     }
@@ -102,11 +108,14 @@ fn months<'a>(
     paths: impl DoubleEndedIterator<Item = &'a String>,
     mut files: Files,
 ) -> Option<Athlete> {
-    let (mut activities, mut wellness, mut events) = (Vec::new(), Vec::new(), Vec::new());
+    // Room that stays unused costs nothing, and growing would copy the records.
+    let bytes: usize = files.values().map(Vec::len).sum();
+    let (mut activities, mut wellness, mut events) =
+        (Vec::with_capacity(bytes / 250), Vec::with_capacity(files.len() * 32), Vec::new());
     // The records are large, so they are put in the order that spares the athlete any sorting.
     for path in paths.rev() {
         let month = MonthFile::parse(&take_text(&mut files, path)?).ok();
-        let month = month.filter(|month| month.format == FORMAT)?;
+        let month = month.filter(|month| month.format <= FORMAT)?;
         activities.extend(month.activities.into_owned());
         wellness.extend(month.wellness.into_owned().into_iter().rev());
         events.extend(month.events.into_owned().into_iter().rev());
@@ -132,6 +141,16 @@ pub(crate) fn months_but(
     files
 }
 
+/// The activities and the wellness of some days, and the events of others.
+pub(super) fn file_of(athlete: &Athlete, records: Window, events: Window) -> MonthFile<'_> {
+    MonthFile {
+        format: FORMAT,
+        activities: athlete.activities_in(records).into(),
+        wellness: athlete.wellness_in(records).into(),
+        events: athlete.events_in(events).into(),
+    }
+}
+
 /// The cache files by path, with only the wanted ones among the months.
 pub(crate) fn files(
     athlete: &Athlete,
@@ -146,16 +165,11 @@ pub(crate) fn files(
     let mut files = Files::new();
     for first in months.into_iter().filter(|first| is_wanted(&path_of(*first))) {
         let month = Window::new(first, first.start_of_next_month().plus(-1));
-        let file = MonthFile {
-            format: FORMAT,
-            activities: athlete.activities_in(month).into(),
-            wellness: athlete.wellness_in(month).into(),
-            events: athlete.events_in(month).into(),
-        };
-        files.insert(path_of(first), file.to_bytes()?);
+        let file = file_of(athlete, month, month);
+        files.insert(path_of(first), json::to_bytes_folded(&file, 2)?);
     }
     let file = CurrentFile { format: FORMAT, profile: athlete.profile.clone(), current };
-    files.insert(CURRENT_CACHE.to_owned(), serde_json::to_vec(&file)?);
+    files.insert(CURRENT_CACHE.to_owned(), json::to_bytes_folded(&file, 0)?);
     Ok(files)
 }
 

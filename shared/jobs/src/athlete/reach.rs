@@ -1,17 +1,17 @@
 //! How far back and ahead records are fetched and kept.
 
 use chrono::NaiveDate;
-use feedzone_model::{Athlete, DateExt, Window};
+use feedzone_documents::json;
+use feedzone_model::{Athlete, CALENDAR_DAYS_BACK, DateExt, Window};
 use feedzone_store::ContentId;
 
+use super::cache;
 use crate::Failure;
 
 /// The longest window of any number in `latest.json` that the lists feed.
 const RECENT_DAYS: i64 = 42;
 
 const HISTORY_DAYS: i64 = 1095;
-
-const CALENDAR_DAYS_BACK: i64 = 365;
 
 const CALENDAR_DAYS_AHEAD: i64 = 90;
 
@@ -57,9 +57,7 @@ impl Reach {
 
     /// Changes with the profile, and with any record within it.
     pub(crate) fn id_of(self, athlete: &Athlete) -> Result<ContentId, Failure> {
-        let (activities, wellness) =
-            (athlete.activities_in(self.records), athlete.wellness_in(self.records));
-        let records = (&athlete.profile, activities, wellness, athlete.events_in(self.events));
-        Ok(ContentId::of(&serde_json::to_vec(&records)?))
+        let records = cache::file_of(athlete, self.records, self.events);
+        Ok(ContentId::of(&json::to_bytes_folded(&(&athlete.profile, records), 0)?))
     }
 }

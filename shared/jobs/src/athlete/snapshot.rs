@@ -9,7 +9,7 @@ use feedzone_model::Timezone;
 use feedzone_store::Store;
 
 use super::local::{self, LocalRecords};
-use super::memory::StoredMemory;
+use super::memory::{self, StoredMemory};
 use super::{Assembly, Audience, Records, cache};
 use crate::settings::Settings;
 use crate::state::contents::StoreContents;
@@ -44,8 +44,10 @@ impl Snapshot {
             settings.coach.goals.iter_mut().for_each(|goal| goal.text.clear());
         }
         local::read_ahead(job, store).await?;
-        let (cached, memory) =
-            tokio::try_join!(cache::read(store, &stored), StoredMemory::read(store, &stored))?;
+        let (cached, memory) = tokio::try_join!(
+            cache::read(store, &stored),
+            StoredMemory::read(store, &stored, job.now)
+        )?;
         let Some(athlete) = cached.athlete.filter(|_| !stored.public) else { return Ok(None) };
         let (timezone, current) = (stored.timezone(), &cached.current);
         let today = timezone.date(job.now);
@@ -54,13 +56,25 @@ impl Snapshot {
                 .await?;
         let mut athlete = current.linked.merge_into(local.merge_into(athlete, &timezone).0);
         local.finish(&mut athlete, current.curves.curves.clone());
-        let records =
-            Records { athlete, current, workouts: memory.workouts(), timezone: &timezone, today };
+        let records = Records {
+            athlete,
+            current,
+            workouts: memory.into_workouts(),
+            timezone: &timezone,
+            today,
+        };
         let mut assembly = Assembly::new(records, &stored, &settings)
             .with_saved_workouts(cached.saved_workouts.as_ref());
         assembly.redact(audience);
         let (now, assessment) = (job.now, OnceLock::new());
         Ok(Some(Self { stored, settings, timezone, today, assembly, now, assessment }))
+    }
+
+    /// Of the workouts that are over a year old, it has only a selection until this is called.
+    pub(crate) async fn recall_every_workout(&mut self, store: &dyn Store) -> Result<(), Failure> {
+        self.assembly.details.memory = memory::all_workouts(store, &self.stored).await?;
+        self.assessment.take();
+        Ok(())
     }
 
     pub(crate) fn inputs(&self) -> Inputs<'_> {

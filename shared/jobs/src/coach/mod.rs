@@ -68,7 +68,20 @@ pub(crate) async fn snapshot(job: &Job, store: &dyn Store) -> Result<Snapshot, F
     snapshot_for(Audience::Coach, job, store).await
 }
 
-pub(crate) async fn snapshot_for(
+pub(crate) async fn snapshot_for_task(
+    audience: Audience,
+    job: &Job,
+    store: &dyn Store,
+    task: &Task,
+) -> Result<Snapshot, Failure> {
+    let mut snapshot = snapshot_for(audience, job, store).await?;
+    if matches!(task, Task::Review { activity: Some(_) }) {
+        snapshot.recall_every_workout(store).await?;
+    }
+    Ok(snapshot)
+}
+
+async fn snapshot_for(
     audience: Audience,
     job: &Job,
     store: &dyn Store,

@@ -46,7 +46,7 @@ pub(super) async fn answer(
         finished_a_write = synced.finished_a_write;
     }
     let (job, store) = (steps.job, steps.job.store()?);
-    let snapshot = &coach::snapshot(job, store.as_ref()).await?;
+    let snapshot = &coach::snapshot_for_task(Audience::Coach, job, store.as_ref(), task).await?;
     let mut draft = coach::advise(job, snapshot, task, occasion).await?;
     let renewed = RenewedJob::of(job, snapshot)?;
     steps.has_waited = renewed.is_renewed();
@@ -110,7 +110,8 @@ async fn shared_preview(job: &Job, task: &Task) -> Result<Box<Answer>, Failure> 
             "Either no sync has made them yet, or the athlete shares only the brief.",
         ));
     }
-    let snapshot = coach::snapshot_for(Audience::Shared, job, job.store()?.as_ref()).await?;
+    let snapshot =
+        coach::snapshot_for_task(Audience::Shared, job, job.store()?.as_ref(), task).await?;
     let Draft { lines, result, .. } = snapshot.with_situation(|situation| task.draft(situation))?;
     Ok(Box::new(Answer { lines, result, calendar: Calendar::Unchanged, needs_approval: true }))
 }

@@ -90,6 +90,7 @@ pub(crate) async fn notify(
                 NOTICES.to_owned(),
                 Some(json::to_bytes(&Sent { format: FORMAT, ..sent })?),
             )],
+            ..Change::default()
         };
         store.commit(&change).await?;
     }

@@ -163,6 +163,7 @@ async fn do_without(store: &dyn Store, timezone: Option<&str>) -> Result<Option<
         message: "Do without Intervals.icu".into(),
         expect: [(name.to_owned(), old.as_deref().map(ContentId::of))].into(),
         writes: vec![(name.to_owned(), Some(SettingsFile::doing_without(text, timezone)?))],
+        ..Change::default()
     };
     let is_new = store.commit(&change).await? == feedzone_store::Committed::Written;
     Ok(is_new

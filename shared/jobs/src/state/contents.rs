@@ -137,13 +137,13 @@ impl StoreContents {
         Ok(store.read_ahead(&[&FILES[..], &WRITE_FILES].concat(), &FOLDERS).await?)
     }
 
-    /// For a run that is about to put the athlete together from the store, with these files of imports.
+    /// For a run that is about to put the athlete together from the store, with these files of imports and of the memory.
     pub(crate) async fn read_records_ahead(
         store: &dyn Store,
-        imports: &[String],
+        months: &[String],
     ) -> Result<(), Failure> {
-        let mut folders = vec![paths::CACHE, paths::MEMORY, Template::FOLDER];
-        folders.extend(imports.iter().map(String::as_str));
+        let mut folders = vec![paths::CACHE, Template::FOLDER];
+        folders.extend(months.iter().map(String::as_str));
         let files = [paths::SAVED_WORKOUTS, paths::THRESHOLDS, paths::CALENDAR];
         Ok(store.read_ahead(&[&folders[..], &files, &WRITE_FILES].concat(), &[]).await?)
     }

@@ -36,6 +36,7 @@ pub(crate) const IMPORTING: &str = ".feedzone/importing.json";
 pub(crate) const CACHE: &str = ".feedzone/cache";
 pub(crate) const CURRENT_CACHE: &str = ".feedzone/cache/current.json";
 pub(crate) const MEMORY: &str = ".feedzone/memory";
+pub(crate) const EARLIER_WORKOUTS: &str = ".feedzone/memory/earlier.json";
 /// Holds the redacted copy of each file that has something private in it.
 pub(crate) const SHARED: &str = ".feedzone/shared";
 pub(crate) const CALENDAR: &str = ".feedzone/calendar.json";

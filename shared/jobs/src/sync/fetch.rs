@@ -104,8 +104,10 @@ pub(super) async fn news(
     Glance { recent, news, records, .. }: Glance,
 ) -> Result<(Athlete, Fetched), Failure> {
     local::read_ahead(run.job, run.store).await?;
-    let (mut cached, memory) =
-        tokio::try_join!(cache::read(run.store, stored), StoredMemory::read(run.store, stored))?;
+    let (mut cached, memory) = tokio::try_join!(
+        cache::read(run.store, stored),
+        StoredMemory::read(run.store, stored, run.job.now)
+    )?;
     // When Intervals.icu joins or leaves, only what the other services gave still holds.
     if stored.state.without_intervals != run.intervals.is_none() {
         let linked = std::mem::take(&mut cached).current.linked;
@@ -148,7 +150,7 @@ async fn update(
     Glance { recent, news, records, .. }: Glance,
 ) -> Result<(Athlete, Fetched), Failure> {
     let (now, full) = (run.job.now, recent.is_none());
-    let Cache { mut athlete, mut current, saved_workouts } = cached;
+    let Cache { mut athlete, mut current, saved_workouts, is_outdated } = cached;
     let stale_before = stored.state.stale.clone();
     let mut stale = Staleness::new(&stale_before, now);
 
@@ -181,8 +183,10 @@ async fn update(
     let reach = Reach::recent(today, run.settings.options.display_days);
     let as_sent = if records.is_some() { records } else { lists.records_id(reach)? };
     let (athlete, touched) = lists.merge(athlete, today, run, &mut stale)?;
-    let untouched_months =
-        touched.map(|months| cache::months_but(stored, months)).unwrap_or_default();
+    let untouched_months = touched
+        .filter(|_| !is_outdated)
+        .map(|months| cache::months_but(stored, months))
+        .unwrap_or_default();
     let timezone = timezone.unwrap_or_else(|| {
         match run.intervals {
             Some(_) => tracing::warn!("Your Intervals.icu profile names no known time zone, so days follow UTC. Set one there, or `timezone` in feedzone.toml"),

@@ -1,6 +1,6 @@
 //! The four requests of every run: profile, activities, wellness and calendar.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
 use chrono::{NaiveDate, TimeDelta};
@@ -122,12 +122,16 @@ impl Lists {
     }
 }
 
-trait Record: Sized {
+trait Record: Sized + PartialEq {
     type Id: Eq + Hash;
     const SOURCE: Source;
     const LIST: &str;
     fn date(&self) -> NaiveDate;
     fn id(&self) -> Option<Self::Id>;
+    /// Whether an athlete lists a record of this date before those of these days.
+    fn goes_before(date: NaiveDate, days: Window) -> bool {
+        date < days.first
+    }
     /// Puts back into what was `sent` what the service has hidden since it was `cached`.
     fn keep_hidden(_sent: &mut Vec<Self>, _cached: &[Self], _asked: Window) {}
 }
@@ -141,6 +145,9 @@ impl Record for Activity {
     }
     fn id(&self) -> Option<String> {
         self.id.clone()
+    }
+    fn goes_before(date: NaiveDate, days: Window) -> bool {
+        date > days.last
     }
     fn keep_hidden(sent: &mut Vec<Self>, cached: &[Self], _: Window) {
         hidden::keep_activities(sent, cached);
@@ -208,15 +215,27 @@ impl Merger<'_, '_> {
             Some(mut sent) => {
                 T::keep_hidden(&mut sent, &cached, asked);
                 // A record whose date was changed may be cached under its old one.
-                let ids: HashSet<T::Id> = sent.iter().filter_map(T::id).collect();
-                let replaced = cached.extract_if(.., |record| {
-                    asked.contains(record.date()) || record.id().is_some_and(|id| ids.contains(&id))
+                let places: HashMap<T::Id, usize> = sent
+                    .iter()
+                    .zip(0..)
+                    .filter_map(|(record, at)| Some((record.id()?, at)))
+                    .collect();
+                let mut is_known = vec![false; sent.len()];
+                cached.retain(|record| {
+                    let place = record.id().and_then(|id| places.get(&id).copied());
+                    let is_replaced = place.is_some() || asked.contains(record.date());
+                    match place.filter(|at| sent[*at] == *record) {
+                        Some(at) => is_known[at] = true,
+                        None => self.touched.extend(is_replaced.then(|| month(record))),
+                    }
+                    !is_replaced
                 });
-                self.touched.extend(replaced.map(|record| month(&record)));
-                self.touched.extend(sent.iter().map(month));
-                // The longer list keeps its memory.
+                let new = sent.iter().zip(is_known).filter(|(_, is_known)| !is_known);
+                self.touched.extend(new.map(|(record, _)| month(record)));
+                // The longer list keeps its memory, and its order.
                 if sent.len() < cached.len() {
-                    cached.splice(..0, sent);
+                    let at = cached.partition_point(|record| T::goes_before(record.date(), asked));
+                    cached.splice(at..at, sent);
                     cached
                 } else {
                     sent.append(&mut cached);

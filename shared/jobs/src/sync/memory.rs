@@ -15,10 +15,8 @@ use super::staleness::Staleness;
 use crate::Failure;
 use crate::athlete::details::CachedDetails;
 use crate::athlete::local::Laps;
-use crate::athlete::memory::{Entry, StoredMemory};
+use crate::athlete::memory::{Entry, REACH_DAYS, StoredMemory};
 
-/// As far back as plans are fetched, today included.
-const REACH_DAYS: i64 = 366;
 /// If the service leaves a batch unanswered, a run asks for this many activities one by one.
 const ALONE: usize = 5;
 
@@ -81,8 +79,8 @@ impl StoredMemory {
         stale: &mut Staleness,
     ) -> Result<Memory, Failure> {
         let reach = Window::ending(today, REACH_DAYS);
-        let mut entries = self.entries().clone();
-        entries.retain(|_, entry| !reach.contains(entry.date));
+        let beyond = self.entries().iter().filter(|(_, entry)| !reach.contains(entry.date));
+        let mut entries: BTreeMap<_, _> = beyond.map(|(id, it)| (id.clone(), it.clone())).collect();
         let is_behind = older.values().any(Option::is_none);
         for (id, row) in rows(athlete, reach) {
             let fetched = older.remove(id).flatten().and_then(|answer| match answer {
@@ -109,11 +107,7 @@ impl StoredMemory {
             };
             entries.extend(entry.map(|entry| (id.to_owned(), entry)));
         }
-        let files = self.files_with(&entries)?;
-        Ok(Memory {
-            workouts: entries.into_values().filter_map(|entry| entry.workout).collect(),
-            files,
-            is_behind,
-        })
+        let (files, workouts) = self.with(entries)?;
+        Ok(Memory { workouts, files, is_behind })
     }
 }

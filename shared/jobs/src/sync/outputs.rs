@@ -1,21 +1,20 @@
 //! Every file of one sync, made from what was fetched. Nothing here does I/O.
 
+mod shareable;
+
 use chrono::{DateTime, Utc};
 use feedzone_analysis::inputs::prediction::KeptPrediction;
 use feedzone_analysis::inputs::run::RunRecord;
-use feedzone_analysis::racing::debrief;
-use feedzone_analysis::{Assessment, Inputs, assess};
-use feedzone_coaching::{Situation, season};
+use feedzone_analysis::{Assessment, Inputs};
 use feedzone_documents::latest::{self, Layout};
+use feedzone_documents::progression::Progression;
 use feedzone_documents::saved_workouts::SavedWorkouts;
 use feedzone_documents::{Documents, json};
 use feedzone_model::Athlete;
-use feedzone_render::brief::{self, Brief, Link, Sections};
-use feedzone_render::device_files::{self, DeviceFiles};
-use feedzone_render::home::Home;
+use feedzone_render::brief::Link;
 use feedzone_render::readme::{self, BRIEF};
 use feedzone_render::summary::Summary;
-use feedzone_render::{anomalies, charts, coach_issue, forecast, ics, reports};
+use feedzone_render::{anomalies, forecast, ics, reports};
 use feedzone_store::{ContentId, Files, Gist};
 
 use super::Run;
@@ -23,14 +22,14 @@ use super::fetch::Fetched;
 use crate::athlete::{Assembly, Audience, Records};
 use crate::settings::Scope;
 use crate::sharing::Mirror;
-use crate::sharing::brief::BriefData;
 use crate::state::contents::StoreContents;
 use crate::state::episodes::Episodes;
 use crate::state::paths::{
     self, FTP_HISTORY, HISTORY, INTERVALS, LATEST, PROGRESSION, ROUTES, SAVED_WORKOUTS,
 };
 use crate::state::{SharedFile, SharedSet};
-use crate::{Dashboard, Failure, free_text};
+use crate::{Dashboard, Failure};
+use shareable::Shareable;
 
 /// Builds the files from the fetched data and one state of the store.
 pub(super) struct OutputBuilder<'a> {
@@ -63,65 +62,47 @@ impl OutputBuilder<'_> {
         record: &RunRecord,
     ) -> Result<Outputs, Failure> {
         let Fetched { current, memory, timezone, today, .. } = self.fetched;
-        athlete.lend(|athlete| {
-            let workouts = memory.workouts.clone();
-            let records = Records { athlete, current, workouts, timezone, today: *today };
-            let mut assembly = Assembly::new(records, self.stored, &self.run.settings);
-            let outputs = self.build_from(&mut assembly, now, record);
-            (assembly.into_athlete(), outputs)
-        })
+        let (workouts, stale) = (memory.workouts.clone(), &self.fetched.stale);
+        let records = Records {
+            athlete: std::mem::take(athlete),
+            current,
+            workouts,
+            timezone,
+            today: *today,
+        };
+        let mut assembly = Assembly::new(records, self.stored, &self.run.settings);
+        let shareable = assembly.while_redacted(Audience::Shared, |open| {
+            self.shareable(&open.inputs(now, record, stale))
+        });
+        let outputs =
+            shareable.and_then(|it| self.with_own_files(it, &assembly.inputs(now, record, stale)));
+        *athlete = assembly.into_athlete();
+        outputs
     }
 
-    fn build_from(
-        &self,
-        assembly: &mut Assembly,
-        now: DateTime<Utc>,
-        record: &RunRecord,
-    ) -> Result<Outputs, Failure> {
+    fn with_own_files(&self, shareable: Shareable, inputs: &Inputs) -> Result<Outputs, Failure> {
         let Self { run, stored, fetched, .. } = self;
-        let inputs = assembly.inputs(now, record, &fetched.stale);
-        let assessment = assess(&inputs);
-        let summary = Summary::new(&inputs, &assessment);
+        let Shareable {
+            assessment,
+            progression,
+            files: redacted,
+            mut brief,
+            charts,
+            for_devices,
+            dashboard,
+            predictions,
+            coach_issue,
+            weather_offer,
+        } = shareable;
+        let assessment = assessment.with_private_text(inputs);
+        let summary = Summary::new(inputs, &assessment);
         let mut episodes = stored.state.episodes.clone();
         let mut files = Files::new();
         if !stored.public {
-            episodes = episodes.after(anomalies::judge(&inputs, &assessment), run.job.now);
-            files =
-                self.files_of(&inputs, &assessment, &fetched.saved_workouts, Layout::Indented)?;
+            episodes = episodes.after(anomalies::judge(inputs, &assessment), run.job.now);
+            let parts = (&fetched.saved_workouts, progression);
+            files = self.files_of(inputs, &assessment, parts, Layout::Indented)?;
         }
-
-        drop(assessment);
-        assembly.redact(Audience::Shared);
-        let open = assembly.inputs(now, record, &fetched.stale);
-        let mut library = fetched.saved_workouts.clone();
-        if !stored.settings.shares_text() {
-            free_text::remove_from_library(&mut library, &open.athlete.profile);
-        }
-        let open_assessment = assess(&open);
-        let races = open_assessment.season.races(open.last(debrief::DAYS));
-        let mut predictions = debrief::keep(&open, &open_assessment.race_plans, races);
-        predictions.retain(|_| !stored.public);
-        let (preferences, log) = (&run.settings.coach, &stored.coach_log);
-        let situation = Situation { inputs: &open, assessment: &open_assessment, preferences, log };
-        let season = season::plan(&situation);
-        // A public store gets no charts.
-        let mut charts = (!stored.public).then(|| charts::draw(&open, &open_assessment));
-        let has_news = charts.as_ref().is_some_and(|it| !it.is_empty() || !season.races.is_empty());
-        let season_chart = has_news.then(|| charts::season(&season)).flatten();
-        let plans = super::plan_files::of(&situation, &season, season_chart.as_ref())?;
-        charts.iter_mut().for_each(|charts| charts.extend(season_chart.clone()));
-        let (redacted, sections, home) = self.shareable(&situation, &season, &library, plans)?;
-        let has_device_files = !stored.public || self.scope().covers(device_files::PAGE);
-        let for_devices = if has_device_files {
-            DeviceFiles::of(&open, preferences.pool)
-        } else {
-            DeviceFiles::default()
-        };
-        let dashboard = Dashboard {
-            workouts: for_devices.listed.clone(),
-            ..charts.as_deref().map(Dashboard::of).unwrap_or_default()
-        };
-        let charts = charts.unwrap_or_default();
         // These exist only in the redacted form.
         let is_prose = |path: &str| {
             [BRIEF, ics::PLAN].contains(&path)
@@ -134,7 +115,7 @@ impl OutputBuilder<'_> {
 
         let block = readme::Block {
             summary: &summary,
-            now,
+            now: inputs.now,
             timezone: &fetched.timezone,
             links: &self.links(&files),
             has_abandoned_gist: self.mirror.is_abandoned(),
@@ -143,18 +124,12 @@ impl OutputBuilder<'_> {
             repository: run.repository_url.as_deref(),
         };
         let readme_block = block.render();
-        let coach_issue = (run.repository_url.as_deref().filter(|_| !stored.public))
-            .map(|url| coach_issue::body(&home) + &for_devices.in_issue(url, fetched.today));
-        let weather_offer =
-            forecast::offer(&open, |date| situation.room(date) == 0).filter(|_| !stored.public);
         let shared = self.share(redacted, &mut files);
         if files.contains_key(BRIEF) {
-            let is_shared = shared.contains_key(LATEST);
-            let sport_settings =
-                if is_shared { open.athlete.profile.sport_settings.clone() } else { Vec::new() };
-            let data =
-                serde_json::to_vec(&BriefData { sections, sport_settings, home: Some(home) })?;
-            files.insert(paths::BRIEF_DATA.to_owned(), data);
+            if !shared.contains_key(LATEST) {
+                brief.sport_settings.clear();
+            }
+            files.insert(paths::BRIEF_DATA.to_owned(), serde_json::to_vec(&brief)?);
         }
         files.extend(
             charts.into_iter().map(|chart| (chart.path.to_owned(), chart.svg.into_bytes())),
@@ -172,43 +147,6 @@ impl OutputBuilder<'_> {
             coach_issue,
             weather_offer,
         })
-    }
-
-    /// The files, the reports and the brief, from a redacted athlete.
-    fn shareable(
-        &self,
-        situation: &Situation,
-        season: &season::SeasonPlan,
-        library: &SavedWorkouts,
-        plans: Files,
-    ) -> Result<(Files, Sections, Home), Failure> {
-        let Situation { inputs, assessment, preferences, log } = *situation;
-        let mut files = self.files_of(inputs, assessment, library, Layout::ForChats)?;
-        let Fetched { timezone, templates, .. } = self.fetched;
-        let reports =
-            reports::all(situation, self.news_at().unwrap_or(inputs.now), timezone, templates);
-        reports.refused.iter().for_each(crate::sync::templates::warn);
-        files.extend(reports.files.into_iter().map(|(path, text)| (path, text.into_bytes())));
-        files.extend(plans);
-        let mut links = self.links(&files);
-        // A chat that was given an address can open nothing that has none.
-        links.retain(|link| self.mirror.advertised().is_none() || link.url.is_some());
-        // It is for calendars, and tells a chat nothing new.
-        files.insert(ics::PLAN.to_owned(), ics::render(inputs, timezone).into_bytes());
-        let brief = Brief {
-            inputs,
-            assessment,
-            timezone,
-            links: &links,
-            repository: self.run.repository_url.as_deref().filter(|_| !self.stored.public),
-            season: Some(season),
-            about: &self.stored.shared_notes,
-            coach: Some((preferences, log)),
-            last_change: self.fetched.last_change.as_deref(),
-        };
-        let sections = brief::render(&brief);
-        files.insert(BRIEF.to_owned(), sections.text().into_bytes());
-        Ok((files, sections, Home::of(&brief)))
     }
 
     fn links(&self, files: &Files) -> Vec<Link> {
@@ -229,11 +167,11 @@ impl OutputBuilder<'_> {
         &self,
         inputs: &Inputs,
         assessment: &Assessment,
-        library: &SavedWorkouts,
+        (library, progression): (&SavedWorkouts, Progression),
         layout: Layout,
     ) -> Result<Files, Failure> {
-        let documents =
-            Documents::with_records_of(self.news_at().unwrap_or(inputs.now), inputs, assessment);
+        let time = self.news_at().unwrap_or(inputs.now);
+        let documents = Documents::with_records_of(time, inputs, assessment, progression);
         let [latest, history, intervals, routes, progression] = documents.to_bytes(layout)?;
         let files = [
             (LATEST, latest),

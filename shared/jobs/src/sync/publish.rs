@@ -19,7 +19,7 @@ use crate::settings::SettingsFile;
 use crate::sharing::Mirror;
 use crate::state::contents::StoreContents;
 use crate::state::paths::{self, FTP_HISTORY};
-use crate::state::{ATTEMPTS, FORMAT, State, old_workflow};
+use crate::state::{ATTEMPTS, FORMAT, SharedSet, State, old_workflow};
 
 /// Leaves `stored.state` as the store has it afterwards.
 pub(super) async fn publish(
@@ -106,7 +106,8 @@ impl OutputBuilder<'_> {
             return Ok(false);
         };
         let outputs = self.build(athlete, then, &state.run)?;
-        Ok(ids(&outputs.files) == state.files && outputs.episodes == state.episodes)
+        Ok(file_ids(&outputs.files, &outputs.shared) == state.files
+            && outputs.episodes == state.episodes)
     }
 
     /// A public store keeps none.
@@ -158,7 +159,7 @@ impl OutputBuilder<'_> {
             run: fetched.record.clone(),
             retry_at: fetched.retry_at,
             workflows: old_workflow::digest(&stored.listed),
-            files: ids(&files),
+            files: file_ids(&files, &shared),
             caches: cache_ids,
             memory: ids(&memory),
             shared,
@@ -187,11 +188,14 @@ impl OutputBuilder<'_> {
             .chain(files)
             .filter(|(path, _)| stored.listed.get(path) != wanted(path));
         let mut writes: Vec<_> = changed.map(|(path, bytes)| (path, Some(bytes))).collect();
+        let ids = writes.iter().filter_map(|(path, _)| Some((path.clone(), wanted(path)?.clone())));
+        let ids = ids.collect();
         let is_outdated = |path: &&String| {
             // In a public repository, whatever an earlier run published must follow `share`.
             let is_ours = [paths::CACHE, paths::SHARED]
                 .iter()
                 .any(|folder| path.starts_with(folder))
+                || *path == paths::EARLIER_WORKOUTS
                 || feedzone_render::charts::is_chart(path)
                 || (path.starts_with(paths::PLAN_FILES) && stored.state.files.contains_key(*path))
                 || (stored.public && path.starts_with(paths::MEMORY))
@@ -213,10 +217,19 @@ impl OutputBuilder<'_> {
         writes.push((paths::STATE.to_owned(), Some(json::to_bytes(&state)?)));
 
         let message = format!("Sync {:.16}", fetched.timezone.wall_clock(run.job.now).to_string());
-        Ok((Change { message, expect, writes }, state, summary))
+        Ok((Change { message, expect, writes, ids }, state, summary))
     }
 }
 
 fn ids(files: &Files) -> BTreeMap<String, ContentId> {
     files.iter().map(|(path, bytes)| (path.clone(), ContentId::of(bytes))).collect()
+}
+
+/// A shared file that is kept in one piece has its id already.
+fn file_ids(files: &Files, shared: &SharedSet) -> BTreeMap<String, ContentId> {
+    let id = |(path, bytes): (&String, &Vec<u8>)| {
+        let known = shared.values().find(|file| file.path == *path && file.opening.is_none());
+        (path.clone(), known.map_or_else(|| ContentId::of(bytes), |file| file.id.clone()))
+    };
+    files.iter().map(id).collect()
 }

@@ -343,6 +343,7 @@ impl WriteLog {
             writes: (files.into_iter().filter(|(path, _)| self.changed.contains(path)))
                 .map(|(path, bytes)| (path.to_owned(), bytes))
                 .collect(),
+            ..Change::default()
         })
     }
 

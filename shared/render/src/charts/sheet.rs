@@ -1,6 +1,7 @@
 //! One chart's page: its title, legend, notes and colours.
 
 use feedzone_analysis::numbers::round;
+use feedzone_model::format;
 use svg::node::element::{Circle, Description, Path, Rectangle, Style, Text, Title};
 use svg::{Document, Node};
 
@@ -51,7 +52,7 @@ pub(super) struct Sheet {
 }
 
 fn pixels(value: f64) -> String {
-    round(value, 1).to_string()
+    format::number(round(value, 1))
 }
 
 /// On one line, and without what XML cannot hold.

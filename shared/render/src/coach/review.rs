@@ -6,6 +6,7 @@ use feedzone_analysis::workouts::key_workouts::Session;
 use feedzone_coaching::Situation;
 use feedzone_coaching::preferences::Detail;
 use feedzone_coaching::review::Review;
+use feedzone_model::{CALENDAR_DAYS_BACK, DateExt};
 
 use crate::progression::{changes, target};
 use crate::words::{self, Wording, decimal, number, span};
@@ -18,13 +19,20 @@ pub fn review(review: &Review, situation: &Situation) -> Vec<String> {
     let wording = Wording::of(profile, activity.sport.as_deref());
     let size = words::time_and_load(activity.moving_time, activity.load);
     let planned = review.plan.and_then(|plan| words::time_and_load(plan.moving_time, plan.load));
+    let today = situation.today();
+    // The memory outlasts the calendar.
+    let may_have_had_one = today.days_since(activity.date()) > CALENDAR_DAYS_BACK
+        || review.execution.is_some_and(|done| done.outcome != Outcome::NoPlan);
     let against = match (review.plan, planned) {
         (_, Some(planned)) => format!(" Planned: {planned}."),
-        (Some(_), None) => String::new(),
-        (None, _) => " It had no plan.".to_owned(),
+        (None, _) if !may_have_had_one => " It had no plan.".to_owned(),
+        _ => String::new(),
     };
-    let name =
-        format!("{} on {}", words::quoted(activity.name.as_deref()), words::day(activity.date()));
+    let name = format!(
+        "{} on {}",
+        words::quoted(activity.name.as_deref()),
+        words::dated(activity.date(), today)
+    );
     let mut lines = vec![format!("{}.{against}", words::listed([Some(name), size]))];
     if let Some(execution) = review.execution {
         lines.extend(blocks(execution, wording, situation.preferences.detail));
@@ -34,7 +42,7 @@ pub fn review(review: &Review, situation: &Situation) -> Vec<String> {
                 let set = wording.structure(&then.work.set);
                 Some(format!(
                     "Against {} ({set}): {}.",
-                    words::day(then.execution.date),
+                    words::dated(then.execution.date, today),
                     changes(now, *then, wording)?
                 ))
             })

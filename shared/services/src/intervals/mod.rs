@@ -16,6 +16,9 @@ use bytes::Bytes;
 use feedzone_http::http::{self, Method, header};
 use feedzone_http::{Client, Endpoint, HttpError, MEGABYTE, RateLimit, Repeat, Secret};
 
+/// So many bytes take some milliseconds to decode.
+const LONG_REPLY: usize = 500_000;
+
 pub use calendar::ACTIVITY_TYPES;
 pub use curves::CurveRequest;
 pub use error::IntervalsError;
@@ -55,13 +58,16 @@ impl Intervals {
         self.base.at(&["activity", id, part], query)
     }
 
-    /// Decodes off the runtime's thread, so that other requests leave on time meanwhile.
+    /// Decodes a long reply off the runtime's thread, so that other requests leave on time meanwhile.
     async fn get<T: Send + 'static>(
         &self,
         address: Endpoint,
         decode: impl FnOnce(&[u8]) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let body = self.send(Method::GET, &address, Bytes::new(), Repeat::Safe).await?;
+        if body.len() < LONG_REPLY {
+            return decode(&body);
+        }
         tokio::task::spawn_blocking(move || decode(&body))
             .await
             .unwrap_or_else(|_| Err(IntervalsError::Shape("the reply could not be read".into())))

@@ -1,6 +1,11 @@
 //! Reads records so that a bad field costs that field, and a bad record costs that record.
 
-use serde::de::DeserializeOwned;
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{DeserializeOwned, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use serde_path_to_error::{Path, Segment};
@@ -12,6 +17,9 @@ const MOST_BAD_FIELDS: usize = 100;
 
 /// A list of records, each a `kind`. If none can be read, the reply is at fault, not the records.
 pub(super) fn list<Wire: DeserializeOwned + Into<T>, T>(body: &[u8], kind: &str) -> Result<Vec<T>> {
+    if let Some(records) = sound::<Vec<Object<Wire>>>(body) {
+        return Ok(records.into_iter().map(|record| record.0.into()).collect());
+    }
     let raw: Vec<&RawValue> = serde_json::from_slice(body)
         .map_err(|error| IntervalsError::unreadable(&error, "a list"))?;
     let records: Vec<T> =
@@ -24,17 +32,40 @@ pub(super) fn list<Wire: DeserializeOwned + Into<T>, T>(body: &[u8], kind: &str)
 
 /// A reply that is one record. Its id is kept out of warnings: it may be the athlete's.
 pub(super) fn one<Wire: DeserializeOwned>(body: &[u8], kind: &str) -> Result<Wire> {
+    if let Some(Object(record)) = sound(body) {
+        return Ok(record);
+    }
     let raw: &RawValue = serde_json::from_slice(body).map_err(|_| IntervalsError::NotJson)?;
     salvage(raw, kind, false).ok_or_else(|| IntervalsError::Shape(format!("expected the {kind}")))
 }
 
+/// A record that is written as an object. serde would also read a list as one, by position.
+struct Object<Wire>(Wire);
+
+impl<'de, Wire: DeserializeOwned> Deserialize<'de> for Object<Wire> {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> std::result::Result<Self, D::Error> {
+        struct Fields<Wire>(PhantomData<Wire>);
+        impl<'de, Wire: DeserializeOwned> Visitor<'de> for Fields<Wire> {
+            type Value = Wire;
+            fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+                out.write_str("an object")
+            }
+            fn visit_map<A: MapAccess<'de>>(self, map: A) -> std::result::Result<Wire, A::Error> {
+                Wire::deserialize(MapAccessDeserializer::new(map))
+            }
+        }
+        input.deserialize_map(Fields(PhantomData)).map(Self)
+    }
+}
+
+/// `None` if anything in it is amiss.
+fn sound<T: DeserializeOwned>(json: &[u8]) -> Option<T> {
+    let json = str::from_utf8(json).ok().filter(|json| !may_hold_absurd_number(json))?;
+    serde_json::from_str(json).ok()
+}
+
 fn salvage<Wire: DeserializeOwned>(raw: &RawValue, kind: &str, named: bool) -> Option<Wire> {
-    // serde would also read a list as a record, by position.
-    let is_object = raw.get().starts_with('{');
-    if is_object
-        && !may_hold_absurd_number(raw.get())
-        && let Ok(record) = serde_json::from_str(raw.get())
-    {
+    if let Some(Object(record)) = sound(raw.get().as_bytes()) {
         return Some(record);
     }
     let mut value: Value = serde_json::from_str(raw.get()).unwrap_or_default();
@@ -46,7 +77,7 @@ fn salvage<Wire: DeserializeOwned>(raw: &RawValue, kind: &str, named: bool) -> O
     let mut blanked = Vec::new();
     blank_absurd_numbers(&mut value, "", &mut blanked);
     blanked.truncate(MOST_BAD_FIELDS / 2);
-    while is_object && blanked.len() < MOST_BAD_FIELDS {
+    while value.is_object() && blanked.len() < MOST_BAD_FIELDS {
         match serde_path_to_error::deserialize(&value) {
             Ok(record) if blanked.is_empty() => return Some(record),
             Ok(record) => {
@@ -77,12 +108,17 @@ fn is_absurd(number: f64) -> bool {
 
 /// A quick look at the text, which spares sound records the slow way.
 fn may_hold_absurd_number(json: &str) -> bool {
-    let words = json.as_bytes().split(|byte| matches!(byte, b',' | b':' | b'[' | b']' | b'}'));
-    let mut numbers =
-        words.map(<[u8]>::trim_ascii).filter(|word| matches!(word, [b'0'..=b'9' | b'-', ..]));
-    numbers.any(|word| {
-        (word.len() > 38 || word.iter().any(|byte| matches!(byte, b'e' | b'E')))
-            && String::from_utf8_lossy(word).parse().is_ok_and(is_absurd)
+    let is_end = |letter: char| matches!(letter, ',' | ':' | '[' | ']' | '}');
+    let (mut digits, mut checked) = (0, 0);
+    json.bytes().enumerate().any(|(at, byte)| {
+        // Such a number has an exponent, or more digits than that range has.
+        let is_suspect = digits > 37 || (digits > 0 && matches!(byte, b'e' | b'E'));
+        digits = if matches!(byte, b'0'..=b'9' | b'.') { digits + 1 } else { 0 };
+        is_suspect && at >= checked && {
+            let start = json[..at].rfind(is_end).map_or(0, |before| before + 1);
+            checked = json[at..].find(is_end).map_or(json.len(), |length| at + length);
+            json[start..checked].trim().parse().is_ok_and(is_absurd)
+        }
     })
 }
 

@@ -13,11 +13,11 @@ use crate::ContentId;
 
 const ATTRIBUTE: &str = "user.feedzone";
 
-/// For a file that has just been given these contents.
-pub(super) fn attach(file: &File, contents: &[u8]) {
+/// For a file that has just been given so many bytes.
+pub(super) fn attach(file: &File, id: &ContentId, bytes: usize) {
     let now = SystemTime::now();
-    if let (Ok(()), Some(stamp)) = (file.set_modified(now), stamp(now, contents.len() as u64)) {
-        let _ = file.set_xattr(ATTRIBUTE, format!("{}{stamp}", ContentId::of(contents)).as_bytes());
+    if let (Ok(()), Some(stamp)) = (file.set_modified(now), stamp(now, bytes as u64)) {
+        let _ = file.set_xattr(ATTRIBUTE, format!("{id}{stamp}").as_bytes());
     }
 }
 

@@ -6,17 +6,24 @@ use std::io::{self, Write as _};
 use std::path::{Path, PathBuf};
 
 use super::{create_folder, failed_to, if_present};
-use crate::StoreError;
 use crate::change::Write;
+use crate::{Change, ContentId, StoreError};
 
 const STAGED: &str = ".staged-";
+/// Files wait together for their flush, and some systems let a program open only 256.
+const MOST_OPEN: usize = 32;
 
 /// A file's place, and where its new contents wait. Without those it is deleted.
 type Step = (PathBuf, Option<PathBuf>);
 
 /// The caller holds the commit lock.
-pub(super) fn all(root: &Path, work: &Path, writes: &[Write<'_>]) -> Result<(), StoreError> {
-    let outcome = stage_all(root, work, writes).and_then(|steps| put_in_place(&steps));
+pub(super) fn all(
+    root: &Path,
+    work: &Path,
+    change: &Change,
+    writes: &[Write<'_>],
+) -> Result<(), StoreError> {
+    let outcome = stage_all(root, work, change, writes).and_then(|steps| put_in_place(&steps));
     if outcome.is_err() {
         remove_leftovers(work);
     }
@@ -32,8 +39,13 @@ pub(super) fn remove_leftovers(work: &Path) {
     }
 }
 
-fn stage_all(root: &Path, work: &Path, writes: &[Write<'_>]) -> Result<Vec<Step>, StoreError> {
-    let (mut steps, mut folders) = (Vec::new(), BTreeSet::new());
+fn stage_all(
+    root: &Path,
+    work: &Path,
+    change: &Change,
+    writes: &[Write<'_>],
+) -> Result<Vec<Step>, StoreError> {
+    let (mut steps, mut folders, mut unflushed) = (Vec::new(), BTreeSet::new(), Vec::new());
     for (number, (path, contents)) in writes.iter().enumerate() {
         let place = root.join(path);
         let staged = work.join(format!("{STAGED}{number}"));
@@ -42,14 +54,29 @@ fn stage_all(root: &Path, work: &Path, writes: &[Write<'_>]) -> Result<Vec<Step>
             if folders.insert(folder.to_owned()) {
                 create_folder(folder)?;
             }
-            stage(&staged, contents, &place).map_err(failed_to("write", &place))?;
+            let id = change.id_of(path, contents);
+            let file =
+                stage(&staged, (contents, &id), &place).map_err(failed_to("write", &place))?;
+            unflushed.push((file, place.clone()));
+            if unflushed.len() == MOST_OPEN {
+                flush(&mut unflushed)?;
+            }
         }
         steps.push((place, contents.map(|_| staged)));
     }
+    flush(&mut unflushed)?;
     Ok(steps)
 }
 
-fn stage(staged: &Path, contents: &[u8], replaces: &Path) -> io::Result<()> {
+/// The first flush takes along what the files have in common, such as their folder.
+fn flush(files: &mut Vec<(File, PathBuf)>) -> Result<(), StoreError> {
+    files
+        .drain(..)
+        .try_for_each(|(file, place)| file.sync_all().map_err(failed_to("write", &place)))
+}
+
+#[cfg_attr(not(unix), expect(unused_variables, reason = "only there has a file a label"))]
+fn stage(staged: &Path, (contents, id): (&[u8], &ContentId), replaces: &Path) -> io::Result<File> {
     #[cfg(test)]
     crate::tests::disk_fault::strike()?;
     let mut file = File::create_new(staged)?;
@@ -59,8 +86,8 @@ fn stage(staged: &Path, contents: &[u8], replaces: &Path) -> io::Result<()> {
     }
     file.write_all(contents)?;
     #[cfg(unix)]
-    super::label::attach(&file, contents);
-    file.sync_all()
+    super::label::attach(&file, id, contents.len());
+    Ok(file)
 }
 
 fn put_in_place(steps: &[Step]) -> Result<(), StoreError> {

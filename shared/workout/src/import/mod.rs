@@ -114,7 +114,7 @@ fn offer_cue(step: &mut Step, message: &str) {
     }
     let cued = Step { cue, ..step.clone() };
     let (mut findings, text) = (Findings::default(), cued.to_string());
-    let read = crate::parse::parse(&text, &Context::default(), &mut findings).workout;
+    let read = crate::parse::parse(&text, Context::default().setting(), &mut findings).workout;
     if findings.in_order().is_empty() && read.blocks == [Block::Step(cued.clone())] {
         *step = cued;
     }

@@ -15,7 +15,14 @@ pub(crate) use length::of_pool;
 use line::Line;
 
 use crate::problem::Findings;
-use crate::{Block, Context, REPEAT_LIMIT, Repeat, SIZE_LIMIT, Step, Workout};
+use crate::{Block, REPEAT_LIMIT, Repeat, SIZE_LIMIT, Step, Workout};
+
+/// All that the reading of a text depends on.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Setting {
+    pub(crate) gym: bool,
+    pub(crate) in_pool: bool,
+}
 
 pub(crate) struct Parsed {
     pub(crate) workout: Workout,
@@ -73,9 +80,10 @@ pub(crate) fn normalise(text: &str, findings: &mut Findings) -> Option<String> {
     Some(lines.join("\n"))
 }
 
-pub(crate) fn parse(text: &str, context: &Context, findings: &mut Findings) -> Parsed {
-    let lines: Vec<Line> = text.lines().map(|line| Line::of(line, context.is_gym())).collect();
-    let (gym, in_pool) = (context.is_gym(), context.is_pool());
+pub(crate) fn parse(text: &str, setting: Setting, findings: &mut Findings) -> Parsed {
+    let Setting { gym, in_pool } = setting;
+    let lines: Vec<Line> = text.lines().map(|line| Line::of(line, gym)).collect();
+
     let mut parser = Parser { findings, gym, in_pool, draft: Draft::default() };
     let (mut previous, mut margins) = (Line::Blank, Margins::default());
     for (index, (line, written)) in lines.iter().copied().zip(text.lines()).enumerate() {

@@ -1,10 +1,13 @@
 //! The memory's files, one a month. They are state, not a cache: nothing can rebuild an old one.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod earlier;
 
-use chrono::NaiveDate;
+use std::collections::{BTreeMap, BTreeSet};
+use std::iter::successors;
+
+use chrono::{DateTime, NaiveDate, Utc};
 use feedzone_analysis::details::workout::WorkoutRecord;
-use feedzone_model::DateExt;
+use feedzone_model::{CALENDAR_DAYS_BACK, DateExt};
 use feedzone_store::{ContentId, Files, Store};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -13,8 +16,12 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use crate::Failure;
 use crate::state::contents::StoreContents;
-use crate::state::paths::MEMORY;
+use crate::state::paths::{EARLIER_WORKOUTS, MEMORY};
 use crate::state::{self, FORMAT};
+use earlier::Earlier;
+
+/// For so many days, today included, the memory follows the activities: as far back as plans are fetched.
+pub(crate) const REACH_DAYS: i64 = CALENDAR_DAYS_BACK + 1;
 
 const REMEDY: &str = "It is untouched. Restore an earlier version of it. If you delete it instead, its \
     workouts are fetched again, but those over a year old are lost.";
@@ -41,6 +48,7 @@ pub(crate) struct StoredMemory {
     entries: BTreeMap<String, Entry>,
     /// By path, as they were read, so that what a later version added is written back.
     read: Files,
+    earlier: Earlier,
 }
 
 impl Entry {
@@ -53,45 +61,95 @@ fn path_of(month: NaiveDate) -> String {
     format!("{MEMORY}/{:.7}.json", month.to_string())
 }
 
+/// The first month that a sync may still change. The athlete's date is within a day of UTC's.
+fn first_open_month(now: DateTime<Utc>) -> NaiveDate {
+    now.date_naive().plus(-REACH_DAYS).start_of_month()
+}
+
+/// The files that [`StoredMemory::read`] asks for, on all but one day of a month.
+pub(crate) fn usual_paths(now: DateTime<Utc>) -> Vec<String> {
+    let months = successors(Some(first_open_month(now)), |month| Some(month.start_of_next_month()));
+    let months = months.take_while(|month| *month <= now.date_naive().plus(1));
+    months.map(path_of).chain([EARLIER_WORKOUTS.to_owned()]).collect()
+}
+
+fn months(stored: &StoreContents) -> impl Iterator<Item = (&str, &ContentId)> {
+    let listed = stored.listed.iter().map(|(path, id)| (path.as_str(), id));
+    listed.filter(|(path, _)| {
+        path.starts_with(MEMORY) && path.ends_with(".json") && *path != EARLIER_WORKOUTS
+    })
+}
+
+async fn read_files(store: &dyn Store, paths: &[&str]) -> Result<Files, Failure> {
+    Ok(if paths.is_empty() { Files::new() } else { store.read(paths, &[]).await?.files })
+}
+
+fn entries_of(files: &Files) -> Result<BTreeMap<String, Entry>, Failure> {
+    let mut entries = BTreeMap::new();
+    for (path, bytes) in files {
+        // Each sync reads a year of these, so only a fault gets the slower reading that names it.
+        let shard = str::from_utf8(bytes).ok().and_then(|json| serde_json::from_str(json).ok());
+        let shard = shard.filter(|shard: &Shard<Entry>| shard.format <= FORMAT);
+        entries.extend(shard.map_or_else(|| state::read(path, bytes, REMEDY), Ok)?.activities);
+    }
+    Ok(entries)
+}
+
+/// Every workout of these months.
+async fn workouts_of(store: &dyn Store, paths: &[&str]) -> Result<Vec<WorkoutRecord>, Failure> {
+    let entries = entries_of(&read_files(store, paths).await?)?;
+    Ok(entries.into_values().filter_map(|entry| entry.workout).collect())
+}
+
+/// Every workout, however old.
+pub(super) async fn all_workouts(
+    store: &dyn Store,
+    stored: &StoreContents,
+) -> Result<Vec<WorkoutRecord>, Failure> {
+    workouts_of(store, &months(stored).map(|(path, _)| path).collect::<Vec<_>>()).await
+}
+
 impl StoredMemory {
-    pub(crate) async fn read(store: &dyn Store, stored: &StoreContents) -> Result<Self, Failure> {
-        let paths = stored.listed.keys().map(String::as_str);
-        let paths: Vec<&str> =
-            paths.filter(|path| path.starts_with(MEMORY) && path.ends_with(".json")).collect();
-        if paths.is_empty() {
-            return Ok(Self::default());
-        }
-        Self::parse(store.read(&paths, &[]).await?.files)
+    /// The months that may still change, and a selection from those before them.
+    pub(crate) async fn read(
+        store: &dyn Store,
+        stored: &StoreContents,
+        now: DateTime<Utc>,
+    ) -> Result<Self, Failure> {
+        let first_open = path_of(first_open_month(now));
+        let (closed, open): (Vec<_>, Vec<_>) =
+            months(stored).partition(|(path, _)| *path < first_open.as_str());
+        let mut paths: Vec<&str> = open.into_iter().map(|(path, _)| path).collect();
+        paths.extend(stored.listed.contains_key(EARLIER_WORKOUTS).then_some(EARLIER_WORKOUTS));
+        let mut read = read_files(store, &paths).await?;
+        let earlier = Earlier::of(store, &closed, read.remove(EARLIER_WORKOUTS)).await?;
+        Ok(Self { entries: entries_of(&read)?, read, earlier })
     }
 
-    pub(crate) fn workouts(&self) -> Vec<WorkoutRecord> {
-        self.entries().values().filter_map(|entry| entry.workout.clone()).collect()
-    }
-
-    pub(crate) fn parse(files: Files) -> Result<Self, Failure> {
-        let mut entries = BTreeMap::new();
-        for (path, bytes) in &files {
-            entries.extend(state::read::<Shard<Entry>>(path, bytes, REMEDY)?.activities);
-        }
-        Ok(Self { entries, read: files })
+    pub(crate) fn into_workouts(self) -> Vec<WorkoutRecord> {
+        self.earlier.followed_by(self.entries)
     }
 
     pub(crate) fn entries(&self) -> &BTreeMap<String, Entry> {
         &self.entries
     }
 
-    /// Every file, once these are the entries. A month without a change keeps its bytes.
-    pub(crate) fn files_with(self, entries: &BTreeMap<String, Entry>) -> Result<Files, Failure> {
+    /// Every file that was read, and the workouts, once these are the entries. A month without a change keeps its bytes.
+    pub(crate) fn with(
+        mut self,
+        entries: BTreeMap<String, Entry>,
+    ) -> Result<(Files, Vec<WorkoutRecord>), Failure> {
         let changed = |one: &BTreeMap<String, Entry>, other: &BTreeMap<String, Entry>| {
             let differing = one.iter().filter(|(id, entry)| other.get(*id) != Some(entry));
             differing.map(|(_, entry)| entry.month()).collect::<Vec<_>>()
         };
-        let months = [changed(&self.entries, entries), changed(entries, &self.entries)];
+        let months = [changed(&self.entries, &entries), changed(&entries, &self.entries)];
         let mut files = Files::new();
         for month in BTreeSet::from_iter(months.concat()) {
-            files.insert(path_of(month), self.month(month, entries)?);
+            files.insert(path_of(month), self.month(month, &entries)?);
         }
-        Ok(self.read.into_iter().chain(files).collect())
+        files.extend(self.earlier.file.take().map(|bytes| (EARLIER_WORKOUTS.to_owned(), bytes)));
+        Ok((self.read.into_iter().chain(files).collect(), self.earlier.followed_by(entries)))
     }
 
     /// An entry without a change keeps its text.
