@@ -28,6 +28,8 @@ pub(crate) const REACH: i64 = 2;
 pub(crate) const NO_HARD_DAYS: i64 = 2;
 /// The most of the biggest week that the six days before an A race may hold.
 const RACE_WEEK_SHARE: f64 = 0.65;
+/// So many easy minutes that were done in a sport beside the planned ones cost no planned workout.
+const FREE_CROSS_TRAINING: u32 = 60;
 
 /// All that the rules about neighbouring days need of a session.
 #[derive(Clone, Copy, Debug)]
@@ -75,6 +77,8 @@ pub struct Limits {
     pub(crate) most_growth: Option<u32>,
     pub(crate) is_beginning: bool,
     pub(crate) history: History,
+    /// Those that the coach plans.
+    sports: Vec<Sport>,
     /// Why a sport is not for a date.
     bars: BTreeMap<(NaiveDate, Sport), &'static str>,
     /// For the days of race week, how many remain.
@@ -138,6 +142,7 @@ impl Limits {
             bars: bars
                 .filter_map(|(date, sport)| Some(((date, sport), situation.bar(sport, date)?)))
                 .collect(),
+            sports: situation.sports_on(week.first),
             days_out: days_out.collect(),
             most_in_race_week: is_known.then_some(((biggest * RACE_WEEK_SHARE) as u32).max(30)),
             fresh_on: is_fresh.then(|| situation.today()),
@@ -241,7 +246,15 @@ impl Limits {
         add(Rule::Hours, minutes < self.least_minutes, true, text);
         let grown =
             session::minutes(training.iter().copied().filter(|it| it.family() != Family::Walk));
-        if let Some(limit) = self.most_growth.filter(|limit| grown > *limit) {
+        let is_cross_training = |it: &&Session| {
+            it.source == Source::Done
+                && !it.kind.is_hard()
+                && ![Family::Walk, Family::Run].contains(&it.family())
+                && Sport::of(it.family()).is_none_or(|sport| !self.sports.contains(&sport))
+        };
+        let free = session::minutes(training.iter().copied().filter(is_cross_training))
+            .min(FREE_CROSS_TRAINING);
+        if let Some(limit) = self.most_growth.filter(|limit| grown - free > *limit) {
             let text = format!(
                 "The week has {}, and safe growth from the last four allows {}",
                 time(grown),

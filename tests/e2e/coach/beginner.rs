@@ -61,3 +61,18 @@ fn a_sync_prints_the_day_as_the_loop_has_left_it() {
     assert_eq!(workouts(&rig, "2026-06-09", "2026-06-09").len(), 1);
     assert!(printed.contains("Run/walk"), "{printed}");
 }
+
+#[test]
+fn an_easy_swim_costs_no_run_and_a_change_by_the_loop_is_told() {
+    let mut rig = Rig::with(bare_account());
+    rig.write("store/feedzone.toml", SETTINGS);
+    sync(&mut rig, "01");
+    let week = |rig: &Rig| workouts(rig, "2026-06-02", "2026-06-07");
+    let planned = week(&rig);
+    assert!(!planned.is_empty());
+    let told = "The coach has changed your calendar";
+    assert!(!rig.run(&["say", "swam 30 min easy"]).succeeded().stdout.contains(told));
+    assert_eq!((week(&rig).len(), minutes(&week(&rig))), (planned.len(), minutes(&planned)));
+    rig.run(&["say", "ran 50 min easy"]).prints(&[told]);
+    assert!(minutes(&week(&rig)) < minutes(&planned));
+}

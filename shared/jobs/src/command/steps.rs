@@ -29,6 +29,8 @@ pub(super) struct Steps<'a> {
     pub(super) is_eager: bool,
     /// The caller sends the loop's messages itself, after its own reply.
     pub(super) holds_messages: bool,
+    /// The last [`Self::coach_if_due`] changed the calendar.
+    pub(super) loop_wrote: bool,
     has_asked_wearables: bool,
     follow_up: Option<FollowUp>,
     due: Option<Due>,
@@ -55,6 +57,7 @@ impl<'a> Steps<'a> {
             is_fresh: false,
             is_eager: false,
             holds_messages: false,
+            loop_wrote: false,
             has_asked_wearables: false,
             follow_up: None,
             due: None,
@@ -125,11 +128,13 @@ impl<'a> Steps<'a> {
     /// Never fails: the sync has done its own work, and the next one tries again. Gives the report of
     /// its own last sync, which outdates any earlier one.
     pub(super) async fn coach_if_due(&mut self) -> Option<Report> {
+        self.loop_wrote = false;
         let due = self.due.take()?;
         let Self { is_eager, holds_messages, .. } = *self;
         let mut steps =
             Self { has_asked_wearables: true, is_eager, holds_messages, ..Self::new(self.job) };
         Box::pin(due.carry_out(&mut steps)).await;
+        self.loop_wrote = steps.loop_wrote;
         steps.followed
     }
 }

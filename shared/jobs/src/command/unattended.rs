@@ -241,6 +241,7 @@ impl Coach<'_, '_> {
             tracing::warn!("{warning}");
         }
         if let Calendar::Written(mut report) = calendar {
+            self.steps.loop_wrote = true;
             write::recheck(place.0, &mut report, &self.steps.aftermath).await;
             report
                 .error
