@@ -48,7 +48,7 @@ enum Table {
     Small,
     /// The same with ten times the activities
     Large,
-    /// The weekly loop over 18 months
+    /// The weekly loop over three years
     Age,
 }
 

@@ -195,7 +195,7 @@ fn edits_and_deletions_are_followed_and_unknown_fields_kept() {
 fn damaged_or_newer_memory_stops_the_run_untouched() {
     let rig = Rig::with(account([40])).synced();
     for (contents, word) in
-        [("{\"format\":1,\"activities\":{\"i1\":", "damaged"), ("{\"format\":2}", "newer")]
+        [("{\"format\":1,\"activities\":{\"i1\":", "damaged"), ("{\"format\":99}", "newer")]
     {
         rig.write("store/.feedzone/memory/2026-01.json", contents);
         let before = rig.stored();

@@ -28,7 +28,7 @@ fn what_a_later_version_added_to_the_state_is_kept() {
 #[test]
 fn newer_or_damaged_state_stops_the_run_untouched() {
     for (text, cause) in
-        [(r#"{"format": 2, "files": 5}"#, "newer feedzone"), ("{\"form", "damaged")]
+        [(r#"{"format": 3, "files": 5}"#, "newer feedzone"), ("{\"form", "damaged")]
     {
         let rig = Rig::with(bare_account());
         rig.write(STATE, text);
@@ -47,11 +47,20 @@ fn unpack(rig: &Rig, name: &str) -> BTreeMap<String, String> {
     files
 }
 
-/// It was written at `NOW` from the small account, by a sync and one calendar write.
 #[test]
 fn a_store_of_format_1_opens_whole() {
+    opens_whole("format-1");
+}
+
+#[test]
+fn a_store_of_format_2_opens_whole() {
+    opens_whole("format-2");
+}
+
+/// It was written at `NOW` from the small account, by a sync and one calendar write.
+fn opens_whole(name: &str) {
     let mut rig = Rig::with(bare_account());
-    let files = unpack(&rig, "format-1");
+    let files = unpack(&rig, name);
     let stored = |name: &str| parse(files[name].as_bytes());
 
     // With only the profile to be had, all else must come from the store.
@@ -98,8 +107,11 @@ fn a_store_of_format_1_opens_whole() {
         String::from_utf8_lossy(&rig.stored()["brief.txt"]).contains("Last request: 1 change made")
     );
 
-    // The caches are now in columns, and hold the same.
-    let caches = rig.stored().into_iter().filter(|(path, _)| path.contains("/cache/"));
+    // The caches are now in columns, and hold the same. A version that would drop them stops at the state.
+    let caches = rig
+        .stored()
+        .into_iter()
+        .filter(|(path, _)| path.contains("/cache/") || STATE.ends_with(path));
     assert_eq!(
         BTreeSet::from_iter(caches.map(|(_, it)| parse(&it)["format"].as_u64())),
         [Some(2)].into()

@@ -30,17 +30,24 @@ pub struct WorkoutRecord {
     pub recovery_index: Option<f64>,
     pub form: Option<f64>,
     /// Only in a selection of workouts.
-    pub left_out: Option<LeftOut>,
+    pub selected: Option<Selected>,
 }
 
-/// The sessions of a workout's kind that came just before it, and that a selection leaves out.
+/// A workout's place in a selection.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct LeftOut {
+pub struct Selected {
+    /// Those with the same number are of one kind, whatever is done later.
+    pub kind: usize,
+    /// The sessions of that kind just before it that are left out.
+    pub left_out: Sessions,
+}
+
+/// Sessions in a row.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sessions {
     pub count: usize,
-    /// How many in a row, from the newest, met their target.
+    /// How many of them in a row, from the newest, met their target.
     pub streak: usize,
-    /// The seconds of their shortest rep.
-    pub shortest: f64,
 }
 
 /// A value for each [`Measure`].

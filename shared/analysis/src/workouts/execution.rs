@@ -9,7 +9,7 @@ use std::ops::Range;
 use chrono::NaiveDate;
 use feedzone_model::{Family, LocalTime, labels};
 
-use crate::details::workout::{Lap, LeftOut, WorkoutRecord};
+use crate::details::workout::{Lap, Selected, WorkoutRecord};
 use crate::prescription::targets::Measure;
 use crate::prescription::{PlannedStep, Prescription, Set};
 
@@ -41,7 +41,7 @@ pub struct Execution {
     pub recovery_index: Option<f64>,
     /// At the end of that day.
     pub form: Option<f64>,
-    pub left_out: Option<LeftOut>,
+    pub selected: Option<Selected>,
 }
 
 /// A step, or several that the intervals do not tell apart.
@@ -119,7 +119,7 @@ impl Execution {
             feel: workout.feel,
             recovery_index: workout.recovery_index,
             form: workout.form,
-            left_out: workout.left_out,
+            selected: workout.selected,
         }
     }
 

@@ -7,7 +7,7 @@ mod steps;
 use chrono::NaiveDate;
 use feedzone_model::{DateExt, Family, labels};
 
-use crate::details::workout::LeftOut;
+use crate::details::workout::Sessions;
 use crate::prescription::Set;
 use crate::prescription::targets::Measure;
 use crate::today::alerts::Evidence;
@@ -88,12 +88,12 @@ impl KeyWorkout {
     }
 
     pub fn times_done(&self) -> usize {
-        self.sessions.iter().map(|session| LeftOut::standing_for(session).count).sum()
+        self.sessions.iter().map(|session| Sessions::of(session).count).sum()
     }
 }
 
 fn history(sessions: &[Execution]) -> impl Iterator<Item = Session<'_>> {
-    let unbroken = sessions.split_inclusive(|session| session.left_out.is_some()).next();
+    let unbroken = sessions.split_inclusive(|session| Sessions::of(session).count > 1).next();
     unbroken.into_iter().flatten().filter_map(Session::of)
 }
 
@@ -129,6 +129,8 @@ struct Kind {
     set: Set,
     /// The seconds of its shortest rep. Steps up have made the reps longer since.
     shortest: f64,
+    /// The kind of a selection that it continues. It takes that whole, and no second one.
+    in_selection: Option<usize>,
 }
 
 impl Kind {
@@ -168,10 +170,20 @@ fn kinds(mut sessions: Vec<Execution>) -> Vec<(Kind, Vec<Execution>)> {
             system: System::of(&work.set, work.threshold),
             measure: work.measure,
             set: work.set,
-            shortest: LeftOut::standing_for(&session).shortest,
+            shortest: work.set.rep.seconds,
+            in_selection: session.selected.map(|it| it.kind),
         };
-        match kinds.iter_mut().find(|(known, _)| known.takes(&kind, work.was_planned)) {
-            Some((known, sessions)) => {
+        let own = kind
+            .in_selection
+            .and_then(|own| kinds.iter().position(|(known, _)| known.in_selection == Some(own)));
+        let takes = |known: &Kind| {
+            known.in_selection.and(kind.in_selection).is_none()
+                && known.takes(&kind, work.was_planned)
+        };
+        match own.or_else(|| kinds.iter().position(|(known, _)| takes(known))) {
+            Some(at) => {
+                let (known, sessions) = &mut kinds[at];
+                known.in_selection = known.in_selection.or(kind.in_selection);
                 known.shortest = known.shortest.min(kind.shortest);
                 sessions.push(session);
             }
@@ -192,7 +204,7 @@ pub(crate) fn of(evidence: &Evidence, sessions: Vec<Execution>) -> Vec<KeyWorkou
         .collect();
     let workout = |(Kind { family, system, .. }, sessions): (Kind, Vec<Execution>)| {
         let (history, today) = (history(&sessions).collect::<Vec<_>>(), inputs.today);
-        let all = sessions.iter().map(LeftOut::standing_for).reduce(LeftOut::and_before);
+        let all = sessions.iter().map(Sessions::of).reduce(Sessions::and_before);
         let streak = all?.streak;
         let steps_up = steps_up.iter().filter(|(sport, _)| *sport == family);
         let step_up_from = steps_up.map(|(_, date)| date.plus(BETWEEN_STEPS)).fold(today, Ord::max);

@@ -42,7 +42,7 @@ impl WorkoutRecord {
             feel: None,
             recovery_index: None,
             form: None,
-            left_out: None,
+            selected: None,
         };
         workout.follow(athlete, activity);
         Some(workout)

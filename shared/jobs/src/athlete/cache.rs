@@ -17,11 +17,9 @@ use super::connected::ConnectedData;
 use super::details::CachedDetails;
 use crate::Failure;
 use crate::settings::Home;
+use crate::state::FORMAT;
 use crate::state::contents::StoreContents;
 use crate::state::paths::{CACHE, CURRENT_CACHE, SAVED_WORKOUTS};
-
-/// Format 1 had lists of records in place of columns. It is read too, since it can hold hidden records.
-const FORMAT: u32 = 2;
 
 #[derive(Default)]
 pub(crate) struct Cache {

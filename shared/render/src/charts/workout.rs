@@ -20,7 +20,8 @@ type Means<'a> = Vec<(Session<'a>, f64)>;
 fn comparable(workout: &KeyWorkout) -> Option<(&KeyWorkout, Measure, Means<'_>)> {
     let last = workout.history().next()?;
     let measure = Some(last.output_measure()).filter(|measure| *measure != Measure::HeartRate)?;
-    let alike = workout.history().filter(|each| each.execution.indoor == last.execution.indoor);
+    let alike =
+        workout.known_sessions().filter(|each| each.execution.indoor == last.execution.indoor);
     let mut sessions: Vec<_> = alike
         .filter_map(|each| Some((each, each.work.total.mean.get(measure)?)))
         .take(MOST_SESSIONS)

@@ -5,30 +5,41 @@ use std::collections::BTreeMap;
 use chrono::NaiveDate;
 
 use super::kinds;
-use crate::details::workout::{LeftOut, WorkoutRecord};
+use crate::details::workout::{Selected, Sessions, WorkoutRecord};
 use crate::workouts::execution::Execution;
 
 /// A selection has no more, unless that is too few for [`FEWEST_OF_A_KIND`].
 const MOST_WORKOUTS: usize = 32;
-/// The two newest and the oldest.
-const FEWEST_OF_A_KIND: usize = 3;
+/// The three newest, which tell a plateau, and the oldest.
+const FEWEST_OF_A_KIND: usize = 4;
 
 /// Spread over the time of each kind. Each says what is left out before it, so counts and streaks stay right.
 pub fn of(workouts: Vec<WorkoutRecord>) -> Vec<WorkoutRecord> {
-    let kinds = kinds(workouts.iter().map(Execution::of).collect());
-    let mut kinds: Vec<Vec<Execution>> = kinds.into_iter().map(|(_, sessions)| sessions).collect();
+    if workouts.len() <= MOST_WORKOUTS {
+        return workouts;
+    }
+    let kinds = kinds(workouts.iter().map(Execution::of).collect()).into_iter();
+    let mut kinds: Vec<Vec<(Execution, Sessions)>> = kinds
+        .map(|(_, sessions)| sessions.into_iter().map(|it| (it, Sessions::default())).collect())
+        .collect();
     for _ in MOST_WORKOUTS..kinds.iter().map(Vec::len).sum() {
         let longest = kinds.iter_mut().max_by_key(|sessions| sessions.len());
         let Some(sessions) = longest.filter(|it| it.len() > FEWEST_OF_A_KIND) else { break };
-        let at = least_missed(sessions, |session| session.date);
-        let gone = LeftOut::standing_for(&sessions.remove(at));
-        let newer = &mut sessions[at - 1].left_out;
-        *newer = Some(newer.map_or(gone, |newer| newer.and_before(gone)));
+        let at = 1 + least_missed(&sessions[1..], |(session, _)| session.date);
+        let (gone, before_it) = sessions.remove(at);
+        let left_out = &mut sessions[at - 1].1;
+        *left_out = left_out.and_before(Sessions::of(&gone)).and_before(before_it);
     }
-    let kept = kinds.into_iter().flatten().map(|session| (session.activity_id, session.left_out));
-    let kept: BTreeMap<_, _> = kept.collect();
+    let mut kept = BTreeMap::new();
+    for (kind, sessions) in kinds.into_iter().enumerate() {
+        kept.extend(
+            sessions
+                .into_iter()
+                .map(|(it, left_out)| (it.activity_id, Selected { kind, left_out })),
+        );
+    }
     let select = |workout: WorkoutRecord| {
-        Some(WorkoutRecord { left_out: *kept.get(&workout.activity_id)?, ..workout })
+        Some(WorkoutRecord { selected: Some(*kept.get(&workout.activity_id)?), ..workout })
     };
     workouts.into_iter().filter_map(select).collect()
 }
@@ -40,12 +51,11 @@ pub fn least_missed<T>(sessions: &[T], date: impl Fn(&T) -> NaiveDate) -> usize 
     (2..sessions.len() - 1).rev().min_by_key(gap).unwrap_or(2)
 }
 
-impl LeftOut {
+impl Sessions {
     /// The session, with those that are left out before it.
-    pub(super) fn standing_for(session: &Execution) -> Self {
-        let shortest = session.work.as_ref().map_or(f64::MAX, |work| work.set.rep.seconds);
-        let own = Self { count: 1, streak: session.is_met.into(), shortest };
-        session.left_out.map_or(own, |earlier| own.and_before(earlier))
+    pub(super) fn of(session: &Execution) -> Self {
+        let own = Self { count: 1, streak: session.is_met.into() };
+        own.and_before(session.selected.map(|it| it.left_out).unwrap_or_default())
     }
 
     pub(super) fn and_before(self, earlier: Self) -> Self {
@@ -53,7 +63,6 @@ impl LeftOut {
         Self {
             count: self.count.saturating_add(earlier.count),
             streak: self.streak.saturating_add(goes_on),
-            shortest: self.shortest.min(earlier.shortest),
         }
     }
 }
@@ -83,7 +92,7 @@ mod tests {
             let told = kinds.map(|kind| {
                 let dates: Vec<_> = kind.sessions.iter().map(|session| session.date).collect();
                 let ends = [dates[0], dates[1], dates[dates.len() - 1]];
-                ((kind.times_done(), kind.streak), ends, kind.next)
+                ((kind.times_done(), kind.streak), ends, kind.next, kind.plateau)
             });
             told.collect::<Vec<_>>()
         };
@@ -96,12 +105,31 @@ mod tests {
     }
 
     #[test]
+    fn a_later_workout_cannot_split_a_kind_whose_sessions_stand_for_each_other() {
+        let add = |case, day: i64, seconds| {
+            let (steps, laps) =
+                (plan(4, watts(seconds, 320)), detected(&vec![lap("WORK", seconds, 320); 4]));
+            with_workout(case, day, steps, laps, json!({}))
+        };
+        let lengths = [230, 255].into_iter().cycle().take(49).chain([240]);
+        let mut case = lengths
+            .zip(0..)
+            .fold(athlete(), |case, (seconds, week)| add(case, week * 7 - 750, seconds));
+        case.details.memory = super::of(case.details.memory);
+        let kinds = add(case, -1, 225).assessed().key_workouts;
+        assert_eq!(
+            kinds.iter().map(|kind| (kind.times_done(), kind.streak)).collect::<Vec<_>>(),
+            [(51, 51)]
+        );
+    }
+
+    #[test]
     fn no_comparison_reaches_over_a_gap() {
         let mut case = veteran();
         case.details.memory = super::of(case.details.memory);
         for kind in case.assessed().key_workouts {
             let dates: Vec<_> = kind.history().map(|session| session.execution.date).collect();
-            assert!(dates.len() >= 2 && dates.len() < kind.sessions.len());
+            assert!(dates.len() >= 3 && dates.len() < kind.sessions.len());
             assert!(dates.windows(2).all(|pair| (pair[0] - pair[1]).num_days() == 14));
         }
     }

@@ -56,7 +56,7 @@ async fn list(store: &dyn Store, files: &[&str]) -> Result<(Months, Option<Vec<u
 pub(crate) async fn read(store: &dyn Store) -> Result<Seen, Failure> {
     let (months, bytes) = list(store, &[PATH]).await?;
     let stored = bytes.and_then(|bytes| serde_json::from_slice::<Stored>(&bytes).ok());
-    let stored = stored.filter(|it| it.format == FORMAT && it.version == VERSION);
+    let stored = stored.filter(|it| it.format <= FORMAT && it.version == VERSION);
     let files = stored.into_iter().flat_map(|it| it.files);
     let holds = files.filter(|(_, (seal, outcome))| *seal == months.seal(outcome));
     Ok(holds.map(|(key, (_, outcome))| (key, outcome)).collect())
