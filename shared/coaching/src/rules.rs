@@ -28,7 +28,8 @@ pub(crate) const REACH: i64 = 2;
 pub(crate) const NO_HARD_DAYS: i64 = 2;
 /// The most of the biggest week that the six days before an A race may hold.
 const RACE_WEEK_SHARE: f64 = 0.65;
-/// So many easy minutes that were done in a sport beside the planned ones cost no planned workout.
+/// A beginner's weeks are so small that a swim would fill them. So many easy minutes that were done in
+/// a sport beside the planned ones do not count.
 const FREE_CROSS_TRAINING: u32 = 60;
 
 /// All that the rules about neighbouring days need of a session.
@@ -247,7 +248,8 @@ impl Limits {
         let grown =
             session::minutes(training.iter().copied().filter(|it| it.family() != Family::Walk));
         let is_cross_training = |it: &&Session| {
-            it.source == Source::Done
+            self.is_beginning
+                && it.source == Source::Done
                 && !it.kind.is_hard()
                 && ![Family::Walk, Family::Run].contains(&it.family())
                 && Sport::of(it.family()).is_none_or(|sport| !self.sports.contains(&sport))
